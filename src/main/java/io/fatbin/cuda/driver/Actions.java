@@ -1,0 +1,115 @@
+package io.fatbin.cuda.driver;
+
+import io.fatbin.cuda.model.Emit;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Mode;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Source;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The action graph of one output. */
+final class Actions {
+  private final Request.Pipeline pipeline;
+  private final List<GpuTarget> targets;
+  private final List<Action> roots = new ArrayList<>();
+  private final List<Action> images = new ArrayList<>();
+  private final List<Action> fatbins = new ArrayList<>();
+  private final List<Action> hostResults = new ArrayList<>();
+
+  Actions(Request.Pipeline pipeline, List<GpuTarget> targets, List<Source> sources) {
+    this.pipeline = pipeline;
+    this.targets = targets;
+    for (Source source : sources) {
+      add(source);
+    }
+    if (pipeline.links()) {
+      boolean wrapped = pipeline.rdc() && !images.isEmpty();
+      roots.add(
+          Action.link(
+              wrapped ? Action.Kind.CLANG_LINKER_WRAPPER : Action.Kind.LINKER, hostResults));
+    }
+  }
+
+  /** The actions whose results nothing else uses. */
+  List<Action> roots() {
+    return roots;
+  }
+
+  /** The last action of each device pass. */
+  List<Action> images() {
+    return images;
+  }
+
+  /** A fatbin for each source. It is among the roots' inputs only if a host object embeds it. */
+  List<Action> fatbins() {
+    return fatbins;
+  }
+
+  /** The last action of each host pass. */
+  List<Action> hostResults() {
+    return hostResults;
+  }
+
+  private void add(Source source) {
+    boolean binary = pipeline.emit() == Emit.BINARY;
+    Action bundle =
+        source.language() == Language.CUDA && pipeline.mode() != Mode.HOST_ONLY
+            ? addDevice(source)
+            : null;
+    if (pipeline.mode() == Mode.DEVICE_ONLY) {
+      return;
+    }
+    Action host = compile(source, null);
+    host = (bundle == null ? host : host.embedding(bundle)).then(Action.Kind.BACKEND, "assembler");
+    hostResults.add(binary ? host.then(Action.Kind.ASSEMBLER, "object") : host);
+    if (!binary) {
+      roots.add(host);
+    }
+  }
+
+  /** Returns what the host object embeds, if anything. */
+  private @Nullable Action addDevice(Source source) {
+    boolean binary = pipeline.emit() == Emit.BINARY;
+    List<Action> bundled = new ArrayList<>();
+    List<Action> cubins = new ArrayList<>();
+    for (GpuTarget target : targets) {
+      Action backend = compile(source, target.arch()).then(Action.Kind.BACKEND, "assembler");
+      Action last = backend.then(Action.Kind.OFFLOAD, "assembler");
+      Action ptx = last;
+      if (binary && target.cubin()) {
+        last = backend.then(Action.Kind.ASSEMBLER, "object").then(Action.Kind.OFFLOAD, "object");
+        bundled.add(last);
+        cubins.add(last);
+      }
+      if (target.ptx()) {
+        bundled.add(ptx);
+      }
+      images.add(last);
+      if (!pipeline.complete()) {
+        roots.add(last);
+      }
+    }
+    if (!binary) {
+      return null;
+    }
+    Action fatbin = Action.bundle(Action.Kind.LINKER, bundled, "cuda-fatbin");
+    fatbins.add(fatbin);
+    return pipeline.rdc() && pipeline.complete()
+        ? Action.bundle(Action.Kind.CLANG_OFFLOAD_PACKAGER, cubins, "image")
+        : fatbin;
+  }
+
+  private static Action compile(Source source, @Nullable GpuArch arch) {
+    String preprocessed =
+        source.language() == Language.C
+            ? "cpp-output"
+            : source.language().clangName() + "-cpp-output";
+    return Action.input(source, arch)
+        .then(Action.Kind.PREPROCESSOR, preprocessed)
+        .then(Action.Kind.COMPILER, "ir");
+  }
+}

@@ -1,0 +1,47 @@
+package io.fatbin.cuda.driver;
+
+import com.google.gson.stream.JsonWriter;
+import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Source;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Writes the compilation database that clangd and other tools read: each source's host pass. */
+final class CompileCommands {
+  private CompileCommands() {}
+
+  static void write(Project project, List<Driver> drivers) throws IOException {
+    StringWriter text = new StringWriter();
+    Set<Path> listed = new HashSet<>();
+    try (JsonWriter json = new JsonWriter(text)) {
+      json.beginArray();
+      for (Driver driver : drivers) {
+        for (Source source : driver.sources()) {
+          if (listed.add(source.path())) {
+            entry(json, project.directory(), source, driver.editorLine(source));
+          }
+        }
+      }
+      json.endArray();
+    }
+    WholeFile.update(
+        project.directory().resolve(project.outputDirectory()).resolve("compile_commands.json"),
+        text.toString());
+  }
+
+  private static void entry(JsonWriter json, Path directory, Source source, List<String> line)
+      throws IOException {
+    json.beginObject().name("directory").value(directory.toString());
+    json.name("file").value(directory.resolve(source.path()).normalize().toString());
+    json.name("arguments").beginArray();
+    for (String word : line) {
+      json.value(word);
+    }
+    json.endArray().endObject();
+  }
+}

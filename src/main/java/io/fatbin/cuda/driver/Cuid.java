@@ -1,0 +1,39 @@
+package io.fatbin.cuda.driver;
+
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.model.CuidPolicy;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Source;
+import java.util.Optional;
+
+/**
+ * The compilation unit ID. Clang puts it into the names of file-local device symbols, so that they
+ * are unique in a device link and the host can still name them. Every pass of a source must get the
+ * same one.
+ */
+final class Cuid {
+  private static final int LENGTH = 16;
+
+  private Cuid() {}
+
+  /**
+   * A source's ID, if it has one.
+   *
+   * @param session a random text that all goals of one build share
+   */
+  static Optional<String> of(Project project, Request request, Source source, String session) {
+    CuidPolicy policy = request.pipeline().cuid();
+    Digest identity =
+        new Digest()
+            .add(project.id())
+            .add(request.name())
+            .add(source.path().normalize().toString());
+    return switch (policy.kind()) {
+      case NONE -> Optional.empty();
+      case FIXED -> Optional.of(policy.text());
+      case HASH -> Optional.of(identity.finish().substring(0, LENGTH));
+      case RANDOM -> Optional.of(identity.add(session).finish().substring(0, LENGTH));
+    };
+  }
+}

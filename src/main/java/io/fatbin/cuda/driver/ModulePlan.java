@@ -1,0 +1,144 @@
+package io.fatbin.cuda.driver;
+
+import io.fatbin.cuda.driver.link.LinkPlan;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Expansion;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Job;
+import io.fatbin.cuda.engine.Workspace;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The one graph of a module: the jobs of all its outputs, of which each goal wants some. */
+public final class ModulePlan {
+  private final Project project;
+  private final List<Driver> drivers = new ArrayList<>();
+  private final String fingerprint;
+
+  public ModulePlan(Project project, List<Output> outputs, Workspace workspace, Settings settings) {
+    this.project = project;
+    Context context = new Context(project, workspace, settings.preambles());
+    Map<String, String> compiled = new HashMap<>();
+    Set<Path> binaries = new HashSet<>();
+    Digest digest = new Digest().add(project.id()).add(project.directory().toString());
+    for (Output output : outputs) {
+      Driver driver = new Driver(context, output);
+      String name = output.request().name();
+      String own = driver.compileFingerprint();
+      if (!binaries.add(output.binary(project))
+          || !compiled.computeIfAbsent(name, key -> own).equals(own)) {
+        throw new BuildException(
+            "Two executions build '"
+                + name
+                + "' with different settings.\n"
+                + "Give each its own outputName, or move the settings to the plugin's"
+                + " <configuration>.");
+      }
+      drivers.add(driver);
+      digest.add(own).add(driver.linkFingerprint());
+    }
+    fingerprint = digest.finish();
+  }
+
+  /** Equal only for plans that fill a graph alike. */
+  public String fingerprint() {
+    return fingerprint;
+  }
+
+  /**
+   * Adds every job of the module.
+   *
+   * @return the files that a stage gives for the chosen outputs
+   */
+  public List<Path> fill(Graph graph, Stage stage, List<Request> chosen) {
+    List<Path> wanted = new ArrayList<>();
+    Map<String, Driver.Compiled> compiled = new HashMap<>();
+    Set<Path> workFolders = new HashSet<>();
+    for (Driver driver : drivers) {
+      Request request = driver.request();
+      // A static and a shared library of one name are made of the same objects.
+      Driver.Compiled results =
+          compiled.computeIfAbsent(request.name(), name -> driver.addCompileJobs(graph));
+      Path binary =
+          request.pipeline().links() ? driver.addLink(graph, results, siblings(request)) : null;
+      if (chosen.stream().anyMatch(request::isSameOutput)) {
+        wanted.addAll(stage == Stage.LINK && binary != null ? List.of(binary) : results.of(stage));
+      }
+      workFolders.add(OutputPaths.work(project, request.name()));
+    }
+    Path root = project.outputDirectory();
+    Path work = root.resolve("work");
+    graph.sweep(
+        file ->
+            file.startsWith(root.resolve("bin"))
+                || file.startsWith(root.resolve("lib"))
+                || (file.startsWith(work)
+                    && !workFolders.contains(work.resolve(file.getName(work.getNameCount())))));
+    return wanted;
+  }
+
+  /** Writes {@code compile_commands.json}, if it would change. */
+  public void writeCompileCommands() throws IOException {
+    CompileCommands.write(project, drivers);
+  }
+
+  /** An output's actions, in clang's notation. */
+  public List<String> phases(Request request) {
+    return drivers.stream()
+        .filter(driver -> driver.request().isSameOutput(request))
+        .flatMap(driver -> driver.phases().stream())
+        .toList();
+  }
+
+  /** An output's commands, in an order in which they can run. Steps in Java show as comments. */
+  public List<String> commands(Request request) {
+    Graph graph = new Graph();
+    List<String> lines = new ArrayList<>();
+    for (Job job : graph.jobsFor(fill(graph, Stage.LINK, List.of(request)))) {
+      for (Job each :
+          job instanceof Expansion expansion ? expansion.forecast().get() : List.of(job)) {
+        if (each instanceof Command command) {
+          command
+              .texts()
+              .forEach(
+                  (file, text) -> lines.add("# " + file + ": " + text.strip().replace('\n', ' ')));
+          lines.add(command.quoted());
+        } else {
+          lines.add("# " + each.label());
+        }
+      }
+    }
+    return lines;
+  }
+
+  /**
+   * The module's other libraries. Of two with one name the shared one counts, as for {@code -l}.
+   */
+  private Map<String, LinkPlan.Sibling> siblings(Request user) {
+    Map<String, LinkPlan.Sibling> siblings = new HashMap<>();
+    for (OutputType type : List.of(OutputType.STATIC, OutputType.SHARED)) {
+      for (Driver driver : drivers) {
+        Request other = driver.request();
+        if (!other.isSameOutput(user)
+            && other.linking().type() == type
+            && other.pipeline().links()) {
+          siblings.put(
+              other.name(), new LinkPlan.Sibling(OutputPaths.binary(project, other), other));
+        }
+      }
+    }
+    return siblings;
+  }
+}

@@ -1,0 +1,14 @@
+package io.fatbin.cuda.driver;
+
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.nio.file.Path;
+
+/** A request, and the toolchain that was found for it. */
+public record Output(Request request, Toolchain toolchain) {
+  /** The executable or library that it links, relative to the module. */
+  public Path binary(Project project) {
+    return OutputPaths.binary(project, request);
+  }
+}

@@ -1,0 +1,132 @@
+package io.fatbin.cuda.driver;
+
+import io.fatbin.cuda.driver.device.Demangler;
+import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Tells the user how a run went: the tools' messages, and for a failure its cause and remedy. */
+public final class Verdict {
+  private static final int KILLED = 128 + 9;
+
+  private record Remedy(String verb, String symptom, String advice) {}
+
+  /** The first that fits is given. */
+  private static final List<Remedy> REMEDIES =
+      List.of(
+          new Remedy(
+              "compile",
+              "does not support __managed__",
+              "Allocate the variable with cudaMallocManaged instead."),
+          new Remedy(
+              "compile",
+              "reference to __global__ function|kernel launch from __device__",
+              "A launch from device code needs rdc=true and clang 22 or newer."),
+          new Remedy(
+              "compile",
+              "file not found",
+              "Add the header's folder to includeDirectories, or install the library that has it."),
+          new Remedy("compile", "", "Mend the source; the compiler's errors are above."),
+          new Remedy(
+              "assemble",
+              "Unresolved extern",
+              "Device code that calls into another source needs rdc=true."),
+          new Remedy(
+              "assemble",
+              "requires \\.target|not supported on \\.target",
+              "Guard that code with __CUDA_ARCH__, or take the arch out of gpuArchs."),
+          new Remedy(
+              "check",
+              "",
+              "A kernel or device variable must exist in the host pass and in the device passes"
+                  + " alike: look for #if on __CUDA_ARCH__ around its definition or its only use."
+                  + " launchCheck=false turns this check off."),
+          new Remedy(
+              "device-link",
+              "Undefined reference",
+              "Add the source or the library that defines it, built with rdc=true."),
+          new Remedy(
+              "link",
+              "(cannot|unable to) find (library )?-lcuda\\b",
+              "The toolkit has no stubs/libcuda.so, and no driver is installed. Install the"
+                  + " toolkit's driver stubs (conda's cuda-driver-dev), or add their folder to"
+                  + " libraryDirectories."),
+          new Remedy(
+              "link",
+              "(cannot|unable to) find",
+              "Check the name in libraries, or add its folder to libraryDirectories."),
+          new Remedy(
+              "link",
+              "undefined (reference to|symbol:) .?main\\b",
+              "An executable needs a main function. For a library, set outputType to shared or"
+                  + " static."),
+          new Remedy(
+              "link",
+              "undefined (reference|symbol)",
+              "Add the source that defines it, or name its library in libraries."),
+          new Remedy(
+              "link",
+              "multiple definition|duplicate symbol",
+              "Define it once, or give each program its own execution with outputName and"
+                  + " includes."));
+
+  private Verdict() {}
+
+  /**
+   * Logs the messages of a run.
+   *
+   * @return the error to end with, if a job failed
+   */
+  public static Optional<BuildException> report(
+      Summary summary, Path directory, Toolchain toolchain, Reporter reporter) {
+    for (Diagnostics.Diagnostic diagnostic : Diagnostics.merge(summary.messages(), directory)) {
+      String text = Demangler.apply(diagnostic.render(), toolchain);
+      if (diagnostic.error()) {
+        reporter.error(text);
+      } else if (diagnostic.warning()) {
+        reporter.warnOnce(text);
+      } else {
+        reporter.infoOnce(text);
+      }
+    }
+    Set<String> lines = new LinkedHashSet<>();
+    for (Summary.Message failure : summary.failures()) {
+      lines.add(
+          "Could not "
+              + failure.label().verb()
+              + " "
+              + failure.label().subject()
+              + ". "
+              + remedy(failure));
+    }
+    return lines.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new BuildException(String.join("\n", lines)));
+  }
+
+  private static String remedy(Summary.Message failure) {
+    if (failure.exitCode() == KILLED || failure.text().contains("command: Killed")) {
+      return "The tool was killed, most likely because memory ran out. Lower jobs (-Dcuda.jobs=1),"
+          + " or add memory.";
+    }
+    for (Remedy remedy : REMEDIES) {
+      if (remedy.verb().equals(failure.label().verb())
+          && !failure.text().isBlank()
+          && Pattern.compile(remedy.symptom()).matcher(failure.text()).find()) {
+        return remedy.advice();
+      }
+    }
+    return failure.text().isBlank()
+        ? "The tool ended with exit code "
+            + failure.exitCode()
+            + "; -Dcuda.verbose shows its command."
+        : "The cause is above.";
+  }
+}

@@ -1,0 +1,126 @@
+package io.fatbin.cuda.driver.headers;
+
+import io.fatbin.cuda.engine.Cache;
+import io.fatbin.cuda.engine.Discovery;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Finds all that a compile depended on. Clang lists the files that it read. To those this adds the
+ * paths where a new file would change the result, by shadowing a header or by answering {@code
+ * __has_include}, and the files that flags name.
+ */
+public final class HeaderDiscovery implements Discovery {
+  private final SearchPath search;
+  private final SourceTexts texts;
+  private final List<String> userFlags;
+  private final boolean clockFixed;
+  private final Map<List<Path>, Group> toolchainGroups = new ConcurrentHashMap<>();
+
+  /**
+   * Creates the discovery of one pass.
+   *
+   * @param clockFixed whether {@code SOURCE_DATE_EPOCH} sets the time that sources see
+   */
+  public HeaderDiscovery(
+      SearchPath search, SourceTexts texts, List<String> userFlags, boolean clockFixed) {
+    this.search = search;
+    this.texts = texts;
+    this.userFlags = userFlags;
+    this.clockFixed = clockFixed;
+  }
+
+  @Override
+  public Findings read(String report, Set<Path> covered) {
+    List<String> listed = Depfile.parse(report);
+    List<Path> toolchain = new ArrayList<>();
+    Set<Path> project = new LinkedHashSet<>();
+    for (String name : listed) {
+      Path file = inModule(Path.of(name));
+      if (!covered.contains(file)) {
+        (search.inToolchain(file) ? toolchain : project).add(file);
+      }
+    }
+    // A preamble's own text and the preambles below it are in the key, and no headers.
+    project.removeIf(Cache::holds);
+    String flags = String.join(" ", userFlags);
+    boolean repeatable =
+        !listed.isEmpty()
+            && repeatable(SourceText.readsClock(flags), SourceText.readsUntracked(flags));
+    for (Path file : project) {
+      SourceText text = texts.of(file);
+      repeatable &= repeatable(text.readsClock(), text.readsUntracked());
+    }
+    Group shared = toolchainGroups.computeIfAbsent(toolchain, this::group);
+    return new Findings(List.of(shared, group(project), flagGroup(listed)), repeatable);
+  }
+
+  /** Whether the user's flags include a header before the source. */
+  boolean hasForcedHeaders() {
+    return userFlags.stream().anyMatch(flag -> flag.matches("@.*|(-Wp,)?--?(include|imacros).*"));
+  }
+
+  private boolean repeatable(boolean readsClock, boolean readsUntracked) {
+    return !readsUntracked && (clockFixed || !readsClock);
+  }
+
+  /** A preamble gives absolute paths, but what is recorded must hold in another checkout. */
+  private Path inModule(Path file) {
+    Path module = texts.directory();
+    return file.startsWith(module)
+            && !file.equals(module)
+            && !search.inToolchain(file)
+            && !Cache.holds(file)
+        ? file.subpath(module.getNameCount(), file.getNameCount())
+        : file;
+  }
+
+  private Group group(Collection<Path> files) {
+    Set<Path> places = new HashSet<>();
+    for (Path file : files) {
+      places.addAll(search.placesBefore(file));
+      SourceText text = texts.of(file);
+      for (Include include : text.includes()) {
+        if (include.quoted()) {
+          places.add(file.resolveSibling(include.name()));
+        }
+      }
+      for (Include mention : text.mentions()) {
+        places.addAll(search.places(mention, file));
+      }
+    }
+    return group(files, places);
+  }
+
+  private Group group(Collection<Path> read, Set<Path> places) {
+    Set<Path> sought = new TreeSet<>(places);
+    for (Path file : read) {
+      sought.remove(file);
+    }
+    return new Group(new TreeSet<>(read), sought);
+  }
+
+  /** Profiles, response files and the like; forced includes; and headers that a define names. */
+  private Group flagGroup(List<String> listed) {
+    Set<Path> places = new HashSet<>();
+    Path source = listed.isEmpty() ? Path.of("") : inModule(Path.of(listed.get(0)));
+    for (int i = 0; i < userFlags.size(); i++) {
+      for (Include mention : Include.mentionedIn(userFlags.get(i))) {
+        places.addAll(search.places(mention, source));
+      }
+      if (i > 0
+          && (userFlags.get(i - 1).equals("-include") || userFlags.get(i - 1).equals("-imacros"))) {
+        places.add(Path.of(userFlags.get(i)));
+      }
+    }
+    return group(FlagFiles.namedBy(userFlags, texts.directory()), places);
+  }
+}

@@ -1,0 +1,65 @@
+package io.fatbin.cuda.driver.headers;
+
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * What is known of the toolchain's headers by name: which may change places, and what they cost.
+ */
+final class HeaderKinds {
+  /** The C, C++ and POSIX standards let these come in any order, and more than once. */
+  private static final Pattern STANDARD =
+      Pattern.compile(
+          "[a-z_]+|(assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|memory|pthread"
+              + "|signal|std(arg|bool|def|int|io|lib)|string|time|unistd|sys/(stat|time|types))\\.h");
+
+  /** Each of the toolkit's public headers includes what it needs. */
+  private static final Pattern TOOLKIT =
+      Pattern.compile(
+          "(thrust|cub|cuda|cooperative_groups)/(?!.*detail/).*"
+              + "|(cooperative_groups|mma|cuComplex|cuda|cuda_(runtime|runtime_api|fp16|bf16|fp8|pipeline|profiler_api)|cublas_v2|cublasLt"
+              + "|curand|curand_kernel|cufft|cusparse|device_launch_parameters|math_constants|vector_types)\\.h");
+
+  /** Clang includes these in every CUDA source before its first line. */
+  private static final Set<String> IN_EVERY_CUDA_SOURCE =
+      Set.of(
+          "cuda.h",
+          "cuda_runtime.h",
+          "cuda_runtime_api.h",
+          "vector_types.h",
+          "cmath",
+          "cstdlib",
+          "stdlib.h",
+          "string.h",
+          "math.h");
+
+  private static final Pattern LIGHT_CXX =
+      Pattern.compile(
+          "c(assert|ctype|errno|float|inttypes|limits|math|std\\w+|string|time)|exception|limits|new|type_traits|utility|initializer_list");
+
+  private HeaderKinds() {}
+
+  static boolean commutes(String name) {
+    return STANDARD.matcher(name).matches() || TOOLKIT.matcher(name).matches();
+  }
+
+  static boolean inEveryCudaSource(String name) {
+    return IN_EVERY_CUDA_SOURCE.contains(name);
+  }
+
+  /**
+   * Roughly how many milliseconds one pass takes to parse the header, beside others of its kind.
+   */
+  static int cost(String name) {
+    if (name.startsWith("thrust/") || name.startsWith("cub/")) {
+      return 1000;
+    }
+    if (name.startsWith("cuda/") || name.startsWith("cooperative_groups")) {
+      return 200;
+    }
+    if (name.matches("mma\\.h|cuda_(fp|bf)\\d+\\.h|cublas.*|curand_kernel\\.h|cusparse\\.h")) {
+      return 80;
+    }
+    return name.endsWith(".h") || LIGHT_CXX.matcher(name).matches() ? 1 : 100;
+  }
+}

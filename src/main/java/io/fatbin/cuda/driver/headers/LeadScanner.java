@@ -1,0 +1,206 @@
+package io.fatbin.cuda.driver.headers;
+
+import io.fatbin.cuda.toolchain.Folders;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Finds a source's lead: the headers that it includes before anything else has happened. Including
+ * them beforehand cannot change the program, because nothing that could see them or affect them
+ * comes earlier, and each does nothing when the source includes it again.
+ *
+ * <p>The lead ends at the first code, macro, pragma or condition. It goes into a project header
+ * that begins with includes, so that sources share what lies behind different wrappers.
+ */
+final class LeadScanner {
+  /** A macro with another name may be a setting that the enclosed headers read. */
+  private static final Pattern GUARD_NAME =
+      Pattern.compile("(?i).*(_H|_HH|_HPP|_HXX|_CUH|INCLUDED|_INC|GUARD)[_\\d]*");
+
+  /** NVIDIA's idiom; it means nothing to the toolchain's headers. */
+  private static final Pattern GROUPS_ALIAS =
+      Pattern.compile("namespace cg ?= ?cooperative_groups ?;");
+
+  private static final int BYTES_PER_MILLI = 2000;
+
+  /**
+   * All that a project header may include.
+   *
+   * @param opaque whether there may be more, named by a macro
+   */
+  private record Closure(Set<Path> files, Set<String> macros, int cost, boolean opaque) {}
+
+  private final SourceTexts texts;
+  private final SearchPath search;
+  private final String flags;
+  private final boolean cuda;
+  private final Map<Path, Closure> closures = new HashMap<>();
+  private final Map<Path, SourceText> scanned = new HashMap<>();
+  private final Map<String, Optional<Path>> resolved = new HashMap<>();
+
+  LeadScanner(SourceTexts texts, SearchPath search, List<String> flags, boolean cuda) {
+    this.texts = texts;
+    this.search = search;
+    this.flags = String.join(" ", flags);
+    this.cuda = cuda;
+  }
+
+  List<Header> leadOf(Path source) {
+    Walk walk = new Walk();
+    walk.enter(source, text(source).items());
+    return walk.lead;
+  }
+
+  /** One source's lead, as it grows. */
+  private final class Walk {
+    private final List<Header> lead = new ArrayList<>();
+    private final Set<String> names = new HashSet<>();
+    private final Set<Path> taken = new HashSet<>();
+    private final Set<String> macros = new HashSet<>();
+    private final Set<Path> open = new HashSet<>();
+    private final Set<String> openGuards = new HashSet<>();
+    private boolean aliased;
+
+    /** Returns whether the lead goes on after the items. */
+    boolean enter(Path file, List<String> items) {
+      open.add(real(file));
+      for (int i = 0; i < items.size(); i++) {
+        String item = items.get(i);
+        Optional<Include> include =
+            item.matches("#include[ <\"].*") ? Include.of(item) : Optional.empty();
+        if (include.isPresent()) {
+          if (!add(include.get(), file)) {
+            return false;
+          }
+        } else if (GROUPS_ALIAS.matcher(item).matches() && names.contains("cooperative_groups.h")) {
+          aliased = true;
+        } else if (item.matches("#ifdef _?(WIN32|MSC_VER)")
+            && i + 2 < items.size()
+            && items.get(i + 1).startsWith("#pragma warning")
+            && items.get(i + 2).equals("#endif")) {
+          i += 2;
+        } else if (!item.equals("#pragma once")) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    private boolean add(Include include, Path includer) {
+      Path file = resolve(include, includer).orElse(null);
+      if (file == null) {
+        return false;
+      }
+      String name = include.name();
+      if (search.inToolchain(file) && HeaderKinds.commutes(name)) {
+        if (names.add(name) && !(cuda && HeaderKinds.inEveryCudaSource(name))) {
+          lead.add(new Header("<" + name + ">", true, HeaderKinds.cost(name)));
+        }
+        return true;
+      }
+      return taken.contains(real(file)) || (!search.inToolchain(file) && addProjectHeader(file));
+    }
+
+    /** Takes the includes with which the header begins, and then, if that is safe, the header. */
+    private boolean addProjectHeader(Path file) {
+      SourceText text = text(file);
+      if (!text.includedOnce() || open.contains(real(file))) {
+        return false;
+      }
+      String guard = text.guard().orElse("");
+      if (guard.isEmpty()) {
+        enter(file, text.items());
+      } else if (GUARD_NAME.matcher(guard).matches()
+          && !flags.contains(guard)
+          && !macros.contains(guard)
+          && openGuards.add(guard)) {
+        enter(file, text.items().subList(2, text.items().size()));
+        openGuards.remove(guard);
+      }
+      open.remove(real(file));
+      return take(file);
+    }
+
+    private boolean take(Path file) {
+      Closure closure = closure(file);
+      // In the source it would see the headers around it as begun, and would not get their content.
+      boolean looksOutward =
+          !Collections.disjoint(closure.files(), open)
+              || closure.files().stream()
+                  .anyMatch(each -> openGuards.stream().anyMatch(text(each)::mentionsMacro));
+      // The source's own <assert.h> would come after it, no longer before.
+      boolean changesAssert =
+          closure.macros().contains("NDEBUG") || closure.macros().contains("assert");
+      String path = texts.directory().resolve(file).toString();
+      if (aliased
+          || closure.opaque()
+          || looksOutward
+          || changesAssert
+          || path.matches("(?s).*[\"\\\\\n].*")) {
+        return false;
+      }
+      lead.add(new Header("\"" + path + "\"", false, closure.cost()));
+      taken.add(real(file));
+      macros.addAll(closure.macros());
+      return true;
+    }
+  }
+
+  private Closure closure(Path header) {
+    Closure known = closures.get(header);
+    if (known != null) {
+      return known;
+    }
+    Set<Path> files = new HashSet<>(Set.of(real(header)));
+    Set<String> macros = new HashSet<>();
+    Set<String> ofToolchain = new HashSet<>();
+    long bytes = 0;
+    boolean opaque = false;
+    for (Deque<Path> queue = new ArrayDeque<>(List.of(header)); !queue.isEmpty(); ) {
+      Path file = queue.remove();
+      SourceText text = text(file);
+      macros.addAll(text.macrosSet());
+      bytes += text.size();
+      opaque |= text.computesIncludes() || text.dependsOnPlace();
+      for (Include include : text.includes()) {
+        Optional<Path> found = resolve(include, file);
+        if (found.isPresent() && search.inToolchain(found.get())) {
+          ofToolchain.add(include.name());
+        } else if (found.isPresent() && files.add(real(found.get()))) {
+          queue.add(found.get());
+        }
+      }
+    }
+    int cost =
+        (int) (bytes / BYTES_PER_MILLI)
+            + ofToolchain.stream().mapToInt(HeaderKinds::cost).sum() / 2;
+    Closure closure = new Closure(files, macros, cost, opaque);
+    closures.put(header, closure);
+    return closure;
+  }
+
+  private Optional<Path> resolve(Include include, Path includer) {
+    String key =
+        include.quoted() ? includer.resolveSibling("") + "\"" + include.name() : include.name();
+    return resolved.computeIfAbsent(
+        key, unused -> search.places(include, includer).stream().filter(texts::isFile).findFirst());
+  }
+
+  private SourceText text(Path file) {
+    return scanned.computeIfAbsent(file, texts::of);
+  }
+
+  private Path real(Path file) {
+    return Folders.real(texts.directory().resolve(file));
+  }
+}

@@ -1,0 +1,29 @@
+package io.fatbin.cuda.driver.headers;
+
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Tool;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One way in which clang compiles: a language, for the host or for one arch.
+ *
+ * @param variant the arch, or {@code host}
+ * @param flags all but what concerns a single source
+ */
+public record Pass(
+    String variant, Tool tool, List<String> flags, SearchPath search, HeaderDiscovery discovery) {
+  /** A compile of one file whose headers are tracked. */
+  public Command command(
+      Label label, List<String> more, Path source, List<Path> otherInputs, Path output) {
+    List<String> arguments = new ArrayList<>(flags);
+    arguments.addAll(more);
+    arguments.addAll(Depfile.FLAGS);
+    arguments.addAll(List.of(source.toString(), "-o", output.toString()));
+    List<Path> inputs = new ArrayList<>(List.of(source));
+    inputs.addAll(otherInputs);
+    return new Command(label, tool, arguments, inputs, List.of(output)).withDiscovery(discovery);
+  }
+}

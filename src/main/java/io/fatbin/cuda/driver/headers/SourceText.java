@@ -1,0 +1,146 @@
+package io.fatbin.cuda.driver.headers;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What can be told of a source or a header without preprocessing it. Both sides of an #if count.
+ */
+final class SourceText {
+  private static final Pattern GUARD =
+      Pattern.compile("#(?:ifndef |if ?! ?defined[ (]+)(\\w+)[ )]*");
+  private static final Pattern WORD = Pattern.compile("\\w+");
+
+  private final int size;
+  private final List<String> items;
+  private final List<Include> includes = new ArrayList<>();
+  private final List<Include> mentions = new ArrayList<>();
+  private final boolean readsClock;
+  private final boolean untracked;
+  private final boolean dependsOnPlace;
+  private boolean computesIncludes;
+
+  SourceText(byte[] bytes) {
+    size = bytes.length;
+    items = Lexer.items(bytes);
+    for (String item : items) {
+      if (item.startsWith("#include") || item.startsWith("#import") || item.startsWith("#embed")) {
+        Optional<Include> include = Include.of(item);
+        include.ifPresent(includes::add);
+        computesIncludes |= include.isEmpty();
+      } else if (item.startsWith("#if") || item.startsWith("#elif") || item.startsWith("#define")) {
+        mentions.addAll(Include.mentionedIn(item));
+      }
+    }
+    String text = new String(bytes, ISO_8859_1);
+    readsClock = readsClock(text);
+    untracked = readsUntracked(text);
+    dependsOnPlace =
+        text.contains("__BASE_FILE__")
+            || text.contains("__INCLUDE_LEVEL__")
+            || text.contains("push_macro")
+            || text.contains("pop_macro");
+  }
+
+  /** Whether a text asks for the time of the compile. */
+  static boolean readsClock(String text) {
+    return text.contains("__DATE__") || text.contains("__TIME__");
+  }
+
+  /**
+   * Whether a text asks for a file's time, or has the assembler read a file behind clang's back.
+   */
+  static boolean readsUntracked(String text) {
+    return text.contains("__TIMESTAMP__")
+        || text.contains(".incbin")
+        || text.contains(".include \\\"");
+  }
+
+  /** Whether it asks which source it is in, or does something that a preamble does not keep. */
+  boolean dependsOnPlace() {
+    return dependsOnPlace;
+  }
+
+  boolean readsClock() {
+    return readsClock;
+  }
+
+  boolean readsUntracked() {
+    return untracked;
+  }
+
+  int size() {
+    return size;
+  }
+
+  List<String> items() {
+    return items;
+  }
+
+  List<Include> includes() {
+    return includes;
+  }
+
+  List<Include> mentions() {
+    return mentions;
+  }
+
+  /** Whether a macro names one of its headers. */
+  boolean computesIncludes() {
+    return computesIncludes;
+  }
+
+  /** Whether including it again is sure to do nothing. */
+  boolean includedOnce() {
+    return (!items.isEmpty() && items.get(0).equals("#pragma once")) || guard().isPresent();
+  }
+
+  /** The macro of an include guard that encloses the whole file. */
+  Optional<String> guard() {
+    Matcher guard = GUARD.matcher(items.size() < 3 ? "" : items.get(0));
+    if (!guard.matches() || !(items.get(1) + " ").startsWith("#define " + guard.group(1) + " ")) {
+      return Optional.empty();
+    }
+    int depth = 0;
+    for (int i = 0; i < items.size(); i++) {
+      String item = items.get(i);
+      depth += item.startsWith("#if") ? 1 : item.startsWith("#endif") ? -1 : 0;
+      if ((depth == 0) != (i == items.size() - 1)
+          || (depth == 1 && item.startsWith("#el"))
+          || item.equals("#undef " + guard.group(1))) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(guard.group(1));
+  }
+
+  /** The macros that it defines or undefines. */
+  Set<String> macrosSet() {
+    Set<String> names = new HashSet<>();
+    for (String item : items) {
+      Matcher word = WORD.matcher(item);
+      if ((item.startsWith("#define ") || item.startsWith("#undef "))
+          && word.find(item.indexOf(' '))) {
+        names.add(word.group());
+      }
+    }
+    return names;
+  }
+
+  /** Whether a condition or a macro's body names a macro. */
+  boolean mentionsMacro(String name) {
+    for (String item : items) {
+      if (item.startsWith("#") && item.contains(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,50 @@
+package io.fatbin.cuda.driver.headers;
+
+import io.fatbin.cuda.engine.Stamp;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The files that one build has scanned. Safe for many threads. */
+public final class SourceTexts {
+  private record Scanned(String stamp, SourceText text) {}
+
+  private final Path directory;
+  private final Map<Path, Scanned> scanned = new ConcurrentHashMap<>();
+
+  /** Relative paths start at the directory. */
+  public SourceTexts(Path directory) {
+    this.directory = directory;
+  }
+
+  Path directory() {
+    return directory;
+  }
+
+  /** A file as it is now; one that cannot be read is empty, and the compiler will say why. */
+  SourceText of(Path file) {
+    Path absolute = directory.resolve(file);
+    String stamp = Stamp.describe(List.of(absolute));
+    Scanned known = scanned.get(file);
+    if (known == null || !known.stamp().equals(stamp)) {
+      known = new Scanned(stamp, new SourceText(read(absolute)));
+      scanned.put(file, known);
+    }
+    return known.text();
+  }
+
+  boolean isFile(Path file) {
+    return directory.resolve(file).toFile().isFile();
+  }
+
+  private static byte[] read(Path file) {
+    try {
+      return Files.readAllBytes(file);
+    } catch (IOException e) {
+      return new byte[0];
+    }
+  }
+}

@@ -1,0 +1,225 @@
+package io.fatbin.cuda.driver.link;
+
+import io.fatbin.cuda.driver.device.ResponseFile;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Expansion;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Job;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Folders;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Plans a link, as clang-linker-wrapper does: it looks for relocatable device code in the inputs,
+ * links that first, and adds the result to an otherwise plain host link.
+ */
+public final class LinkerWrapper {
+  private final LinkPlan plan;
+  private final Toolchain toolchain;
+  private final List<String> userFlags;
+
+  private LinkerWrapper(LinkPlan plan) {
+    this.plan = plan;
+    this.toolchain = plan.toolchain();
+    this.userFlags = plan.request().linking().flags();
+  }
+
+  /** The job that makes the plan's output. */
+  public static Job job(LinkPlan plan) {
+    LinkerWrapper wrapper = new LinkerWrapper(plan);
+    List<Path> inputs = new ArrayList<>(plan.objects());
+    inputs.addAll(plan.checks());
+    if (plan.request().linking().type() == OutputType.STATIC) {
+      return wrapper.archive(inputs);
+    }
+    inputs.addAll(wrapper.siblingFiles());
+    return new Expansion(
+        new Label("link", plan.subject(), ""),
+        inputs,
+        List.of(plan.output()),
+        wrapper::expand,
+        wrapper::forecast);
+  }
+
+  /** Refuses, before anything is compiled, archs that a device link cannot serve. */
+  public static void checkRelocatable(List<GpuTarget> targets) {
+    DeviceLink.requireCubins(targets);
+  }
+
+  /** What the host link depends on, apart from the request and its input files. */
+  public static String identity(Toolchain toolchain, Request request) {
+    List<String> linker = dryRun(toolchain, request.linking().flags());
+    return new Digest()
+        .add(toolchain.clang().tool().identity())
+        .addAll(linker)
+        .add(Stamp.describe(List.of(Path.of(linker.get(0)))))
+        .finish();
+  }
+
+  private static List<String> dryRun(Toolchain toolchain, List<String> userFlags) {
+    List<String> flags = new ArrayList<>(toolchain.host().flags());
+    // Clang refuses a file that is missing, and one that the module builds may not be there yet.
+    userFlags.stream()
+        .filter(flag -> !flag.matches("[^-].*\\.(a|o|so[.\\d]*)"))
+        .forEach(flags::add);
+    flags.add("/dev/null");
+    return toolchain.dryRun(flags, "linkerArgs").command();
+  }
+
+  private Command archive(List<Path> inputs) {
+    Tool ar =
+        toolchain
+            .utility("ar")
+            .orElseThrow(
+                () ->
+                    new BuildException(
+                        "A static library needs ar, which was not found. Install binutils."));
+    Path list = plan.folder().resolve("archive.rsp");
+    // "q" keeps members that share a name; "D" leaves out times and owners.
+    return new Command(
+            new Label("archive", plan.subject(), ""),
+            ar,
+            List.of("qcsD", plan.output().toString(), "@" + list),
+            inputs,
+            List.of(plan.output()))
+        .withText(list, ResponseFile.of(plan.objects()));
+  }
+
+  private List<Path> siblingFiles() {
+    return Libraries.withRequirements(plan).stream()
+        .map(plan.siblings()::get)
+        .filter(Objects::nonNull)
+        .map(LinkPlan.Sibling::file)
+        .toList();
+  }
+
+  private void expand(Graph graph, Expansion.Observer files) throws IOException {
+    Libraries libraries = libraries(files::exists);
+    DeviceCode code = new DeviceCode(List.of(), List.of());
+    if (plan.request().pipeline().complete()) {
+      List<String> arguments = new ArrayList<>(userFlags);
+      arguments.addAll(libraries.arguments());
+      code = DeviceCode.find(plan, new LinkLine(arguments, searched(libraries), files::exists));
+    }
+    jobs(libraries, code).forEach(graph::add);
+    graph.sweep(file -> file.startsWith(plan.folder()));
+  }
+
+  /** Before the build only the module's own objects are known to hold device code. */
+  private List<Job> forecast() {
+    List<DeviceCode.Unit> units =
+        plan.relocatable().stream().map(object -> new DeviceCode.Unit(object, 0)).toList();
+    return jobs(
+        libraries(file -> Files.isRegularFile(plan.directory().resolve(file))),
+        new DeviceCode(units, List.of()));
+  }
+
+  private Libraries libraries(Predicate<Path> exists) {
+    return new Libraries(plan, linkerFolders().stream().map(Folders::real).toList(), exists);
+  }
+
+  /** The folders that clang and linkerArgs give the linker. */
+  private List<Path> linkerFolders() {
+    List<String> linker = dryRun(toolchain, userFlags);
+    List<Path> folders = new ArrayList<>();
+    for (int i = 0; i < linker.size(); i++) {
+      if (linker.get(i).startsWith("-L")) {
+        folders.add(
+            Path.of(
+                linker.get(i).equals("-L") && i + 1 < linker.size()
+                    ? linker.get(++i)
+                    : linker.get(i).substring(2)));
+      }
+    }
+    return folders;
+  }
+
+  private List<Path> searched(Libraries libraries) {
+    Set<Path> folders = new LinkedHashSet<>(libraries.folders());
+    folders.addAll(linkerFolders());
+    // GNU ld looks here without being told.
+    folders.add(Path.of("/usr/local/lib"));
+    return List.copyOf(folders);
+  }
+
+  private List<Job> jobs(Libraries libraries, DeviceCode code) {
+    List<Job> jobs = new ArrayList<>();
+    List<Path> inputs = new ArrayList<>(plan.objects());
+    List<String> line = new ArrayList<>(plan.objects().stream().map(Path::toString).toList());
+    List<String> last = new ArrayList<>(libraries.arguments());
+    if (!code.isEmpty()) {
+      DeviceLink device = new DeviceLink(plan, code);
+      jobs.addAll(device.jobs());
+      inputs.add(device.object());
+      inputs.addAll(device.checks());
+      line.add(device.object().toString());
+      toolchain
+          .toolkit()
+          .library("libcudadevrt.a")
+          .ifPresent(runtime -> last.add(runtime.toString()));
+    }
+    last.addAll(libraries.runtime());
+    inputs.addAll(siblingFiles());
+    libraries.folders().forEach(folder -> line.add("-L" + folder));
+    line.addAll(outputFlags(libraries));
+    line.addAll(userFlags);
+    line.addAll(last);
+    jobs.add(hostLink(line, inputs, searched(libraries)));
+    return jobs;
+  }
+
+  /** Paths go through {@code -Xlinker}, because {@code -Wl} would split them at commas. */
+  private List<String> outputFlags(Libraries libraries) {
+    List<String> flags = new ArrayList<>();
+    if (plan.shared()) {
+      // Each library has its own copy of the runtime, which knows only that library's kernel stubs:
+      // so it exports nothing of the runtime, and binds to its own stubs.
+      flags.addAll(
+          List.of(
+              "-shared",
+              "-Xlinker",
+              "-soname=" + plan.subject(),
+              "-Wl,--no-undefined",
+              "-Wl,-Bsymbolic-functions",
+              "-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a"));
+    }
+    for (String folder : libraries.runPath()) {
+      flags.addAll(List.of("-Xlinker", "-rpath=" + folder));
+    }
+    return flags;
+  }
+
+  private Command hostLink(List<String> line, List<Path> inputs, List<Path> searched) {
+    Path list = plan.folder().resolve("link.rsp");
+    List<String> arguments = new ArrayList<>(toolchain.host().flags());
+    arguments.addAll(List.of("@" + list, LinkDiscovery.TRACE_FLAG, "-o", plan.output().toString()));
+    Tool clang = toolchain.clang().tool();
+    Tool linker =
+        new Tool(clang.executable(), identity(toolchain, plan.request()), clang.environment());
+    return new Command(
+            new Label("link", plan.subject(), ""),
+            linker,
+            arguments,
+            inputs,
+            List.of(plan.output()))
+        .withText(list, ResponseFile.of(line))
+        .withDiscovery(
+            new LinkDiscovery(plan.directory(), searched, Set.copyOf(inputs), userFlags));
+  }
+}

@@ -1,0 +1,5 @@
+/** Turns a request into actions, as clang's driver does, and actions into jobs. */
+@NullMarked
+package io.fatbin.cuda.driver;
+
+import org.jspecify.annotations.NullMarked;

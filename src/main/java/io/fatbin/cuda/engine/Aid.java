@@ -1,0 +1,34 @@
+package io.fatbin.cuda.engine;
+
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A helper's output, which is used where it lies in the cache. */
+public final class Aid {
+  private final Path file;
+  private final List<Snapshot> sources;
+  private final Set<Path> read = new HashSet<>();
+
+  Aid(Path file, List<Snapshot> sources) {
+    this.file = file;
+    this.sources = sources;
+    for (Snapshot snapshot : sources) {
+      read.addAll(snapshot.read());
+    }
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  /** The files that went into it, and into the aids below it. */
+  public Set<Path> read() {
+    return read;
+  }
+
+  List<Snapshot> sources() {
+    return sources;
+  }
+}

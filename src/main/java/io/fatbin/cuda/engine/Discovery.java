@@ -1,0 +1,35 @@
+package io.fatbin.cuda.engine;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/** Learns what a command depended on from what it printed. Called from many threads. */
+@FunctionalInterface
+public interface Discovery {
+  /**
+   * Reads a command's report.
+   *
+   * @param report the command's standard output
+   * @param covered files that a helper has accounted for, which may be left out
+   */
+  Findings read(String report, Set<Path> covered) throws IOException;
+
+  /**
+   * What a command depended on.
+   *
+   * @param groups equal groups are stored once, so what many commands share should stand apart
+   * @param repeatable false if the result depends on more than files, such as the time of day
+   */
+  record Findings(List<Group> groups, boolean repeatable) {}
+
+  /**
+   * Some of a command's inputs.
+   *
+   * @param read files whose content matters
+   * @param sought paths where it matters only whether a file is there
+   */
+  record Group(Collection<Path> read, Collection<Path> sought) {}
+}

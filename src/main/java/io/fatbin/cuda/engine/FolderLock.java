@@ -1,0 +1,49 @@
+package io.fatbin.cuda.engine;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** Sole use of a folder, against other processes and other threads. */
+final class FolderLock implements AutoCloseable {
+  private static final long RETRY_MILLIS = 20;
+
+  private final FileChannel channel;
+
+  private FolderLock(FileChannel channel) {
+    this.channel = channel;
+  }
+
+  static FolderLock acquire(Path folder) throws IOException {
+    Path file = folder.resolve("lock");
+    WholeFile.createParent(file);
+    FileChannel channel =
+        FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    try {
+      while (!tryLock(channel)) {
+        Thread.sleep(RETRY_MILLIS);
+      }
+      return new FolderLock(channel);
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    } catch (InterruptedException e) {
+      channel.close();
+      throw Processes.interrupted(e);
+    }
+  }
+
+  private static boolean tryLock(FileChannel channel) throws IOException {
+    try {
+      return channel.tryLock() != null;
+    } catch (java.nio.channels.OverlappingFileLockException heldInThisJvm) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+}

@@ -1,0 +1,39 @@
+package io.fatbin.cuda.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A job's place in one run. Only the scheduler's thread touches it. */
+final class Node {
+  final Job job;
+  final int order;
+  final List<Node> consumers = new ArrayList<>();
+
+  /** The answers that its shortcut has had. */
+  final List<Optional<Aid>> answers = new ArrayList<>();
+
+  int awaited;
+  boolean finished;
+  boolean expanded;
+  private final long millis;
+  private long path = -1;
+
+  Node(Job job, int order, long millis) {
+    this.job = job;
+    this.order = order;
+    this.millis = millis;
+  }
+
+  /** The expected time from this job's start to the end of the last job that waits for it. */
+  long longestPath() {
+    if (path < 0) {
+      long rest = 0;
+      for (Node consumer : consumers) {
+        rest = Math.max(rest, consumer.longestPath());
+      }
+      path = millis + rest;
+    }
+    return path;
+  }
+}

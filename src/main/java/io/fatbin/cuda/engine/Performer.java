@@ -1,0 +1,140 @@
+package io.fatbin.cuda.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.model.BuildException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out one task, so that its outputs are whole or absent. */
+final class Performer {
+  /**
+   * A task that has ended.
+   *
+   * @param repeatable whether the same inputs are sure to give the same outputs
+   */
+  record Done(
+      int exitCode, String log, List<Snapshot> discovered, boolean repeatable, long millis) {}
+
+  private static final String PARTIAL = ".part";
+
+  private final Workspace workspace;
+  private final FileFacts files;
+  private final Consumer<Command> onStart;
+
+  Performer(Workspace workspace, FileFacts files, Consumer<Command> onStart) {
+    this.workspace = workspace;
+    this.files = files;
+    this.onStart = onStart;
+  }
+
+  /** Clears the way for an output, and returns the name under which it is written. */
+  static Path prepare(Path output) throws IOException {
+    Path partial = output.resolveSibling(output.getFileName() + PARTIAL);
+    WholeFile.createParent(output);
+    partial.toFile().delete();
+    return partial;
+  }
+
+  /** Runs a command by its shortcut, and plainly if that goes wrong. */
+  Done perform(Memo.Attempt attempt, Shortcut.Take take) throws IOException {
+    Done done = perform(attempt, ((Command) attempt.task()).plus(take.arguments()), take.aid());
+    return done.exitCode() == 0 && take.accepts().test(done.log())
+        ? done
+        : perform(attempt, attempt.task(), null);
+  }
+
+  /**
+   * Runs a task.
+   *
+   * @param aid what the task reads in place of some of its inputs
+   */
+  Done perform(Memo.Attempt attempt, Task task, @Nullable Aid aid) throws IOException {
+    List<Path> partials = new ArrayList<>();
+    for (Path output : task.outputs()) {
+      Path file = workspace.directory().resolve(output);
+      partials.add(prepare(file));
+      file.toFile().delete();
+    }
+    try {
+      Done done = task instanceof Command command ? run(command, aid) : run((Step) task, partials);
+      if (done.exitCode() != 0) {
+        return done;
+      }
+      for (int i = 0; i < partials.size(); i++) {
+        if (!Files.exists(partials.get(i))) {
+          return new Done(
+              1,
+              done.log() + "\nerror: it did not write " + task.outputs().get(i),
+              List.of(),
+              false,
+              0);
+        }
+        Files.move(
+            partials.get(i),
+            workspace.directory().resolve(task.outputs().get(i)),
+            StandardCopyOption.ATOMIC_MOVE);
+      }
+      return unchanged(attempt)
+          ? done
+          : new Done(0, done.log(), done.discovered(), false, done.millis());
+    } finally {
+      partials.forEach(partial -> partial.toFile().delete());
+    }
+  }
+
+  private boolean unchanged(Memo.Attempt attempt) {
+    attempt.task().inputs().forEach(files::look);
+    return attempt.declared().difference(files).isEmpty();
+  }
+
+  private static Done run(Step step, List<Path> partials) throws IOException {
+    long started = System.currentTimeMillis();
+    try {
+      String log = step.body().run(partials);
+      return new Done(0, log, List.of(), true, System.currentTimeMillis() - started);
+    } catch (BuildException e) {
+      return new Done(1, String.valueOf(e.getMessage()), List.of(), false, 0);
+    }
+  }
+
+  private Done run(Command command, @Nullable Aid aid) throws IOException {
+    for (Map.Entry<Path, String> text : command.texts().entrySet()) {
+      WholeFile.write(
+          workspace.directory().resolve(text.getKey()), text.getValue().getBytes(UTF_8));
+    }
+    List<String> line = command.line();
+    for (Path output : command.outputs()) {
+      Collections.replaceAll(line, output.toString(), output + PARTIAL);
+    }
+    onStart.accept(command);
+    long started = System.currentTimeMillis();
+    Runner.Exit exit =
+        workspace.runner().run(line, workspace.directory(), command.tool().environment());
+    long millis = System.currentTimeMillis() - started;
+    Discovery discovery = command.discovery();
+    if (discovery == null || !exit.succeeded()) {
+      return new Done(
+          exit.code(), discovery == null ? exit.text() : exit.err(), List.of(), true, millis);
+    }
+    Discovery.Findings findings = discovery.read(exit.out(), aid == null ? Set.of() : aid.read());
+    List<Snapshot> discovered = new ArrayList<>(aid == null ? List.of() : aid.sources());
+    boolean repeatable = findings.repeatable();
+    for (Discovery.Group group : findings.groups()) {
+      Optional<Snapshot> snapshot = Snapshot.after(started, group, files);
+      snapshot.ifPresent(discovered::add);
+      repeatable &= snapshot.isPresent();
+    }
+    return new Done(0, exit.err(), discovered, repeatable, millis);
+  }
+}

@@ -1,0 +1,99 @@
+package io.fatbin.cuda.engine;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * Asks tools about themselves, and remembers the answers so that a later build starts no process.
+ */
+public final class Probes {
+  private static final int FIRST_SIGNAL_CODE = 128;
+
+  private record Answer(List<Path> witnesses, String stamps, Runner.Exit exit) {}
+
+  private final Cache cache;
+  private final Runner runner;
+  private final Path directory;
+
+  public Probes(Cache cache, Runner runner, Path directory) {
+    this.cache = cache;
+    this.runner = runner;
+    this.directory = directory;
+  }
+
+  /** Runs a tool whose answer depends on nothing but the tool and the arguments. */
+  public Runner.Exit ask(Tool tool, List<String> arguments) {
+    return ask(tool, arguments, exit -> Optional.of(List.of()));
+  }
+
+  /**
+   * Runs a tool, or recalls its answer.
+   *
+   * @param witnesses the files and folders whose change outdates an answer; empty for an answer
+   *     that must not be remembered
+   */
+  public Runner.Exit ask(
+      Tool tool, List<String> arguments, Function<Runner.Exit, Optional<List<Path>>> witnesses) {
+    String name =
+        new Digest()
+                .add(tool.identity())
+                .add(new TreeMap<>(tool.environment()).toString())
+                .addAll(arguments)
+                .finish()
+            + ".probe";
+    Optional<Answer> known = cache.read(name, Probes::read);
+    if (known.isPresent() && known.get().stamps().equals(stamps(known.get().witnesses()))) {
+      return known.get().exit();
+    }
+    Runner.Exit exit = askAfresh(tool, arguments);
+    // A tool that could not start, or was killed, has not answered.
+    if (exit.code() >= 0 && exit.code() < FIRST_SIGNAL_CODE - 2) {
+      witnesses
+          .apply(exit)
+          .ifPresent(
+              paths ->
+                  cache.write(name, out -> write(out, new Answer(paths, stamps(paths), exit))));
+    }
+    return exit;
+  }
+
+  /** Runs a tool now. One that cannot be started has failed. */
+  public Runner.Exit askAfresh(Tool tool, List<String> arguments) {
+    List<String> line = new ArrayList<>(List.of(tool.executable().toString()));
+    line.addAll(arguments);
+    try {
+      return runner.run(line, directory, tool.environment());
+    } catch (IOException e) {
+      return new Runner.Exit(-1, "", String.valueOf(e.getMessage()));
+    }
+  }
+
+  private String stamps(List<Path> paths) {
+    return Stamp.describe(paths.stream().map(directory::resolve).toList());
+  }
+
+  private static void write(DataOutputStream out, Answer answer) throws IOException {
+    out.writeInt(answer.witnesses().size());
+    for (Path path : answer.witnesses()) {
+      out.writeUTF(path.toString());
+    }
+    SealedFile.writeText(out, answer.stamps());
+    out.writeInt(answer.exit().code());
+    SealedFile.writeText(out, answer.exit().out());
+    SealedFile.writeText(out, answer.exit().err());
+  }
+
+  private static Answer read(DataInputStream in) throws IOException {
+    return new Answer(
+        SealedFile.readList(in, data -> Path.of(data.readUTF())),
+        SealedFile.readText(in),
+        new Runner.Exit(in.readInt(), SealedFile.readText(in), SealedFile.readText(in)));
+  }
+}

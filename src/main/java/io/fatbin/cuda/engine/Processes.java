@@ -1,0 +1,72 @@
+package io.fatbin.cuda.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/** Runs real programs, and leaves none behind when the JVM is stopped. */
+public final class Processes implements Runner {
+  private static final int MAX_OUT = 16 << 20;
+  private static final int MAX_ERR = 1 << 20;
+
+  @Override
+  public Exit run(List<String> line, Path directory, Map<String, String> environment)
+      throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(line).directory(directory.toFile());
+    for (Map.Entry<String, String> variable : environment.entrySet()) {
+      if (variable.getValue().isEmpty()) {
+        builder.environment().remove(variable.getKey());
+      } else {
+        builder.environment().put(variable.getKey(), variable.getValue());
+      }
+    }
+    // The plugin reads what the tools print, so it must not be translated.
+    builder.environment().put("LC_ALL", "C");
+    Process process = builder.start();
+    Thread hook = new Thread(() -> kill(process));
+    try {
+      Runtime.getRuntime().addShutdownHook(hook);
+      process.getOutputStream().close();
+      FutureTask<String> err = new FutureTask<>(() -> drain(process.getErrorStream(), MAX_ERR));
+      new Thread(err, "cuda-stderr").start();
+      String out = drain(process.getInputStream(), MAX_OUT);
+      Exit exit = new Exit(process.waitFor(), out, err.get());
+      Runtime.getRuntime().removeShutdownHook(hook);
+      return exit;
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    } catch (ExecutionException | IllegalStateException e) {
+      throw new IOException(line.get(0) + " was stopped", e);
+    } finally {
+      kill(process);
+    }
+  }
+
+  static IOException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new IOException("The build was interrupted", cause);
+  }
+
+  private static void kill(Process process) {
+    if (process.isAlive()) {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.destroyForcibly();
+    }
+  }
+
+  private static String drain(InputStream stream, int limit) throws IOException {
+    try (stream) {
+      byte[] kept = stream.readNBytes(limit);
+      long dropped = kept.length < limit ? 0 : stream.transferTo(OutputStream.nullOutputStream());
+      return new String(kept, UTF_8)
+          + (dropped == 0 ? "" : "\n(" + dropped + " more bytes are not shown)\n");
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.fatbin.cuda.engine;
+
+import io.fatbin.cuda.model.Reporter;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Counts what a run does, and says so now and then, in whole lines that suit a CI log. */
+final class Progress {
+  private static final long FIRST_INTERVAL_MILLIS = 3000;
+  private static final long LAST_INTERVAL_MILLIS = 30_000;
+
+  private final Reporter reporter;
+  private final List<Summary.Message> messages = new ArrayList<>();
+  private final Set<String> failedSubjects = new HashSet<>();
+  private long interval = FIRST_INTERVAL_MILLIS;
+  private long lastLine = System.currentTimeMillis();
+  private int run;
+  private int cached;
+  private int upToDate;
+
+  Progress(Reporter reporter) {
+    this.reporter = reporter;
+  }
+
+  void ran(Label label, String log, int exitCode) {
+    run++;
+    note(label, log, exitCode);
+    if (exitCode != 0) {
+      failedSubjects.add(label.subject());
+    }
+  }
+
+  void cached(Label label, String log) {
+    cached++;
+    note(label, log, 0);
+  }
+
+  void upToDate(Label label, String log) {
+    upToDate++;
+    note(label, log, 0);
+  }
+
+  private void note(Label label, String log, int exitCode) {
+    if (!log.isBlank() || exitCode != 0) {
+      messages.add(new Summary.Message(label, log, exitCode));
+    }
+  }
+
+  boolean failed() {
+    return !failedSubjects.isEmpty();
+  }
+
+  /**
+   * After a failure only the same subject's jobs start, so that the error names all its variants.
+   */
+  boolean mayStart(Label label) {
+    return !failed() || failedSubjects.contains(label.subject());
+  }
+
+  void tick(Agenda agenda, List<Label> busy) {
+    long now = System.currentTimeMillis();
+    if (now - lastLine >= interval && !busy.isEmpty()) {
+      String others = busy.size() > 1 ? ", and " + (busy.size() - 1) + " more" : "";
+      reporter.info(
+          "["
+              + (agenda.size() - agenda.unfinished())
+              + "/"
+              + agenda.size()
+              + "] "
+              + busy.get(0)
+              + others);
+      lastLine = now;
+      interval = Math.min(LAST_INTERVAL_MILLIS, interval + interval / 4);
+    }
+  }
+
+  Summary summary() {
+    return new Summary(run, cached, upToDate, List.copyOf(messages));
+  }
+}

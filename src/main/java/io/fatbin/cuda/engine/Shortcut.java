@@ -1,0 +1,48 @@
+package io.fatbin.cuda.engine;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A faster way to a command's outputs, through the results of helper commands.
+ *
+ * <p>It is consulted only for a command that has to run, and is no part of the command's key. If a
+ * helper or the shortened command fails, the plain command runs. All calls but {@link Take#accepts}
+ * come from one thread.
+ */
+public interface Shortcut {
+  /**
+   * Says that the command has to run. Every command that is ready is announced before the first
+   * call to {@link #next}.
+   *
+   * @param again whether it has run before in this folder with the same recipe
+   */
+  void announce(boolean again);
+
+  /** What to do, given the answers to this shortcut's earlier {@link Ask}s, in order. */
+  Move next(List<Optional<Aid>> answers) throws IOException;
+
+  /** What a shortcut wants next. */
+  sealed interface Move permits Ask, Take, Plain {}
+
+  /**
+   * Asks for a helper's one output. A helper that prints anything counts as failed.
+   *
+   * @param base the aid that the helper builds on
+   * @param make whether to run the helper if the cache lacks its result
+   */
+  record Ask(Command helper, @Nullable Aid base, boolean make) implements Move {}
+
+  /**
+   * Runs the command with more arguments.
+   *
+   * @param accepts whether a log reads as the plain command's would
+   */
+  record Take(List<String> arguments, Aid aid, Predicate<String> accepts) implements Move {}
+
+  /** Runs the command as it is. */
+  record Plain() implements Move {}
+}

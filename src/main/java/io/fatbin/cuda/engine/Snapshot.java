@@ -1,0 +1,120 @@
+package io.fatbin.cuda.engine;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Some files as a job found them: for each a digest, or only whether it was there. */
+final class Snapshot {
+  private final String id;
+  private final List<Path> paths;
+  private final List<String> states;
+
+  private Snapshot(String id, List<Path> paths, List<String> states) {
+    this.id = id;
+    this.paths = paths;
+    this.states = states;
+  }
+
+  static Snapshot of(List<Path> paths, List<String> states) {
+    return new Snapshot(new Digest().addAll(paths).addAll(states).finish(), paths, states);
+  }
+
+  /** The files' content as this run knows it. */
+  static Snapshot ofContents(List<Path> paths, FileFacts files) {
+    List<String> states = new ArrayList<>(paths.size());
+    for (Path path : paths) {
+      states.add(files.digest(path));
+    }
+    return of(paths, states);
+  }
+
+  /** What a finished job depended on; empty if any of it may have changed while the job ran. */
+  static Optional<Snapshot> after(long started, Discovery.Group group, FileFacts files) {
+    List<Path> paths = new ArrayList<>(group.read());
+    List<String> states = new ArrayList<>();
+    for (Path path : group.read()) {
+      FileFacts.Fact fact = files.look(path);
+      if (!fact.stamp().exists() || fact.stamp().changedSince(started)) {
+        return Optional.empty();
+      }
+      states.add(fact.digest());
+    }
+    for (Path path : group.sought()) {
+      Stamp stamp = files.seek(path);
+      if (stamp.changedSince(started)) {
+        return Optional.empty();
+      }
+      paths.add(path);
+      states.add(stamp.exists() ? FileFacts.PRESENT : FileFacts.ABSENT);
+    }
+    return Optional.of(of(paths, states));
+  }
+
+  String id() {
+    return id;
+  }
+
+  List<Path> paths() {
+    return paths;
+  }
+
+  /** The files whose content counts. */
+  List<Path> read() {
+    List<Path> read = new ArrayList<>();
+    for (int i = 0; i < paths.size(); i++) {
+      if (isDigest(states.get(i))) {
+        read.add(paths.get(i));
+      }
+    }
+    return read;
+  }
+
+  /** The first way in which the files differ now, in words. */
+  Optional<String> difference(FileFacts files) {
+    for (int i = 0; i < paths.size(); i++) {
+      Path path = paths.get(i);
+      String then = states.get(i);
+      String now =
+          isDigest(then)
+              ? files.digest(path)
+              : files.exists(path) ? FileFacts.PRESENT : FileFacts.ABSENT;
+      if (!now.equals(then)) {
+        return Optional.of(
+            path
+                + (now.equals(FileFacts.ABSENT)
+                    ? " is gone"
+                    : isDigest(then) ? " changed" : " appeared"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isDigest(String state) {
+    return state.length() > 1;
+  }
+
+  void write(DataOutputStream out) throws IOException {
+    out.writeUTF(id);
+    out.writeInt(paths.size());
+    for (int i = 0; i < paths.size(); i++) {
+      out.writeUTF(paths.get(i).toString());
+      out.writeUTF(states.get(i));
+    }
+  }
+
+  static Snapshot read(DataInputStream in) throws IOException {
+    String id = in.readUTF();
+    List<Path> paths = new ArrayList<>();
+    List<String> states = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      paths.add(Path.of(in.readUTF()));
+      states.add(in.readUTF());
+    }
+    return new Snapshot(id, paths, states);
+  }
+}

@@ -1,0 +1,88 @@
+package io.fatbin.cuda.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the file system says of a path, in nanoseconds and bytes. The change time catches an edit
+ * that keeps the size and restores the modification time.
+ */
+public record Stamp(long size, long modified, long changed) {
+  static final Stamp NO_FILE = new Stamp(-1, 0, 0);
+
+  /** The stamp of a regular file, following links; {@link #NO_FILE} for anything else. */
+  static Stamp of(Path file) {
+    // Most paths that are sought do not exist, and an exception for each would be slow.
+    return file.toFile().isFile() ? read(file) : NO_FILE;
+  }
+
+  /** As {@link #of}, for a path that probably exists; a folder has a stamp too. */
+  static Stamp read(Path file) {
+    try {
+      Map<String, Object> unix = Files.readAttributes(file, "unix:size,lastModifiedTime,ctime");
+      return new Stamp(
+          (Long) requireNonNull(unix.get("size")),
+          nanos(unix.get("lastModifiedTime")),
+          nanos(unix.get("ctime")));
+    } catch (IOException e) {
+      return NO_FILE;
+    }
+  }
+
+  /**
+   * A text that changes when one of the files or folders is replaced, added or removed. It leaves
+   * out the change time, so that one installation reads the same in every container made from it.
+   */
+  public static String describe(Collection<Path> paths) {
+    StringBuilder text = new StringBuilder();
+    for (Path path : paths) {
+      Stamp stamp = read(path);
+      text.append(path)
+          .append(' ')
+          .append(stamp.size)
+          .append(' ')
+          .append(stamp.modified)
+          .append('\n');
+    }
+    return text.toString();
+  }
+
+  private static long nanos(@Nullable Object time) {
+    return ((FileTime) requireNonNull(time)).to(TimeUnit.NANOSECONDS);
+  }
+
+  boolean exists() {
+    return size >= 0;
+  }
+
+  boolean sameAs(Stamp other) {
+    return size == other.size && modified == other.modified && changed == other.changed;
+  }
+
+  /** Whether the file may have been written at or after a moment, given in epoch milliseconds. */
+  boolean changedSince(long millis) {
+    // The kernel's file clock lags by up to a tick, and some file systems keep whole seconds.
+    long slack = changed % 1_000_000_000L == 0 ? 2000 : 10;
+    return exists() && changed / 1_000_000 + slack >= millis;
+  }
+
+  void write(DataOutputStream out) throws IOException {
+    out.writeLong(size);
+    out.writeLong(modified);
+    out.writeLong(changed);
+  }
+
+  static Stamp read(DataInputStream in) throws IOException {
+    return new Stamp(in.readLong(), in.readLong(), in.readLong());
+  }
+}

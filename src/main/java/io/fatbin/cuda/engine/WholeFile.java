@@ -1,0 +1,53 @@
+package io.fatbin.cuda.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.Random;
+
+/** Writes a file so that other processes see all of it or none. */
+public final class WholeFile {
+  /** Makes a file at a temporary path. */
+  @FunctionalInterface
+  public interface Maker {
+    void make(Path temporary) throws IOException;
+  }
+
+  private WholeFile() {}
+
+  public static void write(Path file, byte[] bytes) throws IOException {
+    create(file, temporary -> Files.write(temporary, bytes));
+  }
+
+  /** Writes a text, unless the file already holds it. */
+  public static void update(Path file, String text) throws IOException {
+    byte[] bytes = text.getBytes(UTF_8);
+    if (!file.toFile().exists() || !Arrays.equals(Files.readAllBytes(file), bytes)) {
+      write(file, bytes);
+    }
+  }
+
+  public static void create(Path file, Maker maker) throws IOException {
+    createParent(file);
+    Path temporary = file.resolveSibling(Long.toHexString(new Random().nextLong()) + ".part");
+    try {
+      maker.make(temporary);
+      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      Files.deleteIfExists(temporary);
+      throw e;
+    }
+  }
+
+  static void createParent(Path file) throws IOException {
+    Path parent = requireNonNull(file.getParent());
+    if (!Files.isDirectory(parent)) {
+      Files.createDirectories(parent);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package io.fatbin.cuda.engine;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Runs work on other threads, within the job limit, and hands each ending to the scheduler. */
+final class Workers implements AutoCloseable {
+  /** Runs on a worker, and returns what the scheduler's thread is to do next. */
+  @FunctionalInterface
+  interface Work {
+    Runnable run() throws IOException;
+  }
+
+  private final int limit;
+  private final Slots slots;
+  private final Trace trace;
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final BlockingQueue<Runnable> endings = new LinkedBlockingQueue<>();
+  private final List<Label> busy = new ArrayList<>();
+
+  Workers(int limit, Slots slots, Trace trace) {
+    this.limit = limit;
+    this.slots = slots;
+    this.trace = trace;
+  }
+
+  boolean hasRoom() {
+    return busy.size() < limit;
+  }
+
+  /** What is running, longest first. */
+  List<Label> busy() {
+    return busy;
+  }
+
+  /** Starts work; {@code onError} is told if it cannot read or write a file. */
+  void start(Label label, Work work, Consumer<IOException> onError) {
+    busy.add(label);
+    threads.execute(
+        () -> {
+          Runnable next = inSlot(label, work, onError);
+          endings.add(
+              () -> {
+                busy.remove(label);
+                next.run();
+              });
+        });
+  }
+
+  private Runnable inSlot(Label label, Work work, Consumer<IOException> onError) {
+    try {
+      slots.acquire();
+      long started = System.currentTimeMillis();
+      try {
+        return work.run();
+      } finally {
+        trace.add(label, started, System.currentTimeMillis());
+        slots.release();
+      }
+    } catch (IOException e) {
+      return () -> onError.accept(e);
+    } catch (InterruptedException e) {
+      return () -> onError.accept(new IOException("The build was interrupted", e));
+    } catch (RuntimeException | Error e) {
+      return () -> {
+        throw e;
+      };
+    }
+  }
+
+  /** Waits up to a second for some work to end, and acts on it. */
+  void await() throws IOException {
+    try {
+      Runnable ending = endings.poll(1, TimeUnit.SECONDS);
+      if (ending != null) {
+        ending.run();
+      }
+    } catch (InterruptedException e) {
+      throw Processes.interrupted(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+}

@@ -1,0 +1,20 @@
+package io.fatbin.cuda.engine;
+
+import java.nio.file.Path;
+
+/**
+ * Where and with what the engine works.
+ *
+ * @param directory the folder in which commands run and relative paths start
+ * @param stateDirectory absolute; holds what is remembered of this folder's builds
+ * @param session the same for all goals of one build, and for no other build
+ * @param version changes whenever the code of the steps does
+ */
+public record Workspace(
+    Path directory,
+    Path stateDirectory,
+    Cache cache,
+    Runner runner,
+    Slots slots,
+    String session,
+    String version) {}

@@ -1,0 +1,14 @@
+package io.fatbin.cuda.model;
+
+/** A failure that the user can mend. Its message names the cause and the remedy. */
+public final class BuildException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public BuildException(String message) {
+    super(message);
+  }
+
+  public BuildException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

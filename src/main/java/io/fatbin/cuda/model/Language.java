@@ -1,0 +1,32 @@
+package io.fatbin.cuda.model;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/** A source's language, told by its file name. */
+public enum Language {
+  CUDA("cuda"),
+  CXX("c++"),
+  C("c");
+
+  private final String clangName;
+
+  Language(String clangName) {
+    this.clangName = clangName;
+  }
+
+  /** The name that clang's {@code -x} takes. */
+  public String clangName() {
+    return clangName;
+  }
+
+  public static Optional<Language> of(String fileName) {
+    String extension = fileName.substring(Math.max(0, fileName.lastIndexOf('.')));
+    return switch (extension.toLowerCase(Locale.ROOT)) {
+      case ".cu" -> Optional.of(CUDA);
+      case ".cpp", ".cc", ".cxx", ".c++" -> Optional.of(CXX);
+      case ".c" -> Optional.of(extension.equals(".C") ? CXX : C);
+      default -> Optional.empty();
+    };
+  }
+}

@@ -1,0 +1,123 @@
+package io.fatbin.cuda.model;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One binary to build, as the pom describes it. Relative paths start at the module's folder.
+ *
+ * @param name the output name
+ */
+public record Request(
+    String name,
+    Sources sources,
+    ToolchainChoice toolchain,
+    Pipeline pipeline,
+    Compilation compilation,
+    Linking linking) {
+
+  /** A text that is equal for requests that compile alike, however they link. */
+  public String compiled() {
+    // Written out, because a record's own toString takes a tenth of a second to start.
+    return Words.key(
+        name,
+        sources.directory,
+        sources.includes,
+        sources.excludes,
+        toolchain.text(),
+        pipeline.mode,
+        pipeline.emit,
+        pipeline.rdc,
+        pipeline.cuid.kind(),
+        pipeline.cuid.text(),
+        pipeline.launchCheck,
+        compilation.text());
+  }
+
+  /** Whether both make the same file. */
+  public boolean isSameOutput(Request other) {
+    return name.equals(other.name) && linking.type == other.linking.type;
+  }
+
+  /** Where the sources are. */
+  public record Sources(Path directory, List<String> includes, List<String> excludes) {}
+
+  /** What the pom says of the tools and the GPUs. A null is discovered. */
+  public record ToolchainChoice(
+      @Nullable Path cudaPath,
+      @Nullable String clangPath,
+      @Nullable String hostCompiler,
+      String gpuArchs) {
+    /** A text that is equal for equal choices. */
+    public String text() {
+      return Words.key(
+          String.valueOf(cudaPath),
+          String.valueOf(clangPath),
+          String.valueOf(hostCompiler),
+          gpuArchs);
+    }
+  }
+
+  /** The settings that shape the graph. */
+  public record Pipeline(Mode mode, Emit emit, boolean rdc, CuidPolicy cuid, boolean launchCheck) {
+    /** Whether the result is a binary with its kernels, and so fit to publish. */
+    public boolean complete() {
+      return mode == Mode.FULL && emit == Emit.BINARY;
+    }
+
+    public boolean links() {
+      return mode != Mode.DEVICE_ONLY && emit == Emit.BINARY;
+    }
+  }
+
+  /** The settings that reach the compiler. */
+  public record Compilation(
+      List<Path> includeDirectories,
+      List<String> defines,
+      String standard,
+      @Nullable String cStandard,
+      String optimization,
+      DebugInfo debug,
+      boolean fastMath,
+      Flags flags) {
+    String text() {
+      return Words.key(
+          includeDirectories,
+          defines,
+          standard,
+          String.valueOf(cStandard),
+          optimization,
+          debug,
+          fastMath,
+          flags.compiler,
+          flags.host,
+          flags.device,
+          flags.arch.keySet(),
+          flags.arch.values(),
+          flags.ptxas);
+    }
+  }
+
+  /** The user's own flags for each compiling tool. */
+  public record Flags(
+      List<String> compiler,
+      List<String> host,
+      List<String> device,
+      SortedMap<GpuArch, List<String>> arch,
+      List<String> ptxas) {}
+
+  /** The settings that reach the linker. */
+  public record Linking(
+      OutputType type,
+      List<String> libraries,
+      List<Path> libraryDirectories,
+      CudaRuntime runtime,
+      List<String> flags) {
+    /** A text that is equal for equal settings. */
+    public String text() {
+      return Words.key(type, libraries, libraryDirectories, runtime, flags);
+    }
+  }
+}

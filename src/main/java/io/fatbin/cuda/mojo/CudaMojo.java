@@ -1,0 +1,53 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.model.BuildException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import org.apache.maven.plugin.MojoFailureException;
+
+/** What every goal does around its own work: skipping, and turning errors into Maven's. */
+public abstract class CudaMojo extends CudaParameters {
+  abstract void run(ModuleBuild build) throws IOException;
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public final void execute() throws MojoFailureException {
+    try {
+      if (new RequestReader(this).skip()) {
+        getLog().info("Skipped");
+      } else if (isBystander()) {
+        getLog().info("This module has no CUDA build");
+      } else {
+        run(
+            new ModuleBuild(
+                this, getPluginContext() != null ? getPluginContext() : new HashMap<>()));
+      }
+    } catch (BuildException e) {
+      throw new MojoFailureException(e.getMessage());
+    } catch (IOException | UncheckedIOException e) {
+      throw new MojoFailureException("A file could not be read or written: " + e, e);
+    }
+  }
+
+  /**
+   * A parent pom inherits or declares the plugin, and a goal from the command line visits every
+   * module.
+   */
+  private boolean isBystander() {
+    boolean hasSources =
+        Files.isDirectory(
+            project
+                .getBasedir()
+                .toPath()
+                .resolve(Values.text("sourceDirectory", sourceDirectory, "src/main/cuda")));
+    boolean declared =
+        project.getPlugin(execution.getMojoDescriptor().getPluginDescriptor().getPluginLookupKey())
+            != null;
+    return !hasSources
+        && ("pom".equals(project.getPackaging())
+            ? !project.getModules().isEmpty()
+            : !declared && session.getProjects().size() > 1);
+  }
+}

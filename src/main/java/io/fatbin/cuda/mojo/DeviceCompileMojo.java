@@ -1,0 +1,15 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.driver.Stage;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Compiles each CUDA source to PTX and a cubin, for each arch. */
+@Mojo(name = "device-compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+public final class DeviceCompileMojo extends CudaMojo {
+  @Override
+  void run(ModuleBuild build) throws IOException {
+    build.build(Stage.DEVICE_COMPILE);
+  }
+}

@@ -1,0 +1,33 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.driver.Checkup;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.model.Words;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Says which toolchain is used and why, and builds and runs a small program with it. */
+@Mojo(name = "doctor", threadSafe = true)
+public final class DoctorMojo extends CudaMojo {
+  @Override
+  void run(ModuleBuild build) throws IOException {
+    Reporter reporter = build.reporter();
+    reporter.info("Cache:     " + build.cache());
+    Set<String> tried = new HashSet<>();
+    for (Output output : build.outputs()) {
+      reporter.info(
+          output.request().name() + " (" + Words.of(output.request().linking().type()) + "):");
+      Checkup checkup = new Checkup(build.project(), output);
+      if (!tried.add(checkup.subject())) {
+        reporter.info("The same toolchain as above.");
+        continue;
+      }
+      checkup.describe().forEach(reporter::info);
+      build.buildApart(checkup.project(), checkup.prepareTrial());
+      reporter.info("Trial:     built. " + checkup.runTrial());
+    }
+  }
+}

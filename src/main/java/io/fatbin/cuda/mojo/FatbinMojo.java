@@ -1,0 +1,15 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.driver.Stage;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Bundles the cubins and PTX of each CUDA source into one fatbin. */
+@Mojo(name = "fatbin", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+public final class FatbinMojo extends CudaMojo {
+  @Override
+  void run(ModuleBuild build) throws IOException {
+    build.build(Stage.FATBIN);
+  }
+}

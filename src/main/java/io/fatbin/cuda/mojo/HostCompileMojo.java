@@ -1,0 +1,15 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.driver.Stage;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Compiles each source to a host object. That of a CUDA source embeds its device code. */
+@Mojo(name = "host-compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
+public final class HostCompileMojo extends CudaMojo {
+  @Override
+  void run(ModuleBuild build) throws IOException {
+    build.build(Stage.HOST_COMPILE);
+  }
+}

@@ -1,0 +1,15 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.driver.Stage;
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Links an executable or a library, with a device link first where the inputs need one. */
+@Mojo(name = "link", defaultPhase = LifecyclePhase.PACKAGE, threadSafe = true)
+public final class LinkMojo extends CudaMojo {
+  @Override
+  void run(ModuleBuild build) throws IOException {
+    build.build(Stage.LINK);
+  }
+}

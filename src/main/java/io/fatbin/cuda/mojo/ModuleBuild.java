@@ -1,0 +1,194 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.driver.ModulePlan;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.driver.Verdict;
+import io.fatbin.cuda.engine.Cache;
+import io.fatbin.cuda.engine.Engine;
+import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.Processes;
+import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.engine.Workspace;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Settings;
+import io.fatbin.cuda.toolchain.Machine;
+import io.fatbin.cuda.toolchain.Toolchain;
+import io.fatbin.cuda.toolchain.ToolchainFinder;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.maven.plugin.descriptor.PluginDescriptor;
+
+/**
+ * One goal's view of its module: the outputs, their toolchains, and the engine that builds them.
+ */
+final class ModuleBuild {
+  private final long started = System.currentTimeMillis();
+  private final Map<Object, Object> context;
+  private final Project project;
+  private final Settings settings;
+  private final Reporter reporter;
+  private final Executions executions;
+  private final Workspace workspace;
+  private final List<Output> outputs = new ArrayList<>();
+
+  /**
+   * Reads the parameters and finds the toolchains.
+   *
+   * @param context outlives this goal, until the module is built
+   */
+  ModuleBuild(CudaParameters mojo, Map<Object, Object> context) throws IOException {
+    this.context = context;
+    RequestReader reader = new RequestReader(mojo);
+    Reactor reactor = new Reactor(mojo.session);
+    project = reader.project();
+    settings = reader.settings();
+    reporter = new LogReporter(mojo.getLog(), reactor, project.id());
+    executions = new Executions(mojo);
+    Path output = project.directory().resolve(project.outputDirectory());
+    workspace =
+        new Workspace(
+            project.directory(),
+            output.resolve("state"),
+            openCache(output),
+            new Processes(),
+            reactor.slots(settings.jobs()),
+            reactor.id(),
+            version(mojo.execution.getMojoDescriptor().getPluginDescriptor()));
+    for (Request request : executions.all()) {
+      Toolchain toolchain = toolchain(request.toolchain());
+      reporter.infoOnce("Using " + toolchain);
+      outputs.add(new Output(request, toolchain));
+    }
+  }
+
+  Project project() {
+    return project;
+  }
+
+  Reporter reporter() {
+    return reporter;
+  }
+
+  Executions executions() {
+    return executions;
+  }
+
+  List<Output> outputs() {
+    return outputs;
+  }
+
+  Cache cache() {
+    return workspace.cache();
+  }
+
+  ModulePlan plan() {
+    return new ModulePlan(project, outputs, workspace, settings);
+  }
+
+  /** Builds a stage of the outputs that the running goal is for. */
+  void build(Stage stage) throws IOException {
+    ModulePlan plan = plan();
+    List<Request> chosen = new ArrayList<>();
+    StringBuilder name = new StringBuilder(stage.name());
+    for (Output output : outputs) {
+      if (executions.builds(output.request(), stage)) {
+        chosen.add(output.request());
+        name.append(' ').append(output.binary(project));
+      }
+    }
+    run(
+        name.toString(),
+        plan.fingerprint(),
+        graph -> {
+          plan.writeCompileCommands();
+          return plan.fill(graph, stage, chosen);
+        });
+  }
+
+  /** Runs a plan in the module's engine, and ends with the summary line or the failure. */
+  void run(String name, String fingerprint, Engine.Plan plan) throws IOException {
+    String key = "engine " + settings.cache() + settings.cacheSize() + settings.cacheDirectory();
+    Engine engine = (Engine) context.computeIfAbsent(key, unused -> new Engine(workspace));
+    conclude(engine.run(name, fingerprint, plan, settings, reporter));
+  }
+
+  /** Builds something that is not the module's, in a folder of its own, with the module's cache. */
+  void buildApart(Project other, Output output) throws IOException {
+    Workspace apart =
+        new Workspace(
+            other.directory(),
+            other.directory().resolve(other.outputDirectory()).resolve("state"),
+            workspace.cache().withoutResults(),
+            workspace.runner(),
+            workspace.slots(),
+            workspace.session(),
+            workspace.version() + workspace.session());
+    ModulePlan plan = new ModulePlan(other, List.of(output), apart, settings);
+    conclude(
+        new Engine(apart)
+            .run(
+                "apart",
+                plan.fingerprint(),
+                graph -> plan.fill(graph, Stage.LINK, List.of(output.request())),
+                settings,
+                reporter));
+  }
+
+  private void conclude(Summary summary) {
+    Optional<BuildException> failure =
+        outputs.isEmpty()
+            ? Optional.empty()
+            : Verdict.report(summary, project.directory(), outputs.get(0).toolchain(), reporter);
+    reporter.info(summary.describe(System.currentTimeMillis() - started));
+    if (failure.isPresent()) {
+      throw failure.get();
+    }
+  }
+
+  private Toolchain toolchain(Request.ToolchainChoice choice) throws IOException {
+    String key = "toolchain " + choice.text() + workspace.cache().supportFolder("");
+    // A clean between two goals may have taken the toolchain's generated files with it.
+    if (context.get(key) instanceof Toolchain known && Files.exists(known.bridge().prelude())) {
+      return known;
+    }
+    Probes probes = new Probes(workspace.cache(), workspace.runner(), project.directory());
+    Toolchain found =
+        new ToolchainFinder(Machine.current(), probes, workspace.cache(), reporter).find(choice);
+    context.put(key, found);
+    return found;
+  }
+
+  /** Without the user's cache, probes and preambles are kept in {@code target}. */
+  private Cache openCache(Path output) throws IOException {
+    if (settings.cache()) {
+      try {
+        return Cache.open(settings.cacheDirectory(), settings.cacheSize(), true);
+      } catch (IOException e) {
+        reporter.warnOnce(
+            "Building without the cache: "
+                + settings.cacheDirectory()
+                + " cannot be written. Set cacheDirectory to another folder.");
+      }
+    }
+    return Cache.open(output.normalize(), settings.cacheSize(), false);
+  }
+
+  /** One snapshot of the plugin is not like the next. */
+  private static String version(PluginDescriptor plugin) {
+    File jar = plugin.getPluginArtifact() == null ? null : plugin.getPluginArtifact().getFile();
+    return plugin.getVersion()
+        + (jar != null && plugin.getVersion().endsWith("SNAPSHOT")
+            ? "-" + jar.length() + "-" + jar.lastModified()
+            : "");
+  }
+}

@@ -1,0 +1,28 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.driver.ModulePlan;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Words;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+
+/** Prints the build's actions in the notation of clang's -ccc-print-phases. Compiles nothing. */
+@Mojo(name = "phases", threadSafe = true)
+public final class PhasesMojo extends CudaMojo {
+  /** Whether to print the commands instead of the actions. */
+  @Parameter(property = "cuda.commands", defaultValue = "false")
+  @Nullable String commands;
+
+  @Override
+  void run(ModuleBuild build) {
+    ModulePlan plan = build.plan();
+    for (Output output : build.outputs()) {
+      Request request = output.request();
+      build.reporter().info(request.name() + " (" + Words.of(request.linking().type()) + "):");
+      (Values.flag("commands", commands, false) ? plan.commands(request) : plan.phases(request))
+          .forEach(build.reporter()::info);
+    }
+  }
+}

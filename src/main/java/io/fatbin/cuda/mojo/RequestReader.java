@@ -1,0 +1,211 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.CudaRuntime;
+import io.fatbin.cuda.model.CuidPolicy;
+import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.Emit;
+import io.fatbin.cuda.model.Mode;
+import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Settings;
+import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.toolchain.Folders;
+import io.fatbin.cuda.toolchain.Machine;
+import java.io.File;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
+import org.apache.maven.project.MavenProject;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a mojo's parameters into the values that the rest of the plugin works with. */
+final class RequestReader {
+  private final CudaParameters given;
+  private final Path basedir;
+
+  RequestReader(CudaParameters given) {
+    this.given = given;
+    this.basedir = given.project.getBasedir().toPath().toAbsolutePath();
+  }
+
+  Project project() {
+    return new Project(
+        given.project.getGroupId() + ":" + given.project.getArtifactId(),
+        Folders.real(basedir),
+        path("the build directory", given.project.getBuild().getDirectory()));
+  }
+
+  boolean skip() {
+    return Values.flag("skip", given.skip, false);
+  }
+
+  Settings settings() {
+    String userCache =
+        Machine.current()
+            .variable("XDG_CACHE_HOME")
+            .filter(folder -> folder.startsWith("/"))
+            .orElse("~/.cache");
+    return new Settings(
+        Values.count("jobs", given.jobs, Runtime.getRuntime().availableProcessors()),
+        absolute("cacheDirectory", Values.text("cacheDirectory", given.cacheDirectory, userCache))
+            .normalize(),
+        Values.size("cacheSize", given.cacheSize, "10 GB"),
+        Values.flag("cache", given.cache, true),
+        Values.flag("preambles", given.preambles, true),
+        Values.flag("verbose", given.verbose, false),
+        Values.flag("explain", given.explain, false));
+  }
+
+  Request request() {
+    String name = Values.text("outputName", given.outputName, given.project.getArtifactId());
+    if (name.contains("/") || name.startsWith(".")) {
+      throw Words.badValue("outputName", name, "a file name, without a folder or a leading dot");
+    }
+    ArgumentLists arguments =
+        new ArgumentLists(new PluginParameterExpressionEvaluator(given.session, given.execution));
+    return new Request(
+        name, sources(), toolchain(), pipeline(), compilation(arguments), linking(arguments));
+  }
+
+  private Request.Sources sources() {
+    return new Request.Sources(
+        path(
+            "sourceDirectory",
+            Values.text("sourceDirectory", given.sourceDirectory, "src/main/cuda")),
+        Values.list("includes", given.includes),
+        Values.list("excludes", given.excludes));
+  }
+
+  private Request.ToolchainChoice toolchain() {
+    return new Request.ToolchainChoice(
+        Values.optional("cudaPath", given.cudaPath)
+            .map(text -> absolute("cudaPath", text))
+            .orElse(null),
+        program("clangPath", given.clangPath),
+        program("hostCompiler", given.hostCompiler),
+        String.join(",", Values.list("gpuArchs", given.gpuArchs)));
+  }
+
+  private Request.Pipeline pipeline() {
+    return new Request.Pipeline(
+        Values.choice("mode", given.mode, Mode.FULL),
+        Values.choice("emit", given.emit, Emit.BINARY),
+        Values.flag("rdc", given.rdc, false),
+        CuidPolicy.parse(Values.text("cuid", given.cuid, "hash")),
+        Values.flag("launchCheck", given.launchCheck, true));
+  }
+
+  private Request.Compilation compilation(ArgumentLists arguments) {
+    return new Request.Compilation(
+        paths("includeDirectories", given.includeDirectories),
+        arguments.defines(given.defines),
+        Values.standard("standard", Values.text("standard", given.standard, "c++17"), "c++"),
+        Values.optional("cStandard", given.cStandard)
+            .map(text -> Values.standard("cStandard", text, "c"))
+            .orElse(null),
+        Values.optimization(given.optimization),
+        Values.choice("debug", given.debug, DebugInfo.NONE),
+        Values.flag("fastMath", given.fastMath, false),
+        new Request.Flags(
+            arguments.read("compilerArgs", given.compilerArgs),
+            arguments.read("hostArgs", given.hostArgs),
+            arguments.read("deviceArgs", given.deviceArgs),
+            arguments.byArch(given.archArgs),
+            arguments.read("ptxasArgs", given.ptxasArgs)));
+  }
+
+  private Request.Linking linking(ArgumentLists arguments) {
+    List<String> libraries = new ArrayList<>();
+    for (String item : Values.list("libraries", given.libraries)) {
+      if (item.contains("/")) {
+        Path file = path("libraries", item);
+        libraries.add(file.getParent() == null ? "./" + file : file.toString());
+      } else {
+        for (String name : item.split("[\\s;]+")) {
+          libraries.add(
+              name.replaceFirst("^-l", "")
+                  .replaceFirst("^lib(.+)\\.so$", "$1")
+                  .replaceFirst("^lib.+\\.a$", ":$0"));
+        }
+      }
+    }
+    OutputType usual =
+        "jar".equals(given.project.getPackaging()) ? OutputType.SHARED : OutputType.EXECUTABLE;
+    return new Request.Linking(
+        Values.choice("outputType", given.outputType, usual),
+        libraries,
+        paths("libraryDirectories", given.libraryDirectories),
+        Values.choice("cudaRuntime", given.cudaRuntime, CudaRuntime.STATIC),
+        arguments.read("linkerArgs", given.linkerArgs));
+  }
+
+  /** A path if it has a slash, else a name to seek on PATH. */
+  private @Nullable String program(String parameter, @Nullable String value) {
+    return Values.optional(parameter, value)
+        .map(text -> text.contains("/") ? absolute(parameter, text).toString() : text)
+        .orElse(null);
+  }
+
+  private List<Path> paths(String parameter, @Nullable List<@Nullable String> values) {
+    List<Path> paths = new ArrayList<>();
+    for (String text : Values.list(parameter, values)) {
+      paths.add(path(parameter, text));
+    }
+    return paths;
+  }
+
+  /**
+   * A path that moves with the checkout becomes relative, so that the checkout's place is in no
+   * result.
+   */
+  private Path path(String parameter, String text) {
+    Path path = absolute(parameter, text);
+    File top = given.session.getRequest().getMultiModuleProjectDirectory();
+    if (!path.startsWith(basedir) && !inCheckout(path, top) && !inCheckout(path, topOfParents())) {
+      return path.normalize();
+    }
+    Path relative =
+        Folders.real(basedir)
+            .relativize(
+                path.startsWith(basedir)
+                    ? Folders.real(basedir)
+                        .resolve(basedir.relativize(path.normalize()))
+                        .normalize()
+                    : Folders.real(path));
+    return relative.toString().isEmpty() ? Path.of(".") : relative;
+  }
+
+  private boolean inCheckout(Path path, @Nullable File top) {
+    return top != null
+        && top.getParentFile() != null
+        && basedir.startsWith(top.toPath())
+        && path.startsWith(top.toPath());
+  }
+
+  /** The folder of the outermost parent pom that lies on disk around this module. */
+  private File topOfParents() {
+    MavenProject top = given.project;
+    while (top.getParent() != null && top.getParent().getBasedir() != null) {
+      top = top.getParent();
+    }
+    return top.getBasedir();
+  }
+
+  private Path absolute(String parameter, String text) {
+    try {
+      return basedir.resolve(
+          text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
+    } catch (InvalidPathException e) {
+      throw new BuildException(
+          parameter
+              + " is '"
+              + text
+              + "', which is no path in this locale. Run Maven with LC_ALL=C.UTF-8.",
+          e);
+    }
+  }
+}

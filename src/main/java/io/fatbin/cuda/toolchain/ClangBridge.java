@@ -1,0 +1,90 @@
+package io.fatbin.cuda.toolchain;
+
+import io.fatbin.cuda.engine.Cache;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.WholeFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A small generated folder that presents any toolkit in the one layout that clang accepts, and
+ * fills the gaps between the two. The toolkit itself is never written to.
+ *
+ * @param folder what clang gets as {@code --cuda-path}
+ */
+public record ClangBridge(Path folder, Toolkit toolkit) {
+  /** Clang includes these whether or not the toolkit has them. */
+  private static final List<String> FORCED_HEADERS =
+      List.of("curand_mtgp32_kernel.h", "texture_fetch_functions.h");
+
+  private static final String PRELUDE_NAME = "__cuda_maven_prelude.h";
+  private static final String PRELUDE =
+      """
+      // Clang would ignore __managed__ and leave a plain device variable.
+      #undef __managed__
+      #define __managed__ _Pragma("GCC error \\"clang does not support __managed__ variables; allocate with cudaMallocManaged\\"")
+      """;
+
+  static ClangBridge create(Toolkit toolkit, Cache cache) throws IOException {
+    List<String> missing = new ArrayList<>();
+    for (String header : FORCED_HEADERS) {
+      if (Folders.find(toolkit.includeFolders(), header).isEmpty()) {
+        missing.add(header);
+      }
+    }
+    String name =
+        new Digest()
+            .add(PRELUDE)
+            .add(toolkit.header().toString())
+            .add(toolkit.libdevice().toString())
+            .addAll(missing)
+            .finish();
+    ClangBridge bridge = new ClangBridge(cache.supportFolder(name.substring(0, 16)), toolkit);
+    if (!Files.isDirectory(bridge.folder.resolve("bin"))) {
+      Files.createDirectories(bridge.folder.resolve("bin"));
+    }
+    link(bridge.folder.resolve("include/cuda.h"), toolkit.header());
+    link(bridge.folder.resolve("nvvm/libdevice/libdevice.10.bc"), toolkit.libdevice());
+    WholeFile.update(bridge.prelude(), PRELUDE);
+    for (String header : missing) {
+      WholeFile.update(bridge.prelude().resolveSibling(header), "");
+    }
+    return bridge;
+  }
+
+  /** The header that every pass of a CUDA source includes after clang's own. */
+  public Path prelude() {
+    return folder.resolve("headers").resolve(PRELUDE_NAME);
+  }
+
+  /** The flags that put the toolkit's headers on the search path, for a source of any language. */
+  public List<String> includeFlags() {
+    List<String> flags = new ArrayList<>();
+    for (Path include : toolkit.includeFolders()) {
+      // Ahead of the C++ library, /usr/include would break that library's #include_next.
+      flags.add(include.equals(Path.of("/usr/include")) ? "-idirafter" : "-isystem");
+      flags.add(include.toString());
+    }
+    return flags;
+  }
+
+  /** The further flags for a CUDA source. */
+  public List<String> cudaFlags() {
+    return List.of(
+        "--cuda-path=" + folder,
+        "-Wno-unknown-cuda-version",
+        "-isystem",
+        folder.resolve("headers").toString(),
+        "-include",
+        PRELUDE_NAME);
+  }
+
+  private static void link(Path link, Path target) throws IOException {
+    if (!Files.isSymbolicLink(link)) {
+      WholeFile.create(link, temporary -> Files.createSymbolicLink(temporary, target));
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.fatbin.cuda.toolchain;
+
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The toolkit, the compiler and the host toolchain of a build, and the GPUs that they target. */
+public final class Toolchain {
+  private final ClangBridge bridge;
+  private final ToolkitPrograms programs;
+  private final Clang clang;
+  private final HostToolchain host;
+  private final List<GpuTarget> targets;
+  private final List<String> passedOver;
+  private final Machine machine;
+  private final Probes probes;
+
+  Toolchain(
+      ClangBridge bridge,
+      ToolkitPrograms programs,
+      Clang clang,
+      HostToolchain host,
+      List<GpuTarget> targets,
+      List<String> passedOver,
+      Machine machine,
+      Probes probes) {
+    this.bridge = bridge;
+    this.programs = programs;
+    this.clang = clang;
+    this.host = host;
+    this.targets = targets;
+    this.passedOver = passedOver;
+    this.machine = machine;
+    this.probes = probes;
+  }
+
+  public Toolkit toolkit() {
+    return bridge.toolkit();
+  }
+
+  public ClangBridge bridge() {
+    return bridge;
+  }
+
+  public ToolkitPrograms programs() {
+    return programs;
+  }
+
+  public Clang clang() {
+    return clang;
+  }
+
+  public HostToolchain host() {
+    return host;
+  }
+
+  /** Oldest first. */
+  public List<GpuTarget> targets() {
+    return targets;
+  }
+
+  /** Why each clang that would have been preferred was not taken. */
+  public List<String> passedOver() {
+    return passedOver;
+  }
+
+  /** The archs that both the toolkit and the compiler support. */
+  public List<GpuArch> supportedArchs() {
+    return new ArchSupport(programs.archs(), clang, bridge, probes).all();
+  }
+
+  /** What clang would run for these flags. Flags that it refuses are an error. */
+  public DryRun dryRun(List<String> flags, String parameters) {
+    DryRun run = DryRun.of(clang, flags, machine, probes);
+    if (!run.exit().succeeded() || run.command().isEmpty()) {
+      throw new BuildException(
+          clang
+              + " refuses a flag:\n"
+              + ToolchainFinder.firstErrors(run.exit())
+              + "\nCheck "
+              + parameters
+              + ".");
+    }
+    return run;
+  }
+
+  /** One of the host's binary utilities, such as {@code ar}. */
+  public Optional<Tool> utility(String name) {
+    String linker = String.valueOf(host.linker().getFileName());
+    List<Path> places =
+        new ArrayList<>(
+            List.of(host.linker().resolveSibling(linker.replaceFirst("ld(\\.\\w+)?$", "") + name)));
+    places.addAll(machine.programs(name));
+    return places.stream().filter(Machine::isProgram).findFirst().map(Tool::of);
+  }
+
+  /** Runs a small program now, outside the graph. */
+  public Runner.Exit run(Tool tool, List<String> arguments) {
+    return probes.askAfresh(tool, arguments);
+  }
+
+  /** A text that changes whenever a build with this toolchain may come out differently. */
+  public String identity() {
+    return new Digest()
+        .add(clang.tool().identity())
+        .add(clang.tool().environment().toString())
+        .add(programs.identity())
+        .add(utility("ar").map(Tool::identity).orElse(""))
+        .addAll(host.flags())
+        .addAll(targets)
+        .add(toolkit().toString())
+        .addAll(bridge.cudaFlags())
+        .addAll(bridge.includeFlags())
+        .add(Stamp.describe(toolkit().libraryFolders()))
+        .finish();
+  }
+
+  @Override
+  public String toString() {
+    return clang + " and " + toolkit() + " for " + Words.join(targets);
+  }
+}

@@ -1,0 +1,109 @@
+package io.fatbin.cuda.toolchain;
+
+import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.model.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The toolkit's programs. One that it lacks is taken from PATH, if that one has the same version.
+ */
+public final class ToolkitPrograms {
+  private static final Pattern ARCH = Pattern.compile("'sm_(\\d+[af]?)'");
+
+  private final Toolkit toolkit;
+  private final Machine machine;
+  private final Probes probes;
+  private final Reporter reporter;
+  private final Map<String, Tool> found = new ConcurrentHashMap<>();
+
+  ToolkitPrograms(Toolkit toolkit, Machine machine, Probes probes, Reporter reporter) {
+    this.toolkit = toolkit;
+    this.machine = machine;
+    this.probes = probes;
+    this.reporter = reporter;
+  }
+
+  public Tool get(String name) {
+    return found.computeIfAbsent(name, this::find);
+  }
+
+  /** What changes when one of the programs that a build may run does. */
+  String identity() {
+    List<Path> candidates = new ArrayList<>();
+    for (String name : List.of("ptxas", "fatbinary", "nvlink")) {
+      candidates.addAll(own(name).map(List::of).orElseGet(() -> machine.programs(name)));
+    }
+    return Stamp.describe(candidates);
+  }
+
+  /** The archs that the toolkit can assemble, oldest first. */
+  List<GpuArch> archs() {
+    Tool ptxas = get("ptxas");
+    String help = probes.ask(ptxas, List.of("--help")).text();
+    Set<GpuArch> archs = new TreeSet<>();
+    for (Matcher arch = ARCH.matcher(help); arch.find(); ) {
+      GpuArch.parse(arch.group(1)).ifPresent(archs::add);
+    }
+    if (archs.isEmpty()) {
+      throw new BuildException(
+          ptxas.executable()
+              + " does not work: "
+              + help.strip().lines().findFirst().orElse("it prints nothing")
+              + "\nInstall the toolkit again, or set cudaPath to another.");
+    }
+    return List.copyOf(archs);
+  }
+
+  Optional<Path> own(String name) {
+    return Folders.find(toolkit.binFolders(), name);
+  }
+
+  private Tool find(String name) {
+    Optional<Path> own = own(name);
+    if (own.isPresent()) {
+      return Tool.of(own.get());
+    }
+    List<Path> others = machine.programs(name);
+    for (Path other : others) {
+      Runner.Exit exit = probes.ask(Tool.of(other), List.of("--version"));
+      if (exit.succeeded() && exit.text().contains("release " + toolkit.version() + ",")) {
+        reporter.infoOnce(
+            toolkit + " has no " + name + "; using " + other + ", which has the same version.");
+        return Tool.of(other);
+      }
+    }
+    throw new BuildException(
+        toolkit
+            + " has no "
+            + name
+            + ". Looked in: "
+            + (toolkit.binFolders().isEmpty()
+                ? toolkit.home().resolve("bin")
+                : Words.join(toolkit.binFolders()))
+            + (others.isEmpty()
+                ? ", and on PATH."
+                : ".\nOn PATH, but not of version "
+                    + toolkit.version()
+                    + ": "
+                    + Words.join(others)
+                    + ".")
+            + "\n"
+            + "Install the toolkit's compiler tools, or set cudaPath to a toolkit that has"
+            + " them.");
+  }
+}

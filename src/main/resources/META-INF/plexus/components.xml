@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Declared here because Maven before 3.9.6 ignores annotated classes compiled for Java 17. -->
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.lifecycle.mapping.LifecycleMapping</role>
+      <role-hint>cuda</role-hint>
+      <implementation>org.apache.maven.lifecycle.mapping.DefaultLifecycleMapping</implementation>
+      <configuration>
+        <lifecycles>
+          <lifecycle>
+            <id>default</id>
+            <phases>
+              <compile>io.fatbin:cuda-maven-plugin:compile</compile>
+              <package>io.fatbin:cuda-maven-plugin:link,io.fatbin:cuda-maven-plugin:package</package>
+              <install>org.apache.maven.plugins:maven-install-plugin:3.1.4:install</install>
+              <deploy>org.apache.maven.plugins:maven-deploy-plugin:3.1.4:deploy</deploy>
+            </phases>
+          </lifecycle>
+        </lifecycles>
+      </configuration>
+    </component>
+    <component>
+      <role>org.apache.maven.artifact.handler.ArtifactHandler</role>
+      <role-hint>cuda</role-hint>
+      <implementation>org.apache.maven.artifact.handler.DefaultArtifactHandler</implementation>
+      <configuration>
+        <type>cuda</type>
+        <packaging>cuda</packaging>
+        <extension>zip</extension>
+        <language>cuda</language>
+        <addedToClasspath>false</addedToClasspath>
+      </configuration>
+    </component>
+  </components>
+</component-set>

@@ -183,6 +183,10 @@
   <profiles>
     <profile>
       <id>lint</id>
+      <properties>
+        <!-- False shows all warnings at once; the compiler otherwise stops at the first. -->
+        <lint.strict>true</lint.strict>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -191,7 +195,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${lint.strict}</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Agenda {
   private final Graph graph;
   private final java.util.function.ToLongFunction<Job> duration;
-  private final Map<Job, Node> nodes = new IdentityHashMap<>();
+  private final IdentityHashMap<Job, Node> nodes = new IdentityHashMap<>();
   private final Queue<Node> ready = new ArrayDeque<>();
   private int unfinished;
 

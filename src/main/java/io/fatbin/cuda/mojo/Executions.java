@@ -28,7 +28,7 @@ final class Executions {
   /**
    * One execution.
    *
-   * @param links whether it has the goal {@code link}
+   * @param links whether it has the link goal
    * @param deviceOnly whether it asks for the device code of an output of its own, and no more
    * @param ownPhase whether it names the phase in which it runs
    */

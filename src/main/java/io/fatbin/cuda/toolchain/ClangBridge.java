@@ -1,9 +1,13 @@
 package io.fatbin.cuda.toolchain;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.WholeFile;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,14 +25,12 @@ public record ClangBridge(Path folder, Toolkit toolkit) {
       List.of("curand_mtgp32_kernel.h", "texture_fetch_functions.h");
 
   private static final String PRELUDE_NAME = "__cuda_maven_prelude.h";
-  private static final String PRELUDE =
-      """
-      // Clang would ignore __managed__ and leave a plain device variable.
-      #undef __managed__
-      #define __managed__ _Pragma("GCC error \\"clang does not support __managed__ variables; allocate with cudaMallocManaged\\"")
-      """;
 
   static ClangBridge create(Toolkit toolkit, Cache cache) throws IOException {
+    String prelude;
+    try (InputStream in = requireNonNull(ClangBridge.class.getResourceAsStream("prelude.h"))) {
+      prelude = new String(in.readAllBytes(), UTF_8);
+    }
     List<String> missing = new ArrayList<>();
     for (String header : FORCED_HEADERS) {
       if (Folders.find(toolkit.includeFolders(), header).isEmpty()) {
@@ -37,7 +39,7 @@ public record ClangBridge(Path folder, Toolkit toolkit) {
     }
     String name =
         new Digest()
-            .add(PRELUDE)
+            .add(prelude)
             .add(toolkit.header().toString())
             .add(toolkit.libdevice().toString())
             .addAll(missing)
@@ -48,7 +50,7 @@ public record ClangBridge(Path folder, Toolkit toolkit) {
     }
     link(bridge.folder.resolve("include/cuda.h"), toolkit.header());
     link(bridge.folder.resolve("nvvm/libdevice/libdevice.10.bc"), toolkit.libdevice());
-    WholeFile.update(bridge.prelude(), PRELUDE);
+    WholeFile.update(bridge.prelude(), prelude);
     for (String header : missing) {
       WholeFile.update(bridge.prelude().resolveSibling(header), "");
     }

@@ -71,12 +71,12 @@ public record DryRun(Runner.Exit exit, List<String> command) {
     StringBuilder word = null;
     for (int i = 0; i < line.length(); i++) {
       char c = line.charAt(i);
-      if (c == '"' && word == null) {
-        word = new StringBuilder();
+      if (word == null) {
+        word = c == '"' ? new StringBuilder() : null;
       } else if (c == '"') {
         words.add(word.toString());
         word = null;
-      } else if (word != null) {
+      } else {
         word.append(c == '\\' && i + 1 < line.length() ? line.charAt(++i) : c);
       }
     }

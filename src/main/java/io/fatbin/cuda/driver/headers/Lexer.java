@@ -48,7 +48,8 @@ final class Lexer {
       int c = peek(0);
       if (c == '\\' && splice()) {
         continue;
-      } else if (c == '/' && (peek(1) == '*' || peek(1) == '/')) {
+      }
+      if (c == '/' && (peek(1) == '*' || peek(1) == '/')) {
         comment();
       } else if (c <= ' ') {
         space();

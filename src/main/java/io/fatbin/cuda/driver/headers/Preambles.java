@@ -37,7 +37,7 @@ public final class Preambles {
   private final Set<Path> sources = new LinkedHashSet<>();
   private final Set<Path> stale = new HashSet<>();
   private final Set<Path> edited = new HashSet<>();
-  private final Map<Set<Path>, Long> staleUsers = new IdentityHashMap<>();
+  private final IdentityHashMap<Set<Path>, Long> staleUsers = new IdentityHashMap<>();
   private final Map<SearchPath, PreambleTree> trees = new HashMap<>();
   private final Map<String, Command> helpers = new HashMap<>();
   private final Map<Aid, Boolean> onlyToolchain = new HashMap<>();

@@ -1,0 +1,141 @@
+"""Races the plugin against CMake + Ninja on the same sources, archs, flags and job count."""
+import argparse
+import filecmp
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from builders import CMake, Plugin
+from workloads import WORKLOADS
+
+PEERS = "nvcc,clang,nvcc+ccache,clang+ccache,nvcc+sccache,clang+sccache"
+SCENARIOS = ["cold", "nothing changed", "after clean", "first edit", "later edits"]
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+    parser.add_argument("sources", help="a folder, or one of: " + ", ".join(WORKLOADS))
+    parser.add_argument("--archs", default="80,90,120")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--peers", default=PEERS, help=f"some of {PEERS}; or none")
+    parser.add_argument("--runs", type=int, default=3, help="repeats of the short scenarios")
+    parser.add_argument("--glob", action="append", help="the folder's sources; **/*.cu by default")
+    parser.add_argument("-I", dest="include", action="append", default=[],
+                        help="a header folder, within the folder")
+    parser.add_argument("-D", dest="define", action="append", default=[])
+    parser.add_argument("--std", default="17")
+    parser.add_argument("--edit", help="the source to edit; by default the one of median size")
+    parser.add_argument("--check", action="store_true",
+                        help="also build without preambles, and compare PTX and objects")
+    return parser.parse_args()
+
+
+def prepare_sources(options, scratch):
+    """Returns the source folder, and fills in what the options leave open."""
+    folder = Path(options.sources)
+    # A stranger's folder may hold any number of main functions.
+    options.type = "static"
+    if options.sources in WORKLOADS:
+        options.type = "executable"
+        folder = scratch / "sources"
+        folder.mkdir()
+        for name, text in WORKLOADS[options.sources]().items():
+            (folder / name).write_text(text)
+    options.files = sorted({str(file.relative_to(folder))
+                            for pattern in options.glob or ["**/*.cu"] for file in folder.glob(pattern)})
+    cuda = sorted((name for name in options.files if name.endswith(".cu")),
+                  key=lambda name: (folder / name).stat().st_size)
+    if not cuda:
+        sys.exit(f"{folder} has no .cu file. Give a folder, or one of: {', '.join(WORKLOADS)}.")
+    options.edit = options.edit or cuda[len(cuda) // 2]
+    return folder
+
+
+def race(builder, options):
+    """Returns the seconds of each scenario."""
+    source = builder.folder / "src" / options.edit
+    original = source.read_bytes()
+
+    def edit(number):
+        kernel = f"\n__global__ void benchmark_edit(int *out) {{ *out = {number}; }}\n"
+        source.write_bytes(original + kernel.encode())
+        return builder.build()
+
+    def after_clean():
+        builder.clean()
+        return builder.build()
+
+    # Compiler caches distrust files that have only just been written.
+    time.sleep(2)
+    seconds = {"cold": builder.build()}
+    seconds["nothing changed"] = median(builder.build() for _ in range(options.runs + 2))
+    if builder.name == "plugin" or builder.launcher:
+        seconds["after clean"] = median(after_clean() for _ in range(options.runs))
+        seconds["configure"] = getattr(builder, "configuring", 0)
+    seconds["first edit"] = edit(0)
+    seconds["later edits"] = median(edit(number + 1) for number in range(options.runs))
+    return seconds
+
+
+def compare_without_preambles(plugin):
+    work, kept = plugin.folder / "target/cuda/work", plugin.folder / "with-preambles"
+    shutil.move(work, kept)
+    plugin.clean()
+    seconds = plugin.build("-Dcuda.preambles=false", "-Dcuda.cache=false")
+    files = [file.relative_to(kept) for file in kept.rglob("*") if file.suffix in (".ptx", ".o")]
+    different = filecmp.cmpfiles(kept, work, files, shallow=False)[1:]
+    print(f"Without preambles: cold {seconds:.1f} s; "
+          f"{len(files) - sum(map(len, different))} of {len(files)} PTX files and objects identical")
+    for file in sum(different, []):
+        print(f"  differs: {file}")
+    return not any(different)
+
+
+def print_table(results, idle):
+    peers = [name for name in results if name != "plugin"]
+    print("| scenario | plugin | net | " + "".join(f"{name} | " for name in peers)
+          + "gross ratio | net ratio |\n" + "|---" * (len(peers) + 5) + "|")
+    for scenario in SCENARIOS:
+        gross = results["plugin"][scenario]
+        net = max(gross - idle, 0.01)
+        times = [results[name].get(scenario) for name in peers]
+        best = min((each for each in times if each is not None), default=None)
+        cells = [f"{each:.2f}" if each is not None else "" for each in [gross, net] + times]
+        cells += [f"{best / own:.1f}x" if best else "" for own in (gross, net)]
+        print(f"| {scenario} | " + " | ".join(cells) + " |")
+    print(f"Seconds. Net is less {idle:.2f} s, the same mvn command with -Dcuda.skip.")
+    for name in peers:
+        if "configure" in results[name]:
+            print(f"Of {name}'s time after clean, CMake's configure is {results[name]['configure']:.2f} s.")
+
+
+def main():
+    options = parse_options()
+    with tempfile.TemporaryDirectory(prefix="cuda-benchmark-") as name:
+        scratch = Path(name)
+        sources = prepare_sources(options, scratch)
+        plugin = Plugin(scratch / "plugin", sources, options)
+        description, clang, toolkit = plugin.toolchain()
+        print(f"{options.sources}: {len(options.files)} sources, archs {options.archs}, "
+              f"{options.jobs} jobs, editing {options.edit}; {description}", flush=True)
+        idle = median(plugin.build("-Dcuda.skip") for _ in range(5))
+        results = {"plugin": race(plugin, options)}
+        for peer in [] if options.peers == "none" else options.peers.split(","):
+            builder = CMake(peer, scratch / peer.replace("+", "-"), sources, options, clang, toolkit)
+            try:
+                results[peer] = race(builder, options)
+            except subprocess.CalledProcessError:
+                print(f"{peer} cannot build these sources, and is left out.")
+            finally:
+                builder.stop()
+        print_table(results, idle)
+        return 0 if not options.check or compare_without_preambles(plugin) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

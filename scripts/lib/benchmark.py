@@ -1,12 +1,13 @@
 """Races the plugin against CMake + Ninja on the same sources, archs, flags and job count."""
 import argparse
-import filecmp
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 from statistics import median
 
@@ -82,18 +83,34 @@ def race(builder, options):
     return seconds
 
 
+def code_of(file):
+    """An object's functions and the symbols that they use, in whatever order they are laid out."""
+    listing = subprocess.run(["objdump", "-dr", "--no-show-raw-insn", "--no-addresses", file],
+                             capture_output=True, text=True, check=True).stdout
+    listing = re.sub(r"(?m)^.*file format.*| *(# )?<.*>$|(?<=\.bss)[+-]0x\w+", "", listing)
+    return sorted(listing.split("\n\n"))
+
+
 def compare_without_preambles(plugin):
     work, kept = plugin.folder / "target/cuda/work", plugin.folder / "with-preambles"
     shutil.move(work, kept)
     plugin.clean()
     seconds = plugin.build("-Dcuda.preambles=false", "-Dcuda.cache=false")
-    files = [file.relative_to(kept) for file in kept.rglob("*") if file.suffix in (".ptx", ".o")]
-    different = filecmp.cmpfiles(kept, work, files, shallow=False)[1:]
+    counts = Counter()
+    for file in kept.rglob("*"):
+        other = work / file.relative_to(kept)
+        if file.suffix not in (".ptx", ".o"):
+            continue
+        if file.read_bytes() == other.read_bytes():
+            counts[f"{file.suffix} identical"] += 1
+        elif file.suffix == ".o" and code_of(file) == code_of(other):
+            counts[".o with the same code in another layout"] += 1
+        else:
+            counts["DIFFERENT"] += 1
+            print(f"  differs: {file.relative_to(kept)}")
     print(f"Without preambles: cold {seconds:.1f} s; "
-          f"{len(files) - sum(map(len, different))} of {len(files)} PTX files and objects identical")
-    for file in sum(different, []):
-        print(f"  differs: {file}")
-    return not any(different)
+          + ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items())))
+    return "DIFFERENT" not in counts
 
 
 def print_table(results, idle):

@@ -88,7 +88,7 @@ float run{i}(int n) {{
     return with_main(sources)
 
 
-def thrust(bodies=THRUST):
+def thrust(bodies=THRUST * 3):
     return with_main([f"""{includes(["thrust/device_vector.h"] + headers)}#include "common.cuh"
 
 float run{i}(int n) {{

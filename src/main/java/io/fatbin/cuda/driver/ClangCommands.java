@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Clang's command lines for the sources of one output. */
 final class ClangCommands {
-  private static final String HOST = "host";
 
   private final Context context;
   private final Request request;
@@ -103,7 +102,7 @@ final class ClangCommands {
   }
 
   private Pass pass(Language language, @Nullable GpuArch arch) {
-    String variant = arch == null ? HOST : arch.toString();
+    String variant = arch == null ? Pass.HOST : arch.toString();
     Pass known = passes.get(language + variant);
     if (known != null) {
       return known;

@@ -32,7 +32,11 @@ public final class ModulePlan {
     Context context = new Context(project, workspace, settings.preambles());
     Map<String, String> compiled = new HashMap<>();
     Set<Path> binaries = new HashSet<>();
-    Digest digest = new Digest().add(project.id()).add(project.directory().toString());
+    Digest digest =
+        new Digest()
+            .add(project.id())
+            .add(project.directory().toString())
+            .add("preambles " + settings.preambles());
     for (Output output : outputs) {
       Driver driver = new Driver(context, output);
       String name = output.request().name();

@@ -77,6 +77,7 @@ public record Command(
         .add(tool.environment().isEmpty() ? "" : new TreeMap<>(tool.environment()).toString())
         .addAll(arguments)
         .addAll(texts.values())
+        .add(shortcut == null ? "" : shortcut.influence())
         .addAll(outputs)
         .finish();
   }

@@ -2,7 +2,6 @@ package io.fatbin.cuda.engine;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** A job's place in one run. Only the scheduler's thread touches it. */
 final class Node {
@@ -10,12 +9,10 @@ final class Node {
   final int order;
   final List<Node> consumers = new ArrayList<>();
 
-  /** The answers that its shortcut has had. */
-  final List<Optional<Aid>> answers = new ArrayList<>();
-
   int awaited;
   boolean finished;
   boolean expanded;
+  boolean anticipated;
   private final long millis;
   private long path = -1;
 

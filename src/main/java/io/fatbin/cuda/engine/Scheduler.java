@@ -16,13 +16,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a graph. A single thread checks each job that becomes ready, and gives those that have
  * to run to the workers, longest path first.
  */
 final class Scheduler {
-  private record Pending(Node node, Memo.Attempt attempt) {}
+  /**
+   * A job that waits for a worker or for a helper.
+   *
+   * @param attempt null if the job is not ready, and only its helpers are being made
+   * @param answers what its shortcut has been told
+   */
+  private record Pending(
+      Node node, Memo.@Nullable Attempt attempt, long priority, List<Optional<Aid>> answers) {}
 
   private final Graph graph;
   private final Workspace workspace;
@@ -37,7 +45,7 @@ final class Scheduler {
   private final Progress progress;
   private final Queue<Pending> runnable =
       new PriorityQueue<>(
-          Comparator.comparingLong((Pending pending) -> -pending.node().longestPath())
+          Comparator.comparingLong((Pending pending) -> -pending.priority())
               .thenComparingInt(pending -> pending.node().order));
 
   /** By a helper's key: its result, once known, and the jobs that wait for it until then. */
@@ -145,8 +153,25 @@ final class Scheduler {
     }
     if (node.job instanceof Command command && command.shortcut() != null) {
       command.shortcut().announce(last != null && last.recipe().equals(attempt.recipe()));
+      anticipate(node, node.longestPath() - 1);
     }
-    runnable.add(new Pending(node, attempt));
+    runnable.add(new Pending(node, attempt, node.longestPath(), new ArrayList<>()));
+  }
+
+  /**
+   * What follows a job that runs will probably run too, so its helpers need not wait for its turn.
+   */
+  private void anticipate(Node node, long priority) {
+    for (Node later : node.consumers) {
+      if (!later.anticipated) {
+        later.anticipated = true;
+        if (later.job instanceof Command command && command.shortcut() != null) {
+          runnable.add(new Pending(later, null, priority, new ArrayList<>()));
+        } else {
+          anticipate(later, priority);
+        }
+      }
+    }
   }
 
   private void dispatch(Pending pending) throws IOException {
@@ -154,11 +179,10 @@ final class Scheduler {
       return;
     }
     Shortcut shortcut = pending.node().job instanceof Command command ? command.shortcut() : null;
-    Shortcut.Move move =
-        shortcut == null ? new Shortcut.Plain() : shortcut.next(pending.node().answers);
+    Shortcut.Move move = shortcut == null ? new Shortcut.Plain() : shortcut.next(pending.answers());
     if (move instanceof Shortcut.Ask ask) {
       ask(pending, ask);
-    } else {
+    } else if (pending.attempt() != null) {
       start(pending.node(), pending.attempt(), move);
     }
   }
@@ -219,7 +243,7 @@ final class Scheduler {
   }
 
   private void answer(Pending pending, Optional<Aid> aid) {
-    pending.node().answers.add(aid);
+    pending.answers().add(aid);
     runnable.add(pending);
   }
 

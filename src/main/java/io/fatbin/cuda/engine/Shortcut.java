@@ -9,11 +9,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A faster way to a command's outputs, through the results of helper commands.
  *
- * <p>It is consulted only for a command that has to run, and is no part of the command's key. If a
- * helper or the shortened command fails, the plain command runs. All calls but {@link Take#accepts}
- * come from one thread.
+ * <p>It is followed only for a command that has to run. If a helper or the shortened command fails,
+ * the plain command runs. All calls but {@link Take#accepts} come from one thread.
  */
 public interface Shortcut {
+  /**
+   * What of the shortcut shows in the outputs, and so belongs in the command's key. Mostly nothing.
+   */
+  String influence();
+
   /**
    * Says that the command has to run. Every command that is ready is announced before the first
    * call to {@link #next}.

@@ -3,8 +3,8 @@ package io.fatbin.cuda.driver.headers;
 /**
  * A header that a preamble may hold.
  *
- * @param spelling how a preamble includes it, with its brackets or quotes
+ * @param name its name in the toolchain if it commutes, else its absolute path
  * @param commutes whether it is one of the toolchain's that may change places with its like
  * @param cost roughly the milliseconds that one pass spends on it
  */
-record Header(String spelling, boolean commutes, int cost) {}
+record Header(String name, boolean commutes, int cost) {}

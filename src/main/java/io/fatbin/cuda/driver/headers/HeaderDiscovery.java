@@ -63,9 +63,8 @@ public final class HeaderDiscovery implements Discovery {
     return new Findings(List.of(shared, group(project), flagGroup(listed)), repeatable);
   }
 
-  /** Whether the user's flags include a header before the source. */
-  boolean hasForcedHeaders() {
-    return userFlags.stream().anyMatch(flag -> flag.matches("@.*|(-Wp,)?--?(include|imacros).*"));
+  List<String> userFlags() {
+    return userFlags;
   }
 
   private boolean repeatable(boolean readsClock, boolean readsUntracked) {

@@ -40,26 +40,32 @@ final class HeaderKinds {
   private HeaderKinds() {}
 
   static boolean commutes(String name) {
-    return STANDARD.matcher(name).matches() || TOOLKIT.matcher(name).matches();
+    return isStandard(name) || TOOLKIT.matcher(name).matches();
+  }
+
+  static boolean isStandard(String name) {
+    return STANDARD.matcher(name).matches();
+  }
+
+  static boolean isThrust(String name) {
+    return name.startsWith("thrust/") || name.startsWith("cub/");
   }
 
   static boolean inEveryCudaSource(String name) {
     return IN_EVERY_CUDA_SOURCE.contains(name);
   }
 
-  /**
-   * Roughly how many milliseconds one pass takes to parse the header, beside others of its kind.
-   */
+  /** Roughly how many milliseconds one pass takes to parse the header. */
   static int cost(String name) {
-    if (name.startsWith("thrust/") || name.startsWith("cub/")) {
-      return 1000;
+    if (isThrust(name)) {
+      return 1500;
     }
     if (name.startsWith("cuda/") || name.startsWith("cooperative_groups")) {
-      return 200;
+      return 400;
     }
     if (name.matches("mma\\.h|cuda_(fp|bf)\\d+\\.h|cublas.*|curand_kernel\\.h|cusparse\\.h")) {
       return 80;
     }
-    return name.endsWith(".h") || LIGHT_CXX.matcher(name).matches() ? 1 : 100;
+    return name.endsWith(".h") || LIGHT_CXX.matcher(name).matches() ? 1 : 250;
   }
 }

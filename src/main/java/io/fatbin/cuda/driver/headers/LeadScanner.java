@@ -38,13 +38,20 @@ final class LeadScanner {
    *
    * @param opaque whether there may be more, named by a macro
    */
-  private record Closure(Set<Path> files, Set<String> macros, int cost, boolean opaque) {}
+  private record Closure(
+      Map<Path, Integer> sizes, Set<String> macros, Set<String> ofToolchain, boolean opaque) {
+    Set<Path> files() {
+      return sizes.keySet();
+    }
+  }
 
   private final SourceTexts texts;
   private final SearchPath search;
   private final String flags;
+  private final boolean forced;
   private final boolean cuda;
   private final Map<Path, Closure> closures = new HashMap<>();
+  private final Map<Path, Path> reals = new HashMap<>();
   private final Map<Path, SourceText> scanned = new HashMap<>();
   private final Map<String, Optional<Path>> resolved = new HashMap<>();
 
@@ -52,12 +59,17 @@ final class LeadScanner {
     this.texts = texts;
     this.search = search;
     this.flags = String.join(" ", flags);
+    this.forced =
+        flags.stream().anyMatch(flag -> flag.matches("@.*|(-Wp,)?--?(include|imacros).*"));
     this.cuda = cuda;
   }
 
   List<Header> leadOf(Path source) {
     Walk walk = new Walk();
-    walk.enter(source, text(source).items());
+    // A forced header comes before the source's first line, and could be anything.
+    if (!forced) {
+      walk.enter(source, text(source).items());
+    }
     return walk.lead;
   }
 
@@ -69,6 +81,8 @@ final class LeadScanner {
     private final Set<String> macros = new HashSet<>();
     private final Set<Path> open = new HashSet<>();
     private final Set<String> openGuards = new HashSet<>();
+    private final Set<Path> counted = new HashSet<>();
+    private final Set<String> countedNames = new HashSet<>();
     private boolean aliased;
 
     /** Returns whether the lead goes on after the items. */
@@ -104,7 +118,7 @@ final class LeadScanner {
       String name = include.name();
       if (search.inToolchain(file) && HeaderKinds.commutes(name)) {
         if (names.add(name) && !(cuda && HeaderKinds.inEveryCudaSource(name))) {
-          lead.add(new Header("<" + name + ">", true, HeaderKinds.cost(name)));
+          lead.add(new Header(name, true, HeaderKinds.cost(name)));
         }
         return true;
       }
@@ -131,6 +145,19 @@ final class LeadScanner {
       return take(file);
     }
 
+    /** What a project header adds to the lead so far. */
+    private int cost(Closure closure) {
+      int cost = 0;
+      for (Map.Entry<Path, Integer> file : closure.sizes().entrySet()) {
+        cost += counted.contains(file.getKey()) ? 0 : file.getValue() / BYTES_PER_MILLI;
+      }
+      for (String name : closure.ofToolchain()) {
+        cost +=
+            names.contains(name) || countedNames.contains(name) ? 0 : HeaderKinds.cost(name) / 3;
+      }
+      return cost;
+    }
+
     private boolean take(Path file) {
       Closure closure = closure(file);
       // In the source it would see the headers around it as begun, and would not get their content.
@@ -149,7 +176,9 @@ final class LeadScanner {
           || path.matches("(?s).*[\"\\\\\n].*")) {
         return false;
       }
-      lead.add(new Header("\"" + path + "\"", false, closure.cost()));
+      lead.add(new Header(path, false, cost(closure)));
+      counted.addAll(closure.files());
+      countedNames.addAll(closure.ofToolchain());
       taken.add(real(file));
       macros.addAll(closure.macros());
       return true;
@@ -161,30 +190,28 @@ final class LeadScanner {
     if (known != null) {
       return known;
     }
-    Set<Path> files = new HashSet<>(Set.of(real(header)));
+    Map<Path, Integer> sizes = new HashMap<>(Map.of(real(header), text(header).size()));
     Set<String> macros = new HashSet<>();
     Set<String> ofToolchain = new HashSet<>();
-    long bytes = 0;
+
     boolean opaque = false;
     for (Deque<Path> queue = new ArrayDeque<>(List.of(header)); !queue.isEmpty(); ) {
       Path file = queue.remove();
       SourceText text = text(file);
       macros.addAll(text.macrosSet());
-      bytes += text.size();
+
       opaque |= text.computesIncludes() || text.dependsOnPlace();
       for (Include include : text.includes()) {
         Optional<Path> found = resolve(include, file);
         if (found.isPresent() && search.inToolchain(found.get())) {
           ofToolchain.add(include.name());
-        } else if (found.isPresent() && files.add(real(found.get()))) {
+        } else if (found.isPresent()
+            && sizes.put(real(found.get()), text(found.get()).size()) == null) {
           queue.add(found.get());
         }
       }
     }
-    int cost =
-        (int) (bytes / BYTES_PER_MILLI)
-            + ofToolchain.stream().mapToInt(HeaderKinds::cost).sum() / 2;
-    Closure closure = new Closure(files, macros, cost, opaque);
+    Closure closure = new Closure(sizes, macros, ofToolchain, opaque);
     closures.put(header, closure);
     return closure;
   }
@@ -201,6 +228,6 @@ final class LeadScanner {
   }
 
   private Path real(Path file) {
-    return Folders.real(texts.directory().resolve(file));
+    return reals.computeIfAbsent(file, key -> Folders.real(texts.directory().resolve(file)));
   }
 }

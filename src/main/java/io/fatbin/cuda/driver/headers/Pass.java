@@ -15,6 +15,17 @@ import java.util.List;
  */
 public record Pass(
     String variant, Tool tool, List<String> flags, SearchPath search, HeaderDiscovery discovery) {
+  public static final String HOST = "host";
+
+  boolean isHost() {
+    return variant.equals(HOST);
+  }
+
+  /** Equal for the passes of one language that find the same headers and macros. */
+  String headerView() {
+    return String.join("\n", discovery.userFlags());
+  }
+
   /** A compile of one file whose headers are tracked. */
   public Command command(
       Label label, List<String> more, Path source, List<Path> otherInputs, Path output) {

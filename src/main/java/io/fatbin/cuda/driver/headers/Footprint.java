@@ -1,0 +1,40 @@
+package io.fatbin.cuda.driver.headers;
+
+import java.util.List;
+
+/**
+ * What a preamble puts into a program that uses nothing of it: functions and variables that are
+ * neither inline nor unused. Clang emits those of a precompiled header by their depth in
+ * namespaces, not in the order of the source, and runs their initializers in that order too.
+ *
+ * @param initializers how many of the definitions run code at start-up
+ */
+record Footprint(int definitions, int initializers) {
+  static final Footprint NONE = new Footprint(0, 0);
+
+  /** Has clang print the IR of an empty source, with nothing optimized away. */
+  static final List<String> FLAGS = List.of("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+
+  static Footprint of(List<String> ir) {
+    int definitions = 0;
+    int initializers = 0;
+    for (String line : ir) {
+      if (line.startsWith("define ") && line.contains("@__cxx_global_")) {
+        initializers++;
+      } else if (line.startsWith("define ")
+          ? !line.contains("@_GLOBAL__")
+          : line.startsWith("module asm")
+              || (line.startsWith("@")
+                  && !line.startsWith("@llvm.")
+                  && !line.contains(" = external "))) {
+        definitions++;
+      }
+    }
+    return new Footprint(definitions, initializers);
+  }
+
+  /** Whether a preamble with this footprint, on top of another, keeps everything in its order. */
+  boolean keepsOrder(Footprint below) {
+    return definitions <= 1 || definitions == below.definitions;
+  }
+}

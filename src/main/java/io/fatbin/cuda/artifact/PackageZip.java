@@ -1,6 +1,6 @@
 package io.fatbin.cuda.artifact;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.binary.RunPath;
 import io.fatbin.cuda.driver.Output;
@@ -49,7 +49,7 @@ public final class PackageZip {
     return zip + "\n" + String.join("\n", headers);
   }
 
-  public Step job() {
+  public Step job() throws IOException {
     List<Path> inputs = new ArrayList<>();
     List<BuildRecord.Binary> binaries = new ArrayList<>();
     StringBuilder flags = new StringBuilder();
@@ -89,7 +89,7 @@ public final class PackageZip {
     try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(file)) {
       // Packing is in every edit's way, and the higher levels save little on machine code.
       out.setLevel(Deflater.BEST_SPEED);
-      add(out, BuildRecord.PATH, record.getBytes(ISO_8859_1), FILE_MODE);
+      add(out, BuildRecord.PATH, record.getBytes(UTF_8), FILE_MODE);
       for (Output output : outputs) {
         Request.Linking linking = output.request().linking();
         String name = linking.type().path(output.request().name()).toString();

@@ -178,11 +178,15 @@ public final class Cache {
     }
   }
 
-  /** Marks a file as used. Doing so rarely keeps the remembered digests of large blobs valid. */
+  /** Marks a file as used. */
   static void touch(Path file) {
-    long now = System.currentTimeMillis();
-    if (now - file.toFile().lastModified() > TOUCH_AFTER_MILLIS) {
-      file.toFile().setLastModified(now);
+    file.toFile().setLastModified(System.currentTimeMillis());
+  }
+
+  /** Marks a file as used, but seldom, because a new stamp means that it is hashed again. */
+  static void touchLarge(Path file) {
+    if (System.currentTimeMillis() - file.toFile().lastModified() > TOUCH_AFTER_MILLIS) {
+      touch(file);
     }
   }
 

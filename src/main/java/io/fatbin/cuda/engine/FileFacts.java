@@ -10,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 /** What one run knows of files: each is looked at once, and hashed only if its stamp is new. */
 final class FileFacts {
   static final String ABSENT = "-";
-  static final String PRESENT = "+";
 
   /** A younger file could be edited again without its stamp changing. */
   private static final long TRUSTED_AGE_MILLIS = 2000;
@@ -25,7 +24,7 @@ final class FileFacts {
   private final Path directory;
   private final Map<Path, Fact> remembered;
   private final Map<Path, Fact> contents = new ConcurrentHashMap<>();
-  private final Map<Path, Boolean> presence = new ConcurrentHashMap<>();
+  private final Map<Path, Stamp> presence = new ConcurrentHashMap<>();
   private volatile boolean steady = true;
   private volatile boolean learned;
 
@@ -40,9 +39,10 @@ final class FileFacts {
     return (fact != null ? fact : look(file)).digest();
   }
 
-  boolean exists(Path file) {
-    Boolean known = presence.get(file);
-    return known != null ? known : seek(file).exists();
+  /** What was at a path when this run first looked. */
+  Stamp presence(Path file) {
+    Stamp known = presence.get(file);
+    return known != null ? known : seek(file);
   }
 
   /** Looks at a file's content afresh. */
@@ -55,9 +55,9 @@ final class FileFacts {
       fact =
           new Fact(
               stamp,
-              stamp.exists() ? hash(absolute) : ABSENT,
+              stamp.isFile() ? hash(absolute) : ABSENT,
               !stamp.changedSince(now - TRUSTED_AGE_MILLIS));
-      if (fact.trusted() && stamp.exists()) {
+      if (fact.trusted() && stamp.isFile()) {
         remembered.put(file, fact);
         learned = true;
       }
@@ -72,8 +72,8 @@ final class FileFacts {
   /** Looks afresh whether a file is there. */
   Stamp seek(Path file) {
     Stamp stamp = Stamp.of(directory.resolve(file));
-    Boolean earlier = presence.put(file, stamp.exists());
-    if (earlier != null && earlier != stamp.exists()) {
+    Stamp earlier = presence.put(file, stamp);
+    if (earlier != null && !earlier.kind().equals(stamp.kind())) {
       steady = false;
     }
     return stamp;
@@ -96,19 +96,14 @@ final class FileFacts {
    * The stamps of all that was looked at, if their staying the same proves that nothing changed.
    */
   Optional<Map<Path, Stamp>> proof() {
-    Map<Path, Stamp> stamps = new HashMap<>();
-    for (Map.Entry<Path, Boolean> entry : presence.entrySet()) {
-      Stamp stamp = entry.getValue() ? Stamp.of(directory.resolve(entry.getKey())) : Stamp.NO_FILE;
-      if (stamp.exists() != entry.getValue()) {
-        return Optional.empty();
-      }
-      stamps.put(entry.getKey(), stamp);
-    }
+    Map<Path, Stamp> stamps = new HashMap<>(presence);
     for (Map.Entry<Path, Fact> entry : contents.entrySet()) {
-      if (!entry.getValue().trusted()) {
+      // A file that was too young at the start of a long run may be old enough now.
+      Fact fact = entry.getValue().trusted() ? entry.getValue() : look(entry.getKey());
+      if (!fact.trusted()) {
         return Optional.empty();
       }
-      stamps.put(entry.getKey(), entry.getValue().stamp());
+      stamps.put(entry.getKey(), fact.stamp());
     }
     return steady ? Optional.of(stamps) : Optional.empty();
   }

@@ -92,7 +92,7 @@ final class Memo {
     for (Outcome outcome : cache.outcomes(attempt.key())) {
       if (discoveredDifference(outcome).isEmpty()) {
         String digest = outcome.products().get(0).digest();
-        Cache.touch(cache.blob(digest));
+        Cache.touchLarge(cache.blob(digest));
         if (files.digest(cache.blob(digest)).equals(digest)) {
           return Optional.of(
               new Aid(

@@ -50,7 +50,7 @@ final class Receipt {
     for (int left = in.readInt(); left > 0; left--) {
       Path path = directory.resolve(SealedFile.readText(in));
       Stamp then = Stamp.read(in);
-      if (!then.sameAs(then.exists() ? Stamp.read(path) : Stamp.of(path))) {
+      if (!then.sameAs(then.isFile() ? Stamp.read(path) : Stamp.of(path))) {
         return false;
       }
     }

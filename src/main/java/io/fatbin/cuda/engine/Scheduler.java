@@ -127,7 +127,7 @@ final class Scheduler {
     } else {
       node.expanded = true;
       try {
-        ((Expansion) node.job).planner().expand(graph, files::exists);
+        ((Expansion) node.job).planner().expand(graph, file -> files.presence(file).isFile());
         agenda.want(node.job.outputs(), node);
       } catch (BuildException e) {
         progress.ran(node.job.label(), String.valueOf(e.getMessage()), 1);

@@ -5,8 +5,13 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Some files as a job found them: for each a digest, or only whether it was there. */
 final class Snapshot {
@@ -39,20 +44,35 @@ final class Snapshot {
     List<String> states = new ArrayList<>();
     for (Path path : group.read()) {
       FileFacts.Fact fact = files.look(path);
-      if (!fact.stamp().exists() || fact.stamp().changedSince(started)) {
+      if (!fact.stamp().isFile() || fact.stamp().changedSince(started)) {
         return Optional.empty();
       }
       states.add(fact.digest());
     }
-    for (Path path : group.sought()) {
+    for (Path path : outermostMissing(group.sought(), files)) {
       Stamp stamp = files.seek(path);
       if (stamp.changedSince(started)) {
         return Optional.empty();
       }
       paths.add(path);
-      states.add(stamp.exists() ? FileFacts.PRESENT : FileFacts.ABSENT);
+      states.add(stamp.kind());
     }
     return Optional.of(of(paths, states));
+  }
+
+  /** One missing folder stands for all the paths below it, which keeps snapshots small. */
+  private static Set<Path> outermostMissing(Collection<Path> sought, FileFacts files) {
+    Set<Path> paths = new LinkedHashSet<>();
+    Map<Path, Stamp> folders = new HashMap<>();
+    for (Path path : sought) {
+      Path outermost = path;
+      while (outermost.getParent() != null
+          && folders.computeIfAbsent(outermost.getParent(), files::seek).sameAs(Stamp.NO_FILE)) {
+        outermost = outermost.getParent();
+      }
+      paths.add(outermost);
+    }
+    return paths;
   }
 
   String id() {
@@ -79,10 +99,7 @@ final class Snapshot {
     for (int i = 0; i < paths.size(); i++) {
       Path path = paths.get(i);
       String then = states.get(i);
-      String now =
-          isDigest(then)
-              ? files.digest(path)
-              : files.exists(path) ? FileFacts.PRESENT : FileFacts.ABSENT;
+      String now = isDigest(then) ? files.digest(path) : files.presence(path).kind();
       if (!now.equals(then)) {
         return Optional.of(
             path

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,14 +20,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record Stamp(long size, long modified, long changed) {
   static final Stamp NO_FILE = new Stamp(-1, 0, 0);
+  static final Stamp FOLDER = new Stamp(-2, 0, 0);
 
-  /** The stamp of a regular file, following links; {@link #NO_FILE} for anything else. */
-  static Stamp of(Path file) {
+  /** The stamp of a file, following links. All folders have the same one. */
+  static Stamp of(Path path) {
     // Most paths that are sought do not exist, and an exception for each would be slow.
-    return file.toFile().isFile() ? read(file) : NO_FILE;
+    File file = path.toFile();
+    return !file.exists() ? NO_FILE : file.isDirectory() ? FOLDER : read(path);
   }
 
-  /** As {@link #of}, for a path that probably exists; a folder has a stamp too. */
+  /** As {@link #of}, for a path that probably exists; here each folder has its own stamp. */
   static Stamp read(Path file) {
     try {
       Map<String, Object> unix = Files.readAttributes(file, "unix:size,lastModifiedTime,ctime");
@@ -61,8 +64,13 @@ public record Stamp(long size, long modified, long changed) {
     return ((FileTime) requireNonNull(time)).to(TimeUnit.NANOSECONDS);
   }
 
-  boolean exists() {
+  boolean isFile() {
     return size >= 0;
+  }
+
+  /** What is at the path, as one character. */
+  String kind() {
+    return isFile() ? "+" : size == FOLDER.size ? "/" : FileFacts.ABSENT;
   }
 
   boolean sameAs(Stamp other) {
@@ -73,7 +81,7 @@ public record Stamp(long size, long modified, long changed) {
   boolean changedSince(long millis) {
     // The kernel's file clock lags by up to a tick, and some file systems keep whole seconds.
     long slack = changed % 1_000_000_000L == 0 ? 2000 : 10;
-    return exists() && changed / 1_000_000 + slack >= millis;
+    return isFile() && changed / 1_000_000 + slack >= millis;
   }
 
   void write(DataOutputStream out) throws IOException {

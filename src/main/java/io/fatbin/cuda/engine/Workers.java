@@ -18,12 +18,21 @@ final class Workers implements AutoCloseable {
     Runnable run() throws IOException;
   }
 
+  /** Tells apart pieces of work with equal labels. */
+  private static final class Ticket {
+    private final Label label;
+
+    Ticket(Label label) {
+      this.label = label;
+    }
+  }
+
   private final int limit;
   private final Slots slots;
   private final Trace trace;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final BlockingQueue<Runnable> endings = new LinkedBlockingQueue<>();
-  private final List<Label> busy = new ArrayList<>();
+  private final List<Ticket> busy = new ArrayList<>();
 
   Workers(int limit, Slots slots, Trace trace) {
     this.limit = limit;
@@ -37,18 +46,23 @@ final class Workers implements AutoCloseable {
 
   /** What is running, longest first. */
   List<Label> busy() {
-    return busy;
+    List<Label> labels = new ArrayList<>();
+    for (Ticket ticket : busy) {
+      labels.add(ticket.label);
+    }
+    return labels;
   }
 
   /** Starts work; {@code onError} is told if it cannot read or write a file. */
   void start(Label label, Work work, Consumer<IOException> onError) {
-    busy.add(label);
+    Ticket ticket = new Ticket(label);
+    busy.add(ticket);
     threads.execute(
         () -> {
           Runnable next = inSlot(label, work, onError);
           endings.add(
               () -> {
-                busy.remove(label);
+                busy.remove(ticket);
                 next.run();
               });
         });

@@ -1,23 +1,19 @@
 package io.fatbin.cuda.model;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.ByteArrayOutputStream;
+import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Properties;
-import java.util.stream.Collectors;
 
 /**
- * What a published artifact was built for and with. It is stored as a properties file whose {@code
- * format} rises when a key changes its meaning.
+ * What a published artifact was built for and with. It is stored as JSON whose {@code format} rises
+ * when a key changes its meaning.
  *
  * @param binaries one for each executable or library
  */
 public record BuildRecord(String platform, List<Binary> binaries) {
-  public static final String PATH = "cuda-build.properties";
+  public static final String PATH = "cuda-build.json";
   private static final int FORMAT = 1;
 
   /**
@@ -35,33 +31,31 @@ public record BuildRecord(String platform, List<Binary> binaries) {
       boolean rdc,
       List<String> libraries) {}
 
-  /** The file's text: sorted, and without the date that {@link Properties} writes. */
-  public String text() {
-    Properties values = new Properties();
-    values.setProperty("format", Integer.toString(FORMAT));
-    values.setProperty("platform", platform);
-    for (int i = 0; i < binaries.size(); i++) {
-      Binary binary = binaries.get(i);
-      String key = "binary." + i + ".";
-      values.setProperty(key + "path", binary.path().toString());
-      values.setProperty(key + "archs", Words.join(binary.archs()));
-      values.setProperty(key + "toolkit", binary.toolkit());
-      values.setProperty(key + "compiler", binary.compiler());
-      values.setProperty(key + "runtime", Words.of(binary.runtime()));
-      values.setProperty(key + "rdc", Boolean.toString(binary.rdc()));
-      values.setProperty(key + "libraries", Words.join(binary.libraries()));
+  /** The file's text. */
+  public String text() throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonWriter json = new JsonWriter(text)) {
+      json.setIndent("  ");
+      json.beginObject().name("format").value(FORMAT).name("platform").value(platform);
+      json.name("binaries").beginArray();
+      for (Binary binary : binaries) {
+        json.beginObject().name("path").value(binary.path().toString());
+        list(json.name("archs"), binary.archs());
+        json.name("toolkit").value(binary.toolkit()).name("compiler").value(binary.compiler());
+        json.name("runtime").value(Words.of(binary.runtime())).name("rdc").value(binary.rdc());
+        list(json.name("libraries"), binary.libraries());
+        json.endObject();
+      }
+      json.endArray().endObject();
     }
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try {
-      values.store(bytes, null);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    return text + "\n";
+  }
+
+  private static void list(JsonWriter json, List<?> values) throws IOException {
+    json.beginArray();
+    for (Object value : values) {
+      json.value(value.toString());
     }
-    return bytes
-        .toString(ISO_8859_1)
-        .lines()
-        .filter(line -> !line.startsWith("#"))
-        .sorted()
-        .collect(Collectors.joining("\n", "", "\n"));
+    json.endArray();
   }
 }

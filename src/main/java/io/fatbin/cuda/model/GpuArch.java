@@ -4,6 +4,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A GPU architecture such as {@code sm_80} or {@code sm_90a}.
@@ -32,6 +33,17 @@ public record GpuArch(int number, String suffix) implements Comparable<GpuArch> 
     return number != other.number
         ? Integer.compare(number, other.number)
         : suffix.compareTo(other.suffix);
+  }
+
+  // A record's own equals and hashCode take long to start, and every build would pay for it.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof GpuArch arch && compareTo(arch) == 0;
+  }
+
+  @Override
+  public int hashCode() {
+    return code().hashCode();
   }
 
   @Override

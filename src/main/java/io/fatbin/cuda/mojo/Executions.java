@@ -4,9 +4,11 @@ import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Request;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
@@ -36,6 +38,7 @@ final class Executions {
 
   private final CudaParameters mojo;
   private final List<Entry> entries = new ArrayList<>();
+  private final Map<String, Optional<Request>> requests = new HashMap<>();
   private final @Nullable Request own;
 
   Executions(CudaParameters mojo) {
@@ -125,12 +128,19 @@ final class Executions {
   }
 
   private void add(PluginExecution execution) {
-    RequestReader reader = new RequestReader(configure(execution));
-    if (!reader.skip()) {
+    // The packaging's three executions mostly have the same configuration.
+    Optional<Request> request =
+        requests.computeIfAbsent(
+            String.valueOf(execution.getConfiguration()),
+            key -> {
+              RequestReader reader = new RequestReader(configure(execution));
+              return reader.skip() ? Optional.empty() : Optional.of(reader.request());
+            });
+    if (request.isPresent()) {
       boolean ownPhase = execution.getPhase() != null && !execution.getId().startsWith("default-");
       entries.add(
           new Entry(
-              reader.request(),
+              request.get(),
               execution.getGoals().contains("link"),
               deviceOnly(execution),
               ownPhase));

@@ -37,6 +37,9 @@ final class HeaderKinds {
       Pattern.compile(
           "c(assert|ctype|errno|float|inttypes|limits|math|std\\w+|string|time)|exception|limits|new|type_traits|utility|initializer_list");
 
+  private static final Pattern LARGE_C =
+      Pattern.compile("(mma|cuda_(fp|bf)\\d+|cublas\\w*|curand_kernel|cusparse)\\.h");
+
   private HeaderKinds() {}
 
   static boolean commutes(String name) {
@@ -63,7 +66,7 @@ final class HeaderKinds {
     if (name.startsWith("cuda/") || name.startsWith("cooperative_groups")) {
       return 400;
     }
-    if (name.matches("mma\\.h|cuda_(fp|bf)\\d+\\.h|cublas.*|curand_kernel\\.h|cusparse\\.h")) {
+    if (LARGE_C.matcher(name).matches()) {
       return 80;
     }
     return name.endsWith(".h") || LIGHT_CXX.matcher(name).matches() ? 1 : 250;

@@ -31,6 +31,9 @@ final class LeadScanner {
   private static final Pattern GROUPS_ALIAS =
       Pattern.compile("namespace cg ?= ?cooperative_groups ?;");
 
+  private static final Set<String> WINDOWS_ONLY =
+      Set.of("#ifdef WIN32", "#ifdef _WIN32", "#ifdef _MSC_VER");
+
   private static final int BYTES_PER_MILLI = 2000;
 
   /**
@@ -91,14 +94,16 @@ final class LeadScanner {
       for (int i = 0; i < items.size(); i++) {
         String item = items.get(i);
         Optional<Include> include =
-            item.matches("#include[ <\"].*") ? Include.of(item) : Optional.empty();
+            item.startsWith("#include") && !item.startsWith("#include_next")
+                ? Include.of(item)
+                : Optional.empty();
         if (include.isPresent()) {
           if (!add(include.get(), file)) {
             return false;
           }
         } else if (GROUPS_ALIAS.matcher(item).matches() && names.contains("cooperative_groups.h")) {
           aliased = true;
-        } else if (item.matches("#ifdef _?(WIN32|MSC_VER)")
+        } else if (WINDOWS_ONLY.contains(item)
             && i + 2 < items.size()
             && items.get(i + 1).startsWith("#pragma warning")
             && items.get(i + 2).equals("#endif")) {
@@ -173,7 +178,8 @@ final class LeadScanner {
           || closure.opaque()
           || looksOutward
           || changesAssert
-          || path.matches("(?s).*[\"\\\\\n].*")) {
+          || path.contains("\"")
+          || path.contains("\\")) {
         return false;
       }
       lead.add(new Header(path, false, cost(closure)));

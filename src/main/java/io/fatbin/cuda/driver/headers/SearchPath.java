@@ -13,6 +13,8 @@ public final class SearchPath {
   private static final Set<String> BUILT_IN =
       Set.of("-internal-isystem", "-internal-externc-isystem");
 
+  private static final Set<String> WITH_FOLDER = Set.of("-I", "-iquote", "-idirafter");
+
   private final List<Path> quoted;
   private final List<Path> angled;
   private final List<Path> toolchain;
@@ -34,7 +36,8 @@ public final class SearchPath {
       String argument = arguments.get(i);
       if (argument.startsWith("-I") && argument.length() > 2) {
         groups.computeIfAbsent("-I", key -> new ArrayList<>()).add(Path.of(argument.substring(2)));
-      } else if (argument.matches("-I|-iquote|-idirafter|-.*isystem") && i + 1 < arguments.size()) {
+      } else if ((WITH_FOLDER.contains(argument) || argument.endsWith("-isystem"))
+          && i + 1 < arguments.size()) {
         String group =
             BUILT_IN.contains(argument)
                 ? "built-in"

@@ -1,0 +1,4 @@
+#pragma once
+
+__device__ int scale(int value);
+void setFactor(int value);

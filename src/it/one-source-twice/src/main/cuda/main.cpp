@@ -1,0 +1,7 @@
+void resetLeft();
+void resetRight();
+
+int main() {
+  resetLeft();
+  resetRight();
+}

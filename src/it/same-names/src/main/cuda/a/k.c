@@ -1,0 +1,2 @@
+/* Not valid as C++. */
+int fourth(int class) { return class; }

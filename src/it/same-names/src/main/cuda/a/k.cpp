@@ -1,0 +1,3 @@
+#include <cuda_runtime.h>
+
+int third() { return dim3(3).x; }

@@ -1,0 +1,56 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>org.example</groupId>
+  <artifactId>shared</artifactId>
+  <version>1.0</version>
+  <packaging>cuda</packaging>
+
+  <properties>
+    <cuda.gpuArchs>sm_80</cuda.gpuArchs>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.fatbin</groupId>
+        <artifactId>cuda-maven-plugin</artifactId>
+        <version>@project.version@</version>
+        <extensions>true</extensions>
+        <executions>
+          <execution>
+            <id>one</id>
+            <goals><goal>compile</goal><goal>link</goal></goals>
+            <configuration>
+              <outputName>one</outputName>
+              <outputType>shared</outputType>
+              <includes>library.cu</includes>
+              <defines>STUB=stubOfOne</defines>
+            </configuration>
+          </execution>
+          <execution>
+            <id>two</id>
+            <goals><goal>compile</goal><goal>link</goal></goals>
+            <configuration>
+              <outputName>two</outputName>
+              <outputType>shared</outputType>
+              <includes>library.cu</includes>
+              <defines>STUB=stubOfTwo</defines>
+              <rdc>true</rdc>
+            </configuration>
+          </execution>
+          <execution>
+            <id>app</id>
+            <goals><goal>compile</goal><goal>link</goal></goals>
+            <configuration>
+              <outputName>app</outputName>
+              <includes>main.c</includes>
+              <libraries>one,two</libraries>
+              <cudaRuntime>none</cudaRuntime>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,8 @@
+#include <cstdio>
+#include <utility>
+
+using std::pair;
+
+__global__ void store(T *out) { out->first = 1; }
+
+int main() { std::printf("%s %zu\n", GREETING, sizeof(T)); }

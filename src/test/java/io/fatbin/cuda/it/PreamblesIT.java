@@ -1,0 +1,192 @@
+package io.fatbin.cuda.it;
+
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
+import static org.junit.Assert.assertEquals;
+
+import io.fatbin.cuda.testkit.Sandbox;
+import io.fatbin.cuda.testkit.Scenario;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.Test;
+
+/** Preambles are used, and never change a program or a message. */
+public class PreamblesIT extends Scenario {
+  /** Enough text to make a project header worth precompiling. */
+  private static final String BULK = "// " + "filler ".repeat(200_000) + "\n";
+
+  private static final String SHARED = "#include <string>\n#include <vector>\n";
+
+  /** Writes each text as three sources, so that sharing pays. */
+  private void thrice(String name, String text) throws IOException {
+    for (int i = 0; i < 3; i++) {
+      app.source(i + name, text.replace("@", name.replaceFirst("\\..*", "") + i));
+    }
+  }
+
+  /**
+   * Builds with and without preambles, asserts equal results, and returns the commands of the
+   * first.
+   */
+  private String buildBothWays(String... properties) throws IOException {
+    List<String> all = new ArrayList<>(List.of("outputType=static", "verbose"));
+    all.addAll(List.of(properties));
+    String log = app.clean().build(all.toArray(String[]::new)).log();
+    Map<String, String> with = app.results();
+    all.addAll(List.of("preambles=false", "cache=false"));
+    assertLacks(app.clean().build(all.toArray(String[]::new)).log(), "-pch");
+    assertEquals(app.results(), with);
+    return log;
+  }
+
+  /** Asserts that each pass of a source ran once, with a preamble. */
+  private static void assertShortened(String log, String source) {
+    List<String> passes =
+        log.lines()
+            .filter(line -> line.contains("/" + source + " -o ") && line.contains(" -MD "))
+            .toList();
+    assertEquals(log, source.endsWith(".cu") ? 2 : 1, passes.size());
+    passes.forEach(pass -> assertContains(pass, "-include-pch"));
+  }
+
+  @Test
+  public void sharedHeadersArePrecompiledOnceForEachPassAndServeOtherModules() throws IOException {
+    app.source(
+        "common.cuh",
+        "#ifndef COMMON_CUH\n#define COMMON_CUH\n#include <cassert>\n#include <string>\n"
+            + BULK
+            + "__host__ __device__ inline const char *where(int v) { assert(v); return"
+            + " __builtin_FILE(); }\n"
+            + "#endif\n");
+    thrice(
+        "k.cu",
+        "#include \"common.cuh\"\n"
+            + "__global__ void @(const char **p) { *p = where(!p[1]); }\n"
+            + "std::string s@(int v) { return where(v); }\n");
+    thrice("host.cpp", SHARED + "std::vector<std::string> @(2);\n");
+    for (String debug : List.of("debug=lines", "debug=full", "debug=none")) {
+      String log = buildBothWays(debug);
+      assertShortened(log, "1k.cu");
+      assertShortened(log, "1host.cpp");
+    }
+    Sandbox other =
+        new Sandbox(root.resolve("other")).pom("other", "").source("k.cu", Sandbox.PROGRAM);
+    String log = other.build("verbose").log();
+    assertShortened(log, "k.cu");
+    assertLacks(log, "-emit-pch");
+  }
+
+  @Test
+  public void whatPrecedesOrSurroundsAnIncludeKeepsItsEffect() throws IOException {
+    app.source("packed.h", "#pragma once\n" + SHARED + BULK + "struct S { char c; int i; };\n");
+    app.source("items.h", BULK + "ITEM(1) ITEM(2)\n");
+    app.source("quiet.h", "#pragma once\n#define NDEBUG\n" + BULK);
+    app.source(
+        "outer.h",
+        "#ifndef OUTER_H\n"
+            + "#define OUTER_H\n"
+            + "#include \"inner.h\"\n"
+            + "constexpr int late = early;\n"
+            + "#endif\n");
+    app.source(
+        "inner.h",
+        "#pragma once\n#include \"outer.h\"\n"
+            + BULK
+            + "#ifndef OUTER_H\n#define early 2\n#else\n#define early 1\n#endif\n");
+    thrice(
+        "plain.cu",
+        "#include \"packed.h\"\n"
+            + "#include <cassert>\n"
+            + "static_assert(sizeof(S) == 8);\n"
+            + "void @(int v) { assert(v); }\n");
+    thrice(
+        "macro.cpp",
+        "#define _GLIBCXX_USE_CXX11_ABI 0\n"
+            + SHARED
+            + "static_assert(sizeof(std::string) == 8);\n");
+    thrice(
+        "pragma.cu",
+        SHARED + "#pragma pack(1)\n#include \"packed.h\"\nstatic_assert(sizeof(S) == 5);\n");
+    thrice(
+        "conditional.cu",
+        "#ifdef __CUDA_ARCH__\n"
+            + SHARED
+            + "#else\n#ifdef _GLIBCXX_VECTOR\n#error\n#endif\n#endif\n");
+    thrice(
+        "twice.cu",
+        "#define ITEM(x) +x\nstatic_assert(6 ==\n#include \"items.h\"\n#include \"items.h\"\n);\n");
+    thrice(
+        "clash.cu",
+        "#include <string>\nusing namespace std;\nstruct vector { int x; };\nvector @;\n");
+    thrice(
+        "assert.cpp", "#include <assert.h>\n#include \"quiet.h\"\nvoid @(int v) { assert(v); }\n");
+    thrice("cycle.cpp", "#include \"outer.h\"\nstatic_assert(late == 1);\n");
+    String log = buildBothWays();
+    for (String source :
+        List.of("0plain.cu", "0pragma.cu", "0clash.cu", "0twice.cu", "0conditional.cu")) {
+      assertShortened(log, source);
+    }
+  }
+
+  @Test
+  public void initializersInAHeaderKeepTheirOrder() throws IOException {
+    app.source(
+        "order.h",
+        "#pragma once\n#include <cstdio>\n"
+            + BULK
+            + "namespace inner { static int a = std::printf(\"a\"); }\n"
+            + "static int b = std::printf(\"b\");\n");
+    thrice("k.cpp", "#include \"order.h\"\n");
+    assertContains(app.source("main.c", "int main(void) {}\n").build("verbose").log(), "-emit-pch");
+    assertEquals("ababab", app.run("app"));
+  }
+
+  @Test
+  public void messagesReadAsWithoutPreambles() throws IOException {
+    app.source("old.h", "#pragma once\n" + BULK + "[[deprecated]] inline void old() {}\n");
+    thrice("warns.cu", "#include \"old.h\"\nvoid @() { old(); }\n");
+    assertEquals(
+        diagnostics(app.build("outputType=static", "preambles=false", "cache=false").log()),
+        diagnostics(app.clean().build("outputType=static").log()));
+
+    thrice("fine.cu", SHARED);
+    for (String mistake :
+        List.of(
+            SHARED + "std::vector<int> v(\"a\", 1, 2, 3);\n",
+            "std::vector<int> early;\n" + SHARED)) {
+      app.source("wrong.cu", mistake);
+      assertEquals(
+          errors(app.clean().fail("preambles=false", "cache=false")), errors(app.clean().fail()));
+    }
+  }
+
+  private static String diagnostics(String log) {
+    assertContains(log, "is deprecated");
+    return log.lines().filter(line -> !line.startsWith("[INFO]")).collect(Collectors.joining("\n"));
+  }
+
+  private static String errors(String log) {
+    assertContains(log, "error: ");
+    return log.substring(log.indexOf("[ERROR]"), log.indexOf("[INFO]", log.indexOf("[ERROR]")));
+  }
+
+  @Test
+  public void editedThrustSourceGetsPreamblesAndStillEqualsACleanBuild() throws IOException {
+    String text =
+        "#include <thrust/device_vector.h>\n"
+            + "#include <thrust/reduce.h>\n"
+            + "int sum() { thrust::device_vector<int> v(9, N); return thrust::reduce(v.begin(),"
+            + " v.end()); }\n";
+    app.configure("<outputType>static</outputType>").source("k.cu", text.replace("N", "1")).build();
+    app.source("k.cu", text.replace("N", "2")).build();
+    String log = app.source("k.cu", text.replace("N", "3")).build("verbose").log();
+    assertShortened(log, "k.cu");
+    assertLacks(log, "-emit-pch");
+    Map<String, String> edited = app.results();
+    app.clean().build("cache=false");
+    assertEquals(app.results(), edited);
+  }
+}

@@ -1,0 +1,130 @@
+package io.fatbin.cuda.testkit;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.Assert.assertTrue;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+
+/** Looks at what a module built, with tools that are not the plugin's. */
+public class Built {
+  private static final Pattern IMAGE = Pattern.compile("\\.(sm_\\w+\\.(cubin|ptx))");
+
+  private final Path directory;
+
+  public Built(Path directory) {
+    this.directory = directory;
+  }
+
+  public Path directory() {
+    return directory;
+  }
+
+  /** A path below target/cuda. */
+  public Path output(String path) {
+    return directory.resolve("target/cuda").resolve(path);
+  }
+
+  public String read(String path) throws IOException {
+    return Files.readString(output(path), ISO_8859_1);
+  }
+
+  /** The log that the invoker plugin keeps. */
+  public String log() throws IOException {
+    return Files.readString(directory.resolve("build.log"));
+  }
+
+  public String tool(Object... line) throws IOException {
+    return Tools.run(directory, line);
+  }
+
+  /** Runs an executable with no environment. */
+  public String run(String name) throws IOException {
+    return tool("env", "-i", output("bin/" + name));
+  }
+
+  /** The device images in a file, such as sm_80.cubin. */
+  public List<String> images(String path) throws IOException {
+    return IMAGE
+        .matcher(tool(Tools.cuobjdump(), "--list-elf", "--list-ptx", output(path)))
+        .results()
+        .map(image -> image.group(1))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * Links an executable's objects against the recording runtime, and returns what they register,
+   * after asserting that the fatbin it came with holds it for each arch.
+   */
+  public List<String> registered(String name, String... archs) throws IOException {
+    Path folder = Files.createTempDirectory(directory.resolve("target"), "recorded");
+    try (InputStream recorder = Built.class.getResourceAsStream("/recorder.c")) {
+      Files.copy(recorder, folder.resolve("recorder.c"));
+    }
+    Tools.run(folder, "gcc", "-c", "recorder.c");
+    tool(
+        "g++",
+        folder.resolve("recorder.o"),
+        "@" + output("work/" + name + "/link-executable/link.rsp"),
+        "-o",
+        folder.resolve("program"),
+        "-Wl,--wrap=main,--wrap=__cudaRegisterFatBinary,--wrap=__cudaRegisterFatBinaryEnd",
+        "-Wl,--wrap=__cudaUnregisterFatBinary,--wrap=__cudaRegisterFunction,--wrap=__cudaRegisterVar");
+    Map<String, List<String>> held = new HashMap<>();
+    List<String> names = new ArrayList<>();
+    for (String line : Tools.run(folder, folder.resolve("program")).lines().toList()) {
+      String[] parts = line.split(" ");
+      for (String arch : archs) {
+        if (!held.containsKey(parts[0] + arch)) {
+          held.put(
+              parts[0] + arch,
+              Tools.run(folder, Tools.cuobjdump(), "-symbols", "-arch", arch, parts[0] + ".fatbin")
+                  .lines()
+                  .filter(symbol -> !symbol.contains(" U "))
+                  .map(symbol -> symbol.substring(symbol.lastIndexOf(' ') + 1))
+                  .toList());
+        }
+        assertTrue(
+            parts[2] + " is not in the image for " + arch,
+            held.get(parts[0] + arch).contains(parts[2]));
+      }
+      names.add(parts[1] + " " + parts[2]);
+    }
+    return names.stream().sorted().toList();
+  }
+
+  public List<String> zipEntries(String name) throws IOException {
+    try (java.util.zip.ZipFile zip =
+        new java.util.zip.ZipFile(directory.resolve("target").resolve(name).toFile())) {
+      return zip.stream().map(java.util.zip.ZipEntry::getName).toList();
+    }
+  }
+
+  /** Unpacks a zip of target, with its executable bits, into a new folder. */
+  public Path unpack(String name) throws IOException {
+    Path folder = Files.createTempDirectory(directory.resolve("target"), "unpacked");
+    try (org.apache.commons.compress.archivers.zip.ZipFile zip =
+        org.apache.commons.compress.archivers.zip.ZipFile.builder()
+            .setPath(directory.resolve("target").resolve(name))
+            .get()) {
+      for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+        Path file = folder.resolve(entry.getName());
+        Files.createDirectories(file.getParent());
+        Files.copy(zip.getInputStream(entry), file);
+        file.toFile().setExecutable((entry.getUnixMode() & 0100) != 0);
+      }
+    }
+    return folder;
+  }
+}

@@ -1,0 +1,163 @@
+package io.fatbin.cuda.testkit;
+
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+
+import io.fatbin.cuda.engine.Processes;
+import io.fatbin.cuda.engine.Runner;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.codehaus.plexus.util.FileUtils;
+
+/** A Maven project that a test writes, and builds with a real Maven and the packaged plugin. */
+public final class Sandbox extends Built {
+  /** A kernel and a main function. */
+  public static final String PROGRAM =
+      "__global__ void kernel(int *out) { *out = 1; }\nint main() { return 0; }\n";
+
+  private static final Pattern SUMMARY = Pattern.compile("\\d+ jobs?: (\\d+) run, (\\d+) cached");
+
+  private final Map<String, String> environment = new HashMap<>();
+  private Path cache;
+
+  /** What one run of Maven printed. */
+  public record Run(String log) {
+    /** The jobs that ran, over all goals. */
+    public int ran() {
+      return sum(1);
+    }
+
+    public int cached() {
+      return sum(2);
+    }
+
+    /** The jobs that ran, by name, if explain was on. */
+    public List<String> explained() {
+      return Pattern.compile(
+              "(?m)^\\[INFO\\]"
+                  + " ((?:compile|assemble|bundle|check|mend|extract|device-link|generate|link|archive|pack)"
+                  + " [^:]+): (?!.*from the cache)")
+          .matcher(log)
+          .results()
+          .map(job -> job.group(1))
+          .sorted()
+          .toList();
+    }
+
+    private int sum(int group) {
+      assertTrue(log, SUMMARY.matcher(log).find());
+      return SUMMARY
+          .matcher(log)
+          .results()
+          .mapToInt(line -> Integer.parseInt(line.group(group)))
+          .sum();
+    }
+  }
+
+  /** A module called app, for sm_80, with a cache beside it. */
+  public Sandbox(Path directory) throws IOException {
+    super(directory);
+    cache = directory.resolveSibling("cache");
+    configure("");
+  }
+
+  public Sandbox configure(String configuration) throws IOException {
+    return pom("app", "<configuration>" + configuration + "</configuration>");
+  }
+
+  public Sandbox pom(String artifactId, String plugin) throws IOException {
+    return write(
+        "pom.xml",
+        """
+        <project>
+          <modelVersion>4.0.0</modelVersion>
+          <groupId>org.example</groupId><artifactId>%s</artifactId><version>1</version>
+          <packaging>cuda</packaging>
+          <properties><cuda.gpuArchs>sm_80</cuda.gpuArchs></properties>
+          <build><plugins><plugin>
+            <groupId>io.fatbin</groupId><artifactId>cuda-maven-plugin</artifactId><version>%s</version>
+            <extensions>true</extensions>%s
+          </plugin></plugins></build>
+        </project>
+        """
+            .formatted(artifactId, System.getProperty("it.version"), plugin));
+  }
+
+  /** An execution that builds the output of its own name. */
+  public static String execution(String name, String configuration) {
+    return "<execution><id>%s</id><goals><goal>link</goal></goals><configuration><outputName>%s</outputName>%s</configuration></execution>"
+        .formatted(name, name, configuration);
+  }
+
+  public Sandbox write(String path, String text) throws IOException {
+    Disk.write(directory().resolve(path), text);
+    return this;
+  }
+
+  public Sandbox source(String name, String text) throws IOException {
+    return write("src/main/cuda/" + name, text);
+  }
+
+  public Sandbox variable(String name, String value) {
+    environment.put(name, value);
+    return this;
+  }
+
+  public Sandbox firstOnPath(Path folder) {
+    return variable("PATH", folder + ":" + System.getenv("PATH"));
+  }
+
+  public Sandbox cache(Path folder) {
+    cache = folder;
+    return this;
+  }
+
+  public Sandbox clean() throws IOException {
+    FileUtils.deleteDirectory(directory().resolve("target").toFile());
+    return this;
+  }
+
+  /** Runs {@code mvn package} with these properties, without their prefix {@code cuda.}. */
+  public Run build(String... properties) throws IOException {
+    return maven(true, "package", properties);
+  }
+
+  /** As {@link #build}, for a build that must fail with a short message. */
+  public String fail(String... properties) throws IOException {
+    String log = maven(false, "package", properties).log();
+    assertLacks(log, "\tat ", "Exception:");
+    return log;
+  }
+
+  public Run maven(boolean succeeds, String arguments, String... properties) throws IOException {
+    List<String> line =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("it.maven"),
+                "--batch-mode",
+                "--offline",
+                "-Dmaven.repo.local=" + System.getProperty("it.repository"),
+                "-Dcuda.cacheDirectory=" + cache));
+    line.addAll(List.of(arguments.split(" ")));
+    Stream.of(properties).forEach(property -> line.add("-Dcuda." + property));
+    Runner.Exit exit = new Processes().run(line, directory(), environment);
+    assertEquals(exit.text(), succeeds, exit.succeeded());
+    return new Run(exit.text());
+  }
+
+  /** The digests of all that was compiled, linked and packed. */
+  public Map<String, String> results() throws IOException {
+    Map<String, String> results = Disk.digests(directory().resolve("target"));
+    results
+        .keySet()
+        .removeIf(name -> !name.matches(".*\\.(ptx|cubin|fatbin|o|a|so|zip)|cuda/bin/.*"));
+    return results;
+  }
+}

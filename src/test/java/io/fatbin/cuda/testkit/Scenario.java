@@ -1,0 +1,21 @@
+package io.fatbin.cuda.testkit;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.Before;
+import org.junit.Rule;
+import org.junit.rules.TemporaryFolder;
+
+/** The base of the tests that run Maven: a temporary folder with one module in it. */
+public abstract class Scenario {
+  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
+
+  protected Path root;
+  protected Sandbox app;
+
+  @Before
+  public void createModule() throws IOException {
+    root = temporary.getRoot().toPath().toRealPath();
+    app = new Sandbox(root.resolve("app"));
+  }
+}

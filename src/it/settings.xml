@@ -3,13 +3,21 @@
 <settings>
   <profiles>
     <profile>
-      <id>local</id>
+      <id>it-local</id>
       <activation><activeByDefault>true</activeByDefault></activation>
       <repositories>
-        <repository><id>local</id><url>@localRepositoryUrl@</url></repository>
+        <repository>
+          <id>it-local</id>
+          <url>@localRepositoryUrl@</url>
+          <releases><checksumPolicy>ignore</checksumPolicy></releases>
+        </repository>
       </repositories>
       <pluginRepositories>
-        <pluginRepository><id>local</id><url>@localRepositoryUrl@</url></pluginRepository>
+        <pluginRepository>
+          <id>it-local</id>
+          <url>@localRepositoryUrl@</url>
+          <releases><checksumPolicy>ignore</checksumPolicy></releases>
+        </pluginRepository>
       </pluginRepositories>
     </profile>
   </profiles>

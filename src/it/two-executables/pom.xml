@@ -24,7 +24,7 @@
             <configuration>
               <outputName>narrow</outputName>
               <includes>print.cu</includes>
-              <defines>T=pair&lt;int,int> 'GREETING="hello, narrow world"'</defines>
+              <defines>ITEM=pair&lt;int,int> 'GREETING="hello, narrow world"'</defines>
               <linkerArgs>-Wl,-z,now</linkerArgs>
             </configuration>
           </execution>
@@ -34,7 +34,7 @@
             <configuration>
               <outputName>wide</outputName>
               <defines>
-                <define>T=pair&lt;long, long></define>
+                <define>ITEM=pair&lt;long, long></define>
                 <define>GREETING="hello, wide"</define>
               </defines>
             </configuration>

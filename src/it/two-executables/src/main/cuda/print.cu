@@ -3,6 +3,6 @@
 
 using std::pair;
 
-__global__ void store(T *out) { out->first = 1; }
+__global__ void store(ITEM *out) { out->first = 1; }
 
-int main() { std::printf("%s %zu\n", GREETING, sizeof(T)); }
+int main() { std::printf("%s %zu\n", GREETING, sizeof(ITEM)); }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver;
 
+import java.util.regex.Pattern;
 import io.fatbin.cuda.driver.headers.HeaderDiscovery;
 import io.fatbin.cuda.driver.headers.Pass;
 import io.fatbin.cuda.driver.headers.Preambles;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Clang's command lines for the sources of one output. */
 final class ClangCommands {
+
+  /** Front-end flags for debug information, sanitizers, coverage and profiles. */
+  private static final Pattern RECORDS_PATHS = Pattern.compile("-debug-info-kind|-fsanitize=|-fcoverage-(mapping|notes)|-fprofile-");
 
   private final Context context;
   private final Request request;
@@ -134,7 +138,7 @@ final class ClangCommands {
                 search,
                 context.texts(),
                 flags.user(arch),
-                clang.environment().containsKey("SOURCE_DATE_EPOCH")));
+                clang.environment().containsKey("SOURCE_DATE_EPOCH")), frontEnd.stream().anyMatch(flag -> RECORDS_PATHS.matcher(flag).lookingAt()));
     passes.put(language + variant, pass);
     return pass;
   }

@@ -98,7 +98,7 @@ final class Driver {
         case DEVICE_COMPILE -> images;
         case FATBIN -> fatbins.isEmpty() ? images : fatbins;
         case HOST_COMPILE -> Stream.of(host, checks).flatMap(List::stream).toList();
-        case COMPILE, LINK -> Stream.of(images, host, checks).flatMap(List::stream).toList();
+        case COMPILE, LINK -> Stream.of(images, fatbins, host, checks).flatMap(List::stream).toList();
       };
     }
   }
@@ -108,9 +108,7 @@ final class Driver {
     OutputPaths paths = new OutputPaths(context.project(), request);
     JobBuilder jobs =
         new JobBuilder(
-            context.project().directory(),
-            request.pipeline(),
-            paths,
+            context.project().directory(), request, paths,
             clang,
             new CudaTools(toolchain.programs(), request.compilation()),
             graph);

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver;
 
+import io.fatbin.cuda.driver.device.PtxRepairs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.binary.Bytes;
@@ -8,7 +9,7 @@ import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.OffloadImage;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.LaunchCheck;
-import io.fatbin.cuda.driver.device.StaticVariables;
+
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Label;
@@ -33,6 +34,7 @@ import java.util.TreeMap;
 final class JobBuilder {
   private final Path directory;
   private final Request.Pipeline pipeline;
+  private final boolean mendsPtx;
   private final OutputPaths paths;
   private final ClangCommands clang;
   private final CudaTools tools;
@@ -40,14 +42,14 @@ final class JobBuilder {
   private final Map<Action, Path> results = new HashMap<>();
 
   JobBuilder(
-      Path directory,
-      Request.Pipeline pipeline,
+      Path directory, Request request,
       OutputPaths paths,
       ClangCommands clang,
       CudaTools tools,
       Graph graph) {
     this.directory = directory;
-    this.pipeline = pipeline;
+    this.pipeline = request.pipeline();
+    this.mendsPtx = PtxRepairs.needed(request);
     this.paths = paths;
     this.clang = clang;
     this.tools = tools;
@@ -119,7 +121,7 @@ final class JobBuilder {
 
   private Path ptx(Source source, GpuArch arch) {
     Path ptx = paths.device(source, "." + arch + ".ptx");
-    if (!pipeline.rdc()) {
+    if (!mendsPtx) {
       return add(clang.device(source, arch, ptx));
     }
     Path raw = add(clang.device(source, arch, paths.device(source, "." + arch + ".s")));
@@ -132,7 +134,7 @@ final class JobBuilder {
             outputs -> {
               Files.writeString(
                   outputs.get(0),
-                  StaticVariables.mend(Files.readString(directory.resolve(raw), ISO_8859_1)),
+                  PtxRepairs.mend(Files.readString(directory.resolve(raw), ISO_8859_1)),
                   ISO_8859_1);
               return "";
             }));

@@ -118,7 +118,9 @@ final class ModuleBuild {
   /** Runs a plan in the module's engine, and ends with the summary line or the failure. */
   void run(String name, String fingerprint, Engine.Plan plan) throws IOException {
     String key = "engine " + settings.cache() + settings.cacheSize() + settings.cacheDirectory();
-    Engine engine = (Engine) context.computeIfAbsent(key, unused -> new Engine(workspace));
+    // An earlier goal may have come from another copy of the plugin's classes.
+    Engine engine = context.get(key) instanceof Engine known ? known : new Engine(workspace);
+    context.put(key, engine);
     conclude(engine.run(name, fingerprint, plan, settings, reporter));
   }
 

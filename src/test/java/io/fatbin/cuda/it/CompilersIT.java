@@ -39,11 +39,8 @@ public class CompilersIT extends Scenario {
         int archs[] = {__CUDA_ARCH_LIST__};
         std::printf("%d %d %g\\n", archs[0], max(archs[1], 1u), min(0.5f, 2));
       }
-      static_assert(__CUDA_ARCH_LIST_CHECK, "");
-      """
-          .replace(
-              "__CUDA_ARCH_LIST_CHECK",
-              "cuda::std::integer_sequence<int, __CUDA_ARCH_LIST__>::size() == 2");
+      static_assert(cuda::std::integer_sequence<int, __CUDA_ARCH_LIST__>::size() == 2);
+      """;
 
   private final String clang;
   private final String toolkit;
@@ -82,9 +79,9 @@ public class CompilersIT extends Scenario {
             .findFirst()
             .orElseThrow()
             .split(" ")[1];
-    app.build(clang, toolkit, "rdc", "mode=host-only");
+    app.build(clang, toolkit, "rdc", "gpuArchs=80,90", "mode=host-only");
     assertContains(app.read("work/app/host/library.cu.o"), variable);
-    app.build(clang, toolkit, "rdc", "mode=device-only");
+    app.build(clang, toolkit, "rdc", "gpuArchs=80,90", "mode=device-only");
     assertContains(app.read("work/app/device/library.cu.sm_80.ptx"), variable);
   }
 

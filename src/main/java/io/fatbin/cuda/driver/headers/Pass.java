@@ -12,9 +12,10 @@ import java.util.List;
  *
  * @param variant the arch, or {@code host}
  * @param flags all but what concerns a single source
+ * @param recordsPaths whether headers' paths reach the output other than through macros
  */
 public record Pass(
-    String variant, Tool tool, List<String> flags, SearchPath search, HeaderDiscovery discovery) {
+    String variant, Tool tool, List<String> flags, SearchPath search, HeaderDiscovery discovery, boolean recordsPaths) {
   public static final String HOST = "host";
 
   boolean isHost() {
@@ -23,7 +24,7 @@ public record Pass(
 
   /** Equal for the passes of one language that find the same headers and macros. */
   String headerView() {
-    return String.join("\n", discovery.userFlags());
+    return recordsPaths + String.join("\n", discovery.userFlags());
   }
 
   /** A compile of one file whose headers are tracked. */

@@ -152,7 +152,9 @@ public final class Preambles {
               new LeadScanner(texts, pass.search(), pass.discovery().userFlags(), cuda);
           Map<Path, List<Header>> leads = new HashMap<>();
           for (Path source : sources) {
-            leads.put(source, scanner.leadOf(source));
+            List<Header> lead = scanner.leadOf(source);
+        // A preamble spells the paths of the project's headers in another way.
+        leads.put(source, pass.recordsPaths() ? lead.stream().takeWhile(Header::commutes).toList() : lead);
           }
           return new PreambleTree(leads, cuda);
         });

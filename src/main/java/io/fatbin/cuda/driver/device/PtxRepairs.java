@@ -1,0 +1,50 @@
+package io.fatbin.cuda.driver.device;
+
+import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.Request;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Changes that clang's PTX needs before it is assembled. */
+public final class PtxRepairs {
+  private static final Pattern RENAMED =
+      Pattern.compile("(?m)^\\.(?:visible|weak) \\.(?:global|const) .*? (([\\w$]+)__static__\\w+)");
+
+  private static final Pattern FILE = Pattern.compile("(?m)^\\s*\\.file\\s+\\d+ \".*\"$");
+
+  private PtxRepairs() {}
+
+  /** Whether the PTX of such a request can need any. */
+  public static boolean needed(Request request) {
+    return request.pipeline().rdc() || request.compilation().debug() != DebugInfo.NONE;
+  }
+
+  public static String mend(String ptx) {
+    return withoutFileTimes(withRenamedVariables(ptx));
+  }
+
+  /** Unless it is given a time and a size, ptxas writes each source's own into the line table. */
+  private static String withoutFileTimes(String ptx) {
+    return FILE.matcher(ptx).replaceAll("$0, 1, 1");
+  }
+
+  /**
+   * Under RDC a file-local device variable gets the CUID in its name once host code uses it. Clang
+   * 19 to 23 leave the old name in device code that comes earlier in the file, and declare that as
+   * external, which nothing then defines.
+   */
+  private static String withRenamedVariables(String ptx) {
+    String mended = ptx;
+    for (Matcher variable = RENAMED.matcher(ptx); variable.find(); ) {
+      String old = Pattern.quote(variable.group(2));
+      if (Pattern.compile("(?m)^\\.extern \\.(?:global|const) .* " + old + "[\\[;]")
+          .matcher(ptx)
+          .find()) {
+        mended =
+            mended.replaceAll(
+                "(?<![\\w$])" + old + "(?![\\w$])", Matcher.quoteReplacement(variable.group(1)));
+      }
+    }
+    return mended;
+  }
+}

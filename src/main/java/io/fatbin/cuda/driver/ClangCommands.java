@@ -1,6 +1,5 @@
 package io.fatbin.cuda.driver;
 
-import java.util.regex.Pattern;
 import io.fatbin.cuda.driver.headers.HeaderDiscovery;
 import io.fatbin.cuda.driver.headers.Pass;
 import io.fatbin.cuda.driver.headers.Preambles;
@@ -27,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Clang's command lines for the sources of one output. */
 final class ClangCommands {
-
-  /** Front-end flags for debug information, sanitizers, coverage and profiles. */
-  private static final Pattern RECORDS_PATHS = Pattern.compile("-debug-info-kind|-fsanitize=|-fcoverage-(mapping|notes)|-fprofile-");
 
   private final Context context;
   private final Request request;
@@ -100,7 +96,7 @@ final class ClangCommands {
     Command command = pass.command(label, arguments, source.path(), inputs, output);
     Optional<Preambles> preambles =
         context.preambles(source.language(), pass(source.language(), null));
-    return preambles.isPresent()
+    return preambles.isPresent() && pass.reach() != Pass.Reach.NONE
         ? command.withShortcut(preambles.get().shortcut(pass, source.path()))
         : command;
   }
@@ -138,7 +134,8 @@ final class ClangCommands {
                 search,
                 context.texts(),
                 flags.user(arch),
-                clang.environment().containsKey("SOURCE_DATE_EPOCH")), frontEnd.stream().anyMatch(flag -> RECORDS_PATHS.matcher(flag).lookingAt()));
+                clang.environment().containsKey("SOURCE_DATE_EPOCH")),
+            Pass.Reach.of(frontEnd));
     passes.put(language + variant, pass);
     return pass;
   }

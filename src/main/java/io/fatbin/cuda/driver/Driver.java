@@ -98,7 +98,8 @@ final class Driver {
         case DEVICE_COMPILE -> images;
         case FATBIN -> fatbins.isEmpty() ? images : fatbins;
         case HOST_COMPILE -> Stream.of(host, checks).flatMap(List::stream).toList();
-        case COMPILE, LINK -> Stream.of(images, fatbins, host, checks).flatMap(List::stream).toList();
+        case COMPILE, LINK ->
+            Stream.of(images, fatbins, host, checks).flatMap(List::stream).toList();
       };
     }
   }
@@ -108,7 +109,9 @@ final class Driver {
     OutputPaths paths = new OutputPaths(context.project(), request);
     JobBuilder jobs =
         new JobBuilder(
-            context.project().directory(), request, paths,
+            context.project().directory(),
+            request,
+            paths,
             clang,
             new CudaTools(toolchain.programs(), request.compilation()),
             graph);

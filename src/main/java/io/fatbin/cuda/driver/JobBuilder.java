@@ -1,6 +1,5 @@
 package io.fatbin.cuda.driver;
 
-import io.fatbin.cuda.driver.device.PtxRepairs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.binary.Bytes;
@@ -9,7 +8,7 @@ import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.OffloadImage;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.LaunchCheck;
-
+import io.fatbin.cuda.driver.device.PtxRepairs;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Label;
@@ -42,7 +41,8 @@ final class JobBuilder {
   private final Map<Action, Path> results = new HashMap<>();
 
   JobBuilder(
-      Path directory, Request request,
+      Path directory,
+      Request request,
       OutputPaths paths,
       ClangCommands clang,
       CudaTools tools,

@@ -8,10 +8,12 @@ import java.util.Set;
 /** A helper's output, which is used where it lies in the cache. */
 public final class Aid {
   private final Path file;
+  private final String log;
   private final List<Snapshot> sources;
   private final Set<Path> read = new HashSet<>();
 
-  Aid(Path file, List<Snapshot> sources) {
+  Aid(Path file, String log, List<Snapshot> sources) {
+    this.log = log;
     this.file = file;
     this.sources = sources;
     for (Snapshot snapshot : sources) {
@@ -21,6 +23,11 @@ public final class Aid {
 
   public Path file() {
     return file;
+  }
+
+  /** What the helper printed. */
+  public String log() {
+    return log;
   }
 
   /** The files that went into it, and into the aids below it. */

@@ -97,6 +97,7 @@ final class Memo {
           return Optional.of(
               new Aid(
                   cache.blob(digest),
+                  outcome.log(),
                   discovered(outcome).stream()
                       .map(id -> requireNonNull(state.snapshot(id)))
                       .toList()));
@@ -130,15 +131,14 @@ final class Memo {
     Outcome outcome = outcome(attempt, done);
     Outcome.Product product = outcome.products().get(0);
     Path made = workspace.directory().resolve(product.path());
-    if (!done.repeatable()
-        || !done.log().isEmpty()
-        || !cache.putBlob(made, product.digest(), true)) {
+    if (!done.repeatable() || !cache.putBlob(made, product.digest(), true)) {
+
       Files.deleteIfExists(made);
       return Optional.empty();
     }
     files.produced(cache.blob(product.digest()), product.digest());
     cache.put(attempt.key(), outcome, done.discovered());
-    return Optional.of(new Aid(cache.blob(product.digest()), done.discovered()));
+    return Optional.of(new Aid(cache.blob(product.digest()), done.log(), done.discovered()));
   }
 
   private Outcome outcome(Attempt attempt, Performer.Done done) throws IOException {

@@ -49,9 +49,14 @@ final class Performer {
   /** Runs a command by its shortcut, and plainly if that goes wrong. */
   Done perform(Memo.Attempt attempt, Shortcut.Take take) throws IOException {
     Done done = perform(attempt, ((Command) attempt.task()).plus(take.arguments()), take.aid());
-    return done.exitCode() == 0 && take.accepts().test(done.log())
-        ? done
-        : perform(attempt, attempt.task(), null);
+    return done.exitCode() != 0
+        ? perform(attempt, attempt.task(), null)
+        : new Done(
+            0,
+            take.plainLog().apply(done.log()),
+            done.discovered(),
+            done.repeatable(),
+            done.millis());
   }
 
   /**

@@ -229,7 +229,12 @@ final class Scheduler {
             Performer.Done done = performer.perform(attempt, ask.helper(), ask.base());
             Optional<Aid> aid =
                 done.exitCode() == 0 ? memo.recordAid(attempt, done) : Optional.empty();
-            return () -> release(key, aid);
+            return () -> {
+              if (aid.isEmpty()) {
+                explain(ask.helper().label(), "its result is not used\n" + done.log().strip());
+              }
+              release(key, aid);
+            };
           },
           error -> release(key, Optional.empty()));
     }

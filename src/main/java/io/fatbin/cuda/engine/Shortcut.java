@@ -3,14 +3,14 @@ package io.fatbin.cuda.engine;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A faster way to a command's outputs, through the results of helper commands.
  *
  * <p>It is followed only for a command that has to run. If a helper or the shortened command fails,
- * the plain command runs. All calls but {@link Take#accepts} come from one thread.
+ * the plain command runs. All calls but {@link Take#plainLog} come from one thread.
  */
 public interface Shortcut {
   /**
@@ -33,7 +33,7 @@ public interface Shortcut {
   sealed interface Move permits Ask, Take, Plain {}
 
   /**
-   * Asks for a helper's one output. A helper that prints anything counts as failed.
+   * Asks for a helper's one output.
    *
    * @param base the aid that the helper builds on
    * @param make whether to run the helper if the cache lacks its result
@@ -43,9 +43,9 @@ public interface Shortcut {
   /**
    * Runs the command with more arguments.
    *
-   * @param accepts whether a log reads as the plain command's would
+   * @param plainLog turns what it prints into what the plain command would have
    */
-  record Take(List<String> arguments, Aid aid, Predicate<String> accepts) implements Move {}
+  record Take(List<String> arguments, Aid aid, UnaryOperator<String> plainLog) implements Move {}
 
   /** Runs the command as it is. */
   record Plain() implements Move {}

@@ -37,7 +37,8 @@ public class PipelineIT extends Scenario {
     assertFalse(Files.exists(app.directory().resolve("target/app-1.zip")));
 
     app.clean().build("mode=device-only");
-    assertEquals(List.of("device/k.cu.fatbin", "device/k.cu.sm_80.cubin", "device/k.cu.sm_80.ptx"), work());
+    assertEquals(
+        List.of("device/k.cu.fatbin", "device/k.cu.sm_80.cubin", "device/k.cu.sm_80.ptx"), work());
 
     app.clean().build("emit=assembly");
     assertEquals(List.of("device/k.cu.sm_80.ptx", "host/k.cu.s"), work());

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.Test;
 
@@ -67,11 +68,12 @@ public class PreamblesIT extends Scenario {
             + "__global__ void @(const char **p) { *p = where(!p[1]); }\n"
             + "std::string s@(int v) { return where(v); }\n");
     thrice("host.cpp", SHARED + "std::vector<std::string> @(2);\n");
-    for (String debug : List.of("debug=lines", "debug=full", "debug=none")) {
+    for (String debug : List.of("debug=lines", "debug=none")) {
       String log = buildBothWays(debug);
       assertShortened(log, "1k.cu");
       assertShortened(log, "1host.cpp");
     }
+    assertLacks(buildBothWays("debug=full"), "-pch");
     Sandbox other =
         new Sandbox(root.resolve("other")).pom("other", "").source("k.cu", Sandbox.PROGRAM);
     String log = other.build("verbose").log();
@@ -146,11 +148,15 @@ public class PreamblesIT extends Scenario {
 
   @Test
   public void messagesReadAsWithoutPreambles() throws IOException {
-    app.source("old.h", "#pragma once\n" + BULK + "[[deprecated]] inline void old() {}\n");
+    app.source(
+        "old.h",
+        "#pragma once\n" + BULK + "[[deprecated]] inline void old() {}\ninline int none() {}\n");
     thrice("warns.cu", "#include \"old.h\"\nvoid @() { old(); }\n");
-    assertEquals(
-        diagnostics(app.build("outputType=static", "preambles=false", "cache=false").log()),
-        diagnostics(app.clean().build("outputType=static").log()));
+    Set<String> plain =
+        diagnostics(app.build("outputType=static", "preambles=false", "cache=false").log());
+    String log = app.clean().build("outputType=static", "verbose").log();
+    assertShortened(log, "0warns.cu");
+    assertEquals(plain, diagnostics(log));
 
     thrice("fine.cu", SHARED);
     for (String mistake :
@@ -163,9 +169,13 @@ public class PreamblesIT extends Scenario {
     }
   }
 
-  private static String diagnostics(String log) {
-    assertContains(log, "is deprecated");
-    return log.lines().filter(line -> !line.startsWith("[INFO]")).collect(Collectors.joining("\n"));
+  /** The lines of the warnings, without include stacks. */
+  private static Set<String> diagnostics(String log) {
+    assertContains(log, "is deprecated", "does not return a value");
+    return log.lines()
+        .filter(line -> !line.contains("[INFO]") && !line.contains("In file included from"))
+        .map(line -> line.replace("[WARNING] ", ""))
+        .collect(Collectors.toSet());
   }
 
   private static String errors(String log) {

@@ -142,7 +142,9 @@ public final class Sandbox extends Built {
             List.of(
                 System.getProperty("it.maven"),
                 "--batch-mode",
-                "--offline", "--settings", Path.of("src/it/settings.xml").toAbsolutePath().toString(),
+                "--offline",
+                "--settings",
+                Path.of("src/it/settings.xml").toAbsolutePath().toString(),
                 "-Dmaven.repo.local=" + System.getProperty("it.repository"),
                 "-Dcuda.cacheDirectory=" + cache));
     line.addAll(List.of(arguments.split(" ")));

@@ -133,8 +133,14 @@ final class LeadScanner {
     /** Takes the includes with which the header begins, and then, if that is safe, the header. */
     private boolean addProjectHeader(Path file) {
       SourceText text = text(file);
-      if (!text.includedOnce() || open.contains(real(file))) {
+      if (open.contains(real(file))) {
         return false;
+      }
+      if (!text.includedOnce()) {
+        // The source will read it again, so it is never taken; the lead may pass through it.
+        boolean onlyIncludes = enter(file, text.items());
+        open.remove(real(file));
+        return onlyIncludes;
       }
       String guard = text.guard().orElse("");
       if (guard.isEmpty()) {

@@ -6,17 +6,48 @@ import io.fatbin.cuda.engine.Tool;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * One way in which clang compiles: a language, for the host or for one arch.
  *
  * @param variant the arch, or {@code host}
  * @param flags all but what concerns a single source
- * @param recordsPaths whether headers' paths reach the output other than through macros
  */
 public record Pass(
-    String variant, Tool tool, List<String> flags, SearchPath search, HeaderDiscovery discovery, boolean recordsPaths) {
+    String variant,
+    Tool tool,
+    List<String> flags,
+    SearchPath search,
+    HeaderDiscovery discovery,
+    Reach reach) {
   public static final String HOST = "host";
+
+  private static final Pattern RECORDS_PATHS =
+      Pattern.compile("-debug-info-kind|-fsanitize=|-fcoverage-(mapping|notes)|-fprofile-");
+
+  /** Which headers may be precompiled without changing the output. */
+  public enum Reach {
+    /** Full debug information would lack a precompiled header's using declarations. */
+    NONE,
+    /** The output names headers, and a preamble spells the project's in another way. */
+    TOOLCHAIN,
+    ALL;
+
+    /** The reach for these arguments of {@code clang -cc1}. */
+    public static Reach of(List<String> arguments) {
+      Reach reach = ALL;
+      for (String flag : arguments) {
+        if (flag.startsWith("-debug-info-kind=") && !flag.startsWith("-debug-info-kind=line-")) {
+          return NONE;
+        }
+        if (RECORDS_PATHS.matcher(flag).lookingAt()) {
+          reach = TOOLCHAIN;
+        }
+      }
+      return reach;
+    }
+  }
 
   boolean isHost() {
     return variant.equals(HOST);
@@ -24,7 +55,7 @@ public record Pass(
 
   /** Equal for the passes of one language that find the same headers and macros. */
   String headerView() {
-    return recordsPaths + String.join("\n", discovery.userFlags());
+    return reach + String.join("\n", discovery.userFlags());
   }
 
   /** A compile of one file whose headers are tracked. */

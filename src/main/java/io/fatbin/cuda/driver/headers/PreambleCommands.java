@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that make and inspect one pass's preambles, and the flags that use one. */
@@ -40,7 +41,7 @@ final class PreambleCommands {
   Command inspect(Pass pass, PreambleTree.Preamble preamble, Aid made) throws IOException {
     List<String> more = new ArrayList<>(Footprint.FLAGS);
     more.addAll(using(made, preamble));
-    // Warnings of unused functions would count as a failure.
+    // With -Werror, an unused function would fail it.
     more.add("-w");
     return helper(pass, "inspect", preamble, more, "\n");
   }
@@ -57,9 +58,12 @@ final class PreambleCommands {
     return flags;
   }
 
-  /** A note inside a precompiled header shows the preamble in its include stack. */
-  boolean readsAsPlain(String log) {
-    return !log.contains(cache.toString()) && !log.contains(project.directory().toString());
+  /** Warnings without the traces of a preamble: its place in include stacks, and absolute paths. */
+  String withoutPreamble(String log) {
+    return log.lines()
+        .filter(line -> !line.startsWith("In file included from " + cache))
+        .map(line -> line.replace(project.directory() + "/", "") + "\n")
+        .collect(Collectors.joining());
   }
 
   private Command helper(

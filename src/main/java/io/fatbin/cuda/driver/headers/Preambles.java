@@ -84,6 +84,7 @@ public final class Preambles {
     int pinned = pinned(pass, source).size();
     Shortcut.Move best = new Shortcut.Plain();
     Aid last = null;
+    StringBuilder warnings = new StringBuilder();
     Footprint below = Footprint.NONE;
     for (PreambleTree.Preamble preamble : tree(pass).chain(source)) {
       boolean always = pinned-- > 0;
@@ -108,7 +109,11 @@ public final class Preambles {
         below = footprint;
       }
       last = aid;
-      best = new Shortcut.Take(commands.using(aid, preamble), aid, commands::readsAsPlain);
+      warnings.append(aid.log());
+      String earlier = warnings.toString();
+      best =
+          new Shortcut.Take(
+              commands.using(aid, preamble), aid, log -> commands.withoutPreamble(earlier + log));
     }
     return best;
   }
@@ -153,8 +158,11 @@ public final class Preambles {
           Map<Path, List<Header>> leads = new HashMap<>();
           for (Path source : sources) {
             List<Header> lead = scanner.leadOf(source);
-        // A preamble spells the paths of the project's headers in another way.
-        leads.put(source, pass.recordsPaths() ? lead.stream().takeWhile(Header::commutes).toList() : lead);
+            leads.put(
+                source,
+                pass.reach() == Pass.Reach.TOOLCHAIN
+                    ? lead.stream().takeWhile(Header::commutes).toList()
+                    : lead);
           }
           return new PreambleTree(leads, cuda);
         });

@@ -105,6 +105,14 @@ public class LeadScannerTest {
   }
 
   @Test
+  public void leadGoesIntoAHeaderWithoutAGuardButNeverTakesIt() throws IOException {
+    write("src/list.h", "#include <string>\n");
+    write("src/k.h", "#include <vector>\nvoid f();\n");
+    assertEquals(
+        "string vector", lead("#include \"list.h\"\n#include \"k.h\"\n#include <assert.h>\n"));
+  }
+
+  @Test
   public void includesOfAHeaderThatMayBeSkippedStayInsideIt() throws IOException {
     write("src/a.h", "#ifndef SAME_H\n#define SAME_H\n#endif\n");
     write("src/b.h", "#ifndef SAME_H\n#define SAME_H\n#include <vector>\n#endif\n");

@@ -88,6 +88,8 @@ def code_of(file):
     listing = subprocess.run(["objdump", "-dr", "--no-show-raw-insn", "--no-addresses", file],
                              capture_output=True, text=True, check=True).stdout
     listing = re.sub(r"(?m)^.*file format.*| *(# )?<.*>$|(?<=\.bss)[+-]0x\w+", "", listing)
+    # A preamble may change how an expression in a template's signature is mangled.
+    listing = re.sub(r"(_Z\w*?X)\w*sr\d\w*", r"\1", listing)
     return sorted(listing.split("\n\n"))
 
 
@@ -104,7 +106,7 @@ def compare_without_preambles(plugin):
         if file.read_bytes() == other.read_bytes():
             counts[f"{file.suffix} identical"] += 1
         elif file.suffix == ".o" and code_of(file) == code_of(other):
-            counts[".o with the same code in another layout"] += 1
+            counts[".o with the same code"] += 1
         else:
             counts["DIFFERENT"] += 1
             print(f"  differs: {file.relative_to(kept)}")

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.engine;
 
+import java.util.function.Predicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.model.BuildException;
@@ -48,15 +49,10 @@ final class Performer {
 
   /** Runs a command by its shortcut, and plainly if that goes wrong. */
   Done perform(Memo.Attempt attempt, Shortcut.Take take) throws IOException {
-    Done done = perform(attempt, ((Command) attempt.task()).plus(take.arguments()), take.aid());
+    Done done = perform(attempt, ((Command) attempt.task()).plus(take.arguments()), take.aid(), take.accepts());
     return done.exitCode() != 0
         ? perform(attempt, attempt.task(), null)
-        : new Done(
-            0,
-            take.plainLog().apply(done.log()),
-            done.discovered(),
-            done.repeatable(),
-            done.millis());
+        : new Done(0, take.plainLog().apply(done.log()), done.discovered(), done.repeatable(), done.millis());
   }
 
   /**
@@ -65,6 +61,10 @@ final class Performer {
    * @param aid what the task reads in place of some of its inputs
    */
   Done perform(Memo.Attempt attempt, Task task, @Nullable Aid aid) throws IOException {
+    return perform(attempt, task, aid, null);
+  }
+
+  private Done perform(Memo.Attempt attempt, Task task, @Nullable Aid aid, @Nullable Predicate<byte[]> accepts) throws IOException {
     List<Path> partials = new ArrayList<>();
     for (Path output : task.outputs()) {
       Path file = workspace.directory().resolve(output);
@@ -77,7 +77,7 @@ final class Performer {
         return done;
       }
       for (int i = 0; i < partials.size(); i++) {
-        if (!Files.exists(partials.get(i))) {
+        if (!Files.exists(partials.get(i)) || (i == 0 && accepts != null && !accepts.test(Files.readAllBytes(partials.get(0))))) {
           return new Done(
               1,
               done.log() + "\nerror: it did not write " + task.outputs().get(i),

@@ -134,6 +134,23 @@ public class PreamblesIT extends Scenario {
   }
 
   @Test
+  public void templatesKeepTheirMangledNames() throws IOException {
+    app.source("traits.h", "#pragma once\n#include <type_traits>\n" + BULK + """
+        namespace n {
+        template <class T> struct fits { static constexpr bool value = true; };
+        template <class T> typename std::enable_if<fits<T>::value>::type unused(T);
+        }
+        """);
+    thrice("k.cu", """
+        #include "traits.h"
+        template <class T> __global__ typename std::enable_if<::n::fits<T>::value>::type kernel(T *) {}
+        void @() { kernel<<<1, 1>>>((int *) nullptr); }
+        """);
+    assertContains(buildBothWays(), "-ffile-prefix-map");
+    assertContains(app.read("work/app/host/0k.cu.names"), "enable_ifIXsr4fits");
+  }
+
+  @Test
   public void initializersInAHeaderKeepTheirOrder() throws IOException {
     app.source(
         "order.h",

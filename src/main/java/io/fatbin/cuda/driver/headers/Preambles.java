@@ -81,13 +81,13 @@ public final class Preambles {
   /** Asks for each preamble of the source's chain in turn, and takes the last that is sound. */
   private Shortcut.Move move(Pass pass, Path source, Iterator<Optional<Aid>> answers)
       throws IOException {
-    int pinned = pinned(pass, source).size();
+    List<PreambleTree.Preamble> pinned = pinned(pass, source);
+    boolean always = !pinned.isEmpty();
     Shortcut.Move best = new Shortcut.Plain();
     Aid last = null;
     StringBuilder warnings = new StringBuilder();
     Footprint below = Footprint.NONE;
-    for (PreambleTree.Preamble preamble : tree(pass).chain(source)) {
-      boolean always = pinned-- > 0;
+    for (PreambleTree.Preamble preamble : always ? pinned : tree(pass).chain(source)) {
       if (!answers.hasNext()) {
         Command helper = commands.precompile(pass, preamble, last);
         return new Shortcut.Ask(helper, last, always || worthMaking(preamble, source, helper));
@@ -113,15 +113,16 @@ public final class Preambles {
       String earlier = warnings.toString();
       best =
           new Shortcut.Take(
-              commands.using(aid, preamble), aid, log -> commands.withoutPreamble(earlier + log));
+              commands.using(aid, preamble), aid, output -> MangledNames.areStable(output, always), log -> commands.withoutPreamble(earlier + log));
     }
     return best;
   }
 
   /**
    * On the host, Thrust and CUB define NVTX's functions and variables, which a preamble lays out in
-   * another order. That changes the object's bytes and nothing else. For a build to equal any other
-   * of the same sources, those preambles are always used, and are part of the job's key.
+   * another order, and inline functions that it may name differently. That changes the object's bytes
+   * and not its behaviour. For a build to equal any other of the same sources, exactly these
+   * preambles are always used, and they are part of the job's key.
    */
   private List<PreambleTree.Preamble> pinned(Pass pass, Path source) {
     List<PreambleTree.Preamble> chain =

@@ -11,6 +11,7 @@ public final class Elf {
   private static final int RELA = 4;
   private static final int NOBITS = 8;
   private static final int DYNSYM = 11;
+  private static final int SONAME = 14;
   private static final int EXTENDED_INDEXES = 18;
   private static final int EXTENDED = 0xffff;
   private static final int HEADER_SIZE = 64;
@@ -94,6 +95,23 @@ public final class Elf {
     return bytes.name();
   }
 
+  /** Whether a linker has made this a shared library or an executable. */
+  public boolean isLinked() {
+    return bytes.u16(0x10) != 1;
+  }
+
+  /** Whether it is a shared library that says by what name it is to be loaded. */
+  public boolean hasSoname() {
+    for (Section dynamic : sections(".dynamic")) {
+      for (long at = 0; at < dynamic.size(); at += 16) {
+        if (content(dynamic).i64(at) == SONAME) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   public List<Section> sections(String name) {
     List<Section> found = new ArrayList<>();
     for (Section section : sections) {
@@ -117,7 +135,7 @@ public final class Elf {
     return symbols;
   }
 
-  List<Symbol> dynamicSymbols() {
+  public List<Symbol> dynamicSymbols() {
     return readSymbols(DYNSYM);
   }
 

@@ -29,7 +29,8 @@ public record OffloadImage(String triple, String arch, Bytes content) {
   /** The images that a host object carries. */
   public static List<OffloadImage> in(Elf object) {
     List<OffloadImage> images = new ArrayList<>();
-    for (Elf.Section section : object.sections(SECTION)) {
+    for (Elf.Section section :
+        object.isLinked() ? List.<Elf.Section>of() : object.sections(SECTION)) {
       images.addAll(parse(object.content(section)));
     }
     return images;

@@ -96,7 +96,7 @@ final class ClangCommands {
     Command command = pass.command(label, arguments, source.path(), inputs, output);
     Optional<Preambles> preambles =
         context.preambles(source.language(), pass(source.language(), null));
-    return preambles.isPresent() && pass.reach() != Pass.Reach.NONE
+    return preambles.isPresent() && pass.preambles()
         ? command.withShortcut(preambles.get().shortcut(pass, source.path()))
         : command;
   }
@@ -135,7 +135,7 @@ final class ClangCommands {
                 context.texts(),
                 flags.user(arch),
                 clang.environment().containsKey("SOURCE_DATE_EPOCH")),
-            Pass.Reach.of(frontEnd));
+            Pass.allowsPreambles(frontEnd, flags.user(arch)));
     passes.put(language + variant, pass);
     return pass;
   }

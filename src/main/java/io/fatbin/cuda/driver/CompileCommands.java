@@ -15,6 +15,10 @@ import java.util.Set;
 final class CompileCommands {
   private CompileCommands() {}
 
+  static Path file(Project project) {
+    return project.directory().resolve(project.outputDirectory()).resolve("compile_commands.json");
+  }
+
   static void write(Project project, List<Driver> drivers) throws IOException {
     StringWriter text = new StringWriter();
     Set<Path> listed = new HashSet<>();
@@ -29,9 +33,7 @@ final class CompileCommands {
       }
       json.endArray();
     }
-    WholeFile.update(
-        project.directory().resolve(project.outputDirectory()).resolve("compile_commands.json"),
-        text.toString());
+    WholeFile.update(file(project), text.toString());
   }
 
   private static void entry(JsonWriter json, Path directory, Source source, List<String> line)

@@ -13,6 +13,7 @@ import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Settings;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -91,6 +92,10 @@ public final class ModulePlan {
                 || (file.startsWith(work)
                     && !workFolders.contains(work.resolve(file.getName(work.getNameCount())))));
     return wanted;
+  }
+
+  public boolean hasCompileCommands() {
+    return Files.exists(CompileCommands.file(project));
   }
 
   /** Writes {@code compile_commands.json}, if it would change. */

@@ -39,7 +39,17 @@ final class SourceScanner {
       excludes.add(folder.relativize(target) + "/**");
     }
     scanner.setExcludes(excludes.toArray(String[]::new));
-    scanner.scan();
+    try {
+      scanner.scan();
+    } catch (java.util.regex.PatternSyntaxException e) {
+      throw new BuildException(
+          "includes or excludes has a regular expression that is not valid: "
+              + e.getPattern()
+              + ". "
+              + e.getDescription()
+              + ".",
+          e);
+    }
     String[] names = scanner.getIncludedFiles();
     Arrays.sort(names);
     List<Source> sources = new ArrayList<>();

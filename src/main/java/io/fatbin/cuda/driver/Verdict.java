@@ -60,7 +60,7 @@ public final class Verdict {
                   + " libraryDirectories."),
           new Remedy(
               "link",
-              "(cannot|unable to) find",
+              "(cannot|unable to) find|no such file",
               "Check the name in libraries, or add its folder to libraryDirectories."),
           new Remedy(
               "link",

@@ -1,6 +1,5 @@
 package io.fatbin.cuda.engine;
 
-import java.util.function.Predicate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.model.BuildException;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one task, so that its outputs are whole or absent. */
@@ -49,10 +49,17 @@ final class Performer {
 
   /** Runs a command by its shortcut, and plainly if that goes wrong. */
   Done perform(Memo.Attempt attempt, Shortcut.Take take) throws IOException {
-    Done done = perform(attempt, ((Command) attempt.task()).plus(take.arguments()), take.aid(), take.accepts());
+    Done done =
+        perform(
+            attempt, ((Command) attempt.task()).plus(take.arguments()), take.aid(), take.accepts());
     return done.exitCode() != 0
         ? perform(attempt, attempt.task(), null)
-        : new Done(0, take.plainLog().apply(done.log()), done.discovered(), done.repeatable(), done.millis());
+        : new Done(
+            0,
+            take.plainLog().apply(done.log()),
+            done.discovered(),
+            done.repeatable(),
+            done.millis());
   }
 
   /**
@@ -64,7 +71,9 @@ final class Performer {
     return perform(attempt, task, aid, null);
   }
 
-  private Done perform(Memo.Attempt attempt, Task task, @Nullable Aid aid, @Nullable Predicate<byte[]> accepts) throws IOException {
+  private Done perform(
+      Memo.Attempt attempt, Task task, @Nullable Aid aid, @Nullable Predicate<byte[]> accepts)
+      throws IOException {
     List<Path> partials = new ArrayList<>();
     for (Path output : task.outputs()) {
       Path file = workspace.directory().resolve(output);
@@ -77,7 +86,8 @@ final class Performer {
         return done;
       }
       for (int i = 0; i < partials.size(); i++) {
-        if (!Files.exists(partials.get(i)) || (i == 0 && accepts != null && !accepts.test(Files.readAllBytes(partials.get(0))))) {
+        if (!Files.exists(partials.get(i))
+            || (i == 0 && accepts != null && !accepts.test(Files.readAllBytes(partials.get(0))))) {
           return new Done(
               1,
               done.log() + "\nerror: it did not write " + task.outputs().get(i),

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.engine;
 
-import java.util.function.Predicate;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A faster way to a command's outputs, through the results of helper commands.
  *
  * <p>It is followed only for a command that has to run. If a helper or the shortened command fails,
- * the plain command runs. Its methods are called from one thread; the functions of a {@link Take} from a worker.
+ * the plain command runs. Its methods are called from one thread; the functions of a {@link Take}
+ * from a worker.
  */
 public interface Shortcut {
   /**
@@ -47,7 +48,9 @@ public interface Shortcut {
    * @param accepts whether the first output is sure to be as good as the plain command's
    * @param plainLog turns what it prints into what the plain command would have
    */
-  record Take(List<String> arguments, Aid aid, Predicate<byte[]> accepts, UnaryOperator<String> plainLog) implements Move {}
+  record Take(
+      List<String> arguments, Aid aid, Predicate<byte[]> accepts, UnaryOperator<String> plainLog)
+      implements Move {}
 
   /** Runs the command as it is. */
   record Plain() implements Move {}

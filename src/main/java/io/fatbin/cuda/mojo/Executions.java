@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Executions {
   private static final Set<String> DEVICE_GOALS = Set.of("device-compile", "fatbin");
-  private static final Set<String> OTHER_GOALS = Set.of("phases", "doctor", "help");
+  private static final Set<String> OTHER_GOALS = Set.of("package", "phases", "doctor", "help");
 
   /**
    * One execution.

@@ -106,6 +106,9 @@ final class ModuleBuild {
         name.append(' ').append(output.binary(project));
       }
     }
+    if (!plan.hasCompileCommands()) {
+      plan.writeCompileCommands();
+    }
     run(
         name.toString(),
         plan.fingerprint(),

@@ -135,7 +135,8 @@ public class SchedulingTest {
           public Move next(List<Optional<Aid>> answers) {
             return answers.isEmpty()
                 ? new Ask(helper, null, true)
-                : new Take(List.of("--broken"), answers.get(0).orElseThrow(), output -> true, log -> log);
+                : new Take(
+                    List.of("--broken"), answers.get(0).orElseThrow(), output -> true, log -> log);
           }
         };
     Summary summary =

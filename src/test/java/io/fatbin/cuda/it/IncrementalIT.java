@@ -124,20 +124,12 @@ public class IncrementalIT extends Scenario {
     List<Integer> ran = new ArrayList<>();
     for (Sandbox checkout : checkouts) {
       int value = checkout == checkouts.get(2) ? 2 : 1;
-      checkout.source(
-          "value.h",
-          "#pragma once\n#include <string>\n#define VALUE "
-              + value
-              + "\n// "
-              + "filler ".repeat(100_000)
-              + "\n");
+      checkout.source("value.h", "#pragma once\n#include <string>\n#define VALUE " + value + "\n");
       checkout
           .source("a.cu", "#include \"value.h\"\n" + PRINT)
           .source("b.cu", "#include \"value.h\"\n")
           .source("c.cu", "#include \"value.h\"\n");
-      Sandbox.Run run = checkout.build("verbose");
-      assertEquals(checkout != checkouts.get(1), run.log().contains("-ffile-prefix-map"));
-      ran.add(run.ran());
+      ran.add(checkout.build().ran());
       assertEquals("" + value, checkout.run("app"));
     }
     assertEquals(List.of(17, 0, 9), ran);
@@ -176,6 +168,30 @@ public class IncrementalIT extends Scenario {
         "#include <stdio.h>\n"
             + "namespace std { inline void printf(const char *, int) { puts(\"mine\"); } }\n");
     assertRebuilds("mine\n");
+  }
+
+  @Test
+  public void newFileThatShadowsAComputedIncludeIsNoticed() throws IOException {
+    app.source("k.cpp", "#define NAME \"v.h\"\n#include \"sub/x.h\"\n" + PRINT)
+        .source("sub/x.h", "#include NAME\n")
+        .write("src/main/include/v.h", "#define VALUE 1\n");
+    assertRebuilds("1");
+    app.source("sub/v.h", "#define VALUE 2\n");
+    assertRebuilds("2");
+  }
+
+  @Test
+  public void filesBesideTheOutputsComeBackAfterAClean() throws IOException {
+    app.configure(
+            "<hostArgs>-g -gsplit-dwarf</hostArgs><linkerArgs>-Wl,-Map=target/app.map</linkerArgs>")
+        .source("k.c", "int main(void) {}\n")
+        .build();
+    app.clean().build();
+    assertContains(
+        Disk.digests(app.directory().resolve("target")).keySet().toString(),
+        ".dwo",
+        "app.map",
+        "compile_commands.json");
   }
 
   @Test

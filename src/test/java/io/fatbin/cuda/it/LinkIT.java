@@ -151,6 +151,48 @@ public class LinkIT extends Scenario {
   }
 
   @Test
+  public void archiveMemberThatOnlyASharedLibraryNeedsIsDeviceLinked() throws IOException {
+    app.write("user/u.c", "void launch(void);\nvoid use(void) { launch(); }\n")
+        .tool("gcc", "-shared", "-fPIC", "user/u.c", "-o", "user/libu.so");
+    app.source("k.cu", "__global__ void k() {}\nextern \"C\" void launch() { k<<<1, 1>>>(); }\n")
+        .source("main.c", "void use(void);\nint main(void) { use(); }\n");
+    app.pom(
+            "app",
+            "<executions>"
+                + Sandbox.execution(
+                    "k", "<outputType>static</outputType><rdc>true</rdc><includes>k.cu</includes>")
+                + Sandbox.execution(
+                    "app", "<includes>main.c</includes><libraries>user/libu.so,k</libraries>")
+                + "<execution><id>zip</id><goals><goal>package</goal></goals></execution></executions>")
+        .build();
+    assertEquals(List.of("kernel _Z1kv"), app.registered("app", "sm_80"));
+    assertEquals(List.of("cuda-build.json", "lib/libk.a", "bin/app"), app.zipEntries("app-1.zip"));
+  }
+
+  @Test
+  public void libraryByPathIsThatFileAndANameMayRepeat() throws IOException {
+    app.write("x/v.c", "int v(void) { return 1; }\n").write("y/v.c", "int v(void) { return 2; }\n");
+    app.write("x/a.c", "int b(void);\nint a(void) { return b(); }\n")
+        .write("x/b.c", "int c(void);\nint b(void) { return c(); }\n")
+        .write("x/c.c", "int c(void) { return 3; }\n");
+    app.tool(
+        "sh",
+        "-c",
+        "cd x && gcc -shared v.c -Wl,-soname,libx.so -o libv.so && gcc -c a.c b.c c.c && ar rc"
+            + " liba.a a.o c.o && ar rc libb.a b.o");
+    app.source(
+        "main.c",
+        "#include <stdio.h>\n"
+            + "int v(void), a(void);\n"
+            + "int main(void) { printf(\"%d %d\", v(), a()); }\n");
+    for (String soname : List.of("-Wl,-soname,libv.so", "-g")) {
+      app.tool("gcc", "-shared", "y/v.c", soname, "-o", "y/libv.so");
+      app.build("libraryDirectories=x", "libraries=y/libv.so,a,b,a");
+      assertEquals("2 3", app.run("app"));
+    }
+  }
+
+  @Test
   public void changedLibraryIsLinkedAgain() throws IOException {
     app.source(
         "main.c",

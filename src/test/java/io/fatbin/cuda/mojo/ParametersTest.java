@@ -116,6 +116,7 @@ public class ParametersTest extends Harness {
         "<includeDirectories>${missing}/include</includeDirectories>", "${missing}", "not defined");
     assertFails("<compilerArgs>${missing}</compilerArgs>", "${missing}", "not defined");
     assertFails("<cudaPath>${missing}/cuda</cudaPath>", "${missing}", "not defined");
+    assertFails("<includes>%regex[(]</includes>", "includes or excludes", "not valid");
     assertFails("<includes>*.cpp</includes>", "no sources", "[*.cpp]");
   }
 

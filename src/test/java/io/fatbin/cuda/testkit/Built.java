@@ -68,7 +68,8 @@ public class Built {
    * after asserting that the fatbin it came with holds it for each arch.
    */
   public List<String> registered(String name, String... archs) throws IOException {
-    Path folder = Files.createTempDirectory(directory.resolve("target"), "recorded");
+    // As deep as bin, so that the same rpath holds.
+    Path folder = Files.createTempDirectory(output(""), "recorded");
     try (InputStream recorder = Built.class.getResourceAsStream("/recorder.c")) {
       Files.copy(recorder, folder.resolve("recorder.c"));
     }

@@ -44,7 +44,7 @@ public final class HeaderDiscovery implements Discovery {
     List<Path> toolchain = new ArrayList<>();
     Set<Path> project = new LinkedHashSet<>();
     for (String name : listed) {
-      Path file = inModule(Path.of(name));
+      Path file = Path.of(name);
       if (!covered.contains(file)) {
         (search.inToolchain(file) ? toolchain : project).add(file);
       }
@@ -54,6 +54,7 @@ public final class HeaderDiscovery implements Discovery {
     String flags = String.join(" ", userFlags);
     boolean repeatable =
         !listed.isEmpty()
+            && !FlagFiles.askForSideFiles(userFlags)
             && repeatable(SourceText.readsClock(flags), SourceText.readsUntracked(flags));
     for (Path file : project) {
       SourceText text = texts.of(file);
@@ -71,17 +72,6 @@ public final class HeaderDiscovery implements Discovery {
     return !readsUntracked && (clockFixed || !readsClock);
   }
 
-  /** A preamble gives absolute paths, but what is recorded must hold in another checkout. */
-  private Path inModule(Path file) {
-    Path module = texts.directory();
-    return file.startsWith(module)
-            && !file.equals(module)
-            && !search.inToolchain(file)
-            && !Cache.holds(file)
-        ? file.subpath(module.getNameCount(), file.getNameCount())
-        : file;
-  }
-
   private Group group(Collection<Path> files) {
     Set<Path> places = new HashSet<>();
     for (Path file : files) {
@@ -91,6 +81,11 @@ public final class HeaderDiscovery implements Discovery {
         if (include.quoted()) {
           places.add(file.resolveSibling(include.name()));
         }
+      }
+      // A macro may name any of the other files, and quotes look beside the includer first.
+      for (Path other :
+          text.computesIncludes() && !search.inToolchain(file) ? files : List.<Path>of()) {
+        search.namesOf(other).forEach(name -> places.add(file.resolveSibling(name)));
       }
       for (Include mention : text.mentions()) {
         places.addAll(search.places(mention, file));
@@ -110,7 +105,7 @@ public final class HeaderDiscovery implements Discovery {
   /** Profiles, response files and the like; forced includes; and headers that a define names. */
   private Group flagGroup(List<String> listed) {
     Set<Path> places = new HashSet<>();
-    Path source = listed.isEmpty() ? Path.of("") : inModule(Path.of(listed.get(0)));
+    Path source = listed.isEmpty() ? Path.of("") : Path.of(listed.get(0));
     for (int i = 0; i < userFlags.size(); i++) {
       for (Include mention : Include.mentionedIn(userFlags.get(i))) {
         places.addAll(search.places(mention, source));

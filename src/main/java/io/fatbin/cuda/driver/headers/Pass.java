@@ -20,33 +20,24 @@ public record Pass(
     List<String> flags,
     SearchPath search,
     HeaderDiscovery discovery,
-    Reach reach) {
+    boolean preambles) {
   public static final String HOST = "host";
 
-  private static final Pattern RECORDS_PATHS =
-      Pattern.compile("-debug-info-kind|-fsanitize=|-fcoverage-(mapping|notes)|-fprofile-");
+  private static final Pattern FORCED_HEADER = Pattern.compile("@|(-Wp,)?--?(include|imacros)");
 
-  /** Which headers may be precompiled without changing the output. */
-  public enum Reach {
-    /** Full debug information would lack a precompiled header's using declarations. */
-    NONE,
-    /** The output names headers, and a preamble spells the project's in another way. */
-    TOOLCHAIN,
-    ALL;
-
-    /** The reach for these arguments of {@code clang -cc1}. */
-    public static Reach of(List<String> arguments) {
-      Reach reach = ALL;
-      for (String flag : arguments) {
-        if (flag.startsWith("-debug-info-kind=") && !flag.startsWith("-debug-info-kind=line-")) {
-          return NONE;
-        }
-        if (RECORDS_PATHS.matcher(flag).lookingAt()) {
-          reach = TOOLCHAIN;
-        }
-      }
-      return reach;
-    }
+  /**
+   * Whether a pass can use preambles. Full debug information would lack a precompiled header's
+   * using declarations, and a header that the user forces in would become part of every preamble.
+   *
+   * @param frontEnd the arguments of {@code clang -cc1}
+   */
+  public static boolean allowsPreambles(List<String> frontEnd, List<String> userFlags) {
+    return frontEnd.stream()
+            .noneMatch(
+                flag ->
+                    flag.startsWith("-debug-info-kind=")
+                        && !flag.startsWith("-debug-info-kind=line-"))
+        && userFlags.stream().noneMatch(flag -> FORCED_HEADER.matcher(flag).lookingAt());
   }
 
   boolean isHost() {
@@ -55,7 +46,7 @@ public record Pass(
 
   /** Equal for the passes of one language that find the same headers and macros. */
   String headerView() {
-    return reach + String.join("\n", discovery.userFlags());
+    return String.join("\n", discovery.userFlags());
   }
 
   /** A compile of one file whose headers are tracked. */

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The commands that make and inspect one pass's preambles, and the flags that use one. */
+/** The commands that make and inspect preambles, and the flags that use one. */
 final class PreambleCommands {
   private final Project project;
   private final Cache cache;
@@ -25,49 +25,43 @@ final class PreambleCommands {
     this.cache = cache;
   }
 
-  Command precompile(Pass pass, PreambleTree.Preamble preamble, @Nullable Aid base)
-      throws IOException {
+  Command precompile(Pass pass, Preamble preamble, @Nullable Aid base) throws IOException {
     List<String> more =
-        new ArrayList<>(List.of("-S", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp"));
-    more.addAll(using(base, preamble));
-    // A project's template may depend on what follows it, so it is not instantiated early.
-    if (preamble.shared()) {
-      more.addAll(List.of("-Xclang", "-fpch-instantiate-templates"));
+        new ArrayList<>(
+            List.of(
+                "-S",
+                "-Xclang",
+                "-emit-pch",
+                "-Xclang",
+                "-fno-pch-timestamp",
+                "-Xclang",
+                "-fpch-instantiate-templates"));
+    if (base != null) {
+      more.addAll(using(base));
     }
     return helper(pass, "precompile", preamble, more, preamble.text());
   }
 
   /** The command whose output {@link Footprint} reads. */
-  Command inspect(Pass pass, PreambleTree.Preamble preamble, Aid made) throws IOException {
+  Command inspect(Pass pass, Preamble preamble, Aid made) throws IOException {
     List<String> more = new ArrayList<>(Footprint.FLAGS);
-    more.addAll(using(made, preamble));
-    // With -Werror, an unused function would fail it.
-    more.add("-w");
+    more.addAll(using(made));
     return helper(pass, "inspect", preamble, more, "\n");
   }
 
-  List<String> using(@Nullable Aid aid, PreambleTree.Preamble preamble) {
-    List<String> flags = new ArrayList<>();
-    if (aid != null) {
-      flags.addAll(List.of("-Xclang", "-include-pch", "-Xclang", aid.file().toString()));
-    }
-    // A preamble knows the project's headers by absolute paths, which must not reach the program.
-    if (!preamble.shared()) {
-      flags.add("-ffile-prefix-map=" + project.directory() + "/=");
-    }
-    return flags;
+  static List<String> using(Aid aid) {
+    return List.of("-Xclang", "-include-pch", "-Xclang", aid.file().toString());
   }
 
-  /** Warnings without the traces of a preamble: its place in include stacks, and absolute paths. */
+  /** Warnings without the preamble's own place in their include stacks. */
   String withoutPreamble(String log) {
     return log.lines()
         .filter(line -> !line.startsWith("In file included from " + cache))
-        .map(line -> line.replace(project.directory() + "/", "") + "\n")
+        .map(line -> line + "\n")
         .collect(Collectors.joining());
   }
 
-  private Command helper(
-      Pass pass, String verb, PreambleTree.Preamble preamble, List<String> more, String text)
+  private Command helper(Pass pass, String verb, Preamble preamble, List<String> more, String text)
       throws IOException {
     String name = new Digest().add(pass.tool().identity()).addAll(more).add(text).finish();
     Command helper = known.get(name);

@@ -37,7 +37,7 @@ public final class Preambles {
   private final Set<Path> edited = new HashSet<>();
   private final IdentityHashMap<Set<Path>, Long> staleUsers = new IdentityHashMap<>();
   private final Map<String, PreambleTree> trees = new HashMap<>();
-  private final Map<Aid, Boolean> portable = new HashMap<>();
+  private final Map<Aid, Boolean> onlyToolchain = new HashMap<>();
   private final Map<Aid, Footprint> footprints = new HashMap<>();
 
   public Preambles(Project project, SourceTexts texts, Cache cache, Language language) {
@@ -55,7 +55,7 @@ public final class Preambles {
       @Override
       public String influence() {
         StringBuilder text = new StringBuilder();
-        for (PreambleTree.Preamble preamble : pinned(pass, source)) {
+        for (Preamble preamble : pinned(pass, source)) {
           text.append(preamble.text()).append('\n');
         }
         return text.toString();
@@ -81,23 +81,23 @@ public final class Preambles {
   /** Asks for each preamble of the source's chain in turn, and takes the last that is sound. */
   private Shortcut.Move move(Pass pass, Path source, Iterator<Optional<Aid>> answers)
       throws IOException {
-    List<PreambleTree.Preamble> pinned = pinned(pass, source);
+    List<Preamble> pinned = pinned(pass, source);
     boolean always = !pinned.isEmpty();
     Shortcut.Move best = new Shortcut.Plain();
     Aid last = null;
     StringBuilder warnings = new StringBuilder();
     Footprint below = Footprint.NONE;
-    for (PreambleTree.Preamble preamble : always ? pinned : tree(pass).chain(source)) {
+    for (Preamble preamble : always ? pinned : tree(pass).chain(source)) {
       if (!answers.hasNext()) {
         Command helper = commands.precompile(pass, preamble, last);
         return new Shortcut.Ask(helper, last, always || worthMaking(preamble, source, helper));
       }
       Aid aid = answers.next().orElse(null);
-      if (aid == null || (preamble.shared() && !isPortable(aid))) {
+      if (aid == null || !holdsOnlyToolchain(aid, pass)) {
         break;
       }
       // The standard headers define nothing but the object that sets up the streams.
-      if (!preamble.standard() || below.definitions() > 0) {
+      if (!preamble.isStandard() || below.definitions() > 0) {
         if (!answers.hasNext()) {
           return new Shortcut.Ask(commands.inspect(pass, preamble, aid), aid, true);
         }
@@ -113,40 +113,40 @@ public final class Preambles {
       String earlier = warnings.toString();
       best =
           new Shortcut.Take(
-              commands.using(aid, preamble), aid, output -> MangledNames.areStable(output, always), log -> commands.withoutPreamble(earlier + log));
+              PreambleCommands.using(aid),
+              aid,
+              output -> OutputCheck.accepts(output, pass.isHost(), always),
+              log -> commands.withoutPreamble(earlier + log));
     }
     return best;
   }
 
   /**
    * On the host, Thrust and CUB define NVTX's functions and variables, which a preamble lays out in
-   * another order, and inline functions that it may name differently. That changes the object's bytes
-   * and not its behaviour. For a build to equal any other of the same sources, exactly these
+   * another order, and inline functions that it may name differently. That changes the object's
+   * bytes and not its behaviour. For a build to equal any other of the same sources, exactly these
    * preambles are always used, and they are part of the job's key.
    */
-  private List<PreambleTree.Preamble> pinned(Pass pass, Path source) {
-    List<PreambleTree.Preamble> chain =
-        cuda && pass.isHost() ? tree(pass).chain(source) : List.of();
+  private List<Preamble> pinned(Pass pass, Path source) {
+    List<Preamble> chain = cuda && pass.isHost() ? tree(pass).chain(source) : List.of();
     int count = 0;
     for (int i = 0; i < chain.size(); i++) {
-      PreambleTree.Preamble preamble = chain.get(i);
-      if (preamble.shared()
-          && preamble.hasThrust()
-          && (count == 0 || preamble.users().size() > 1)) {
+      Preamble preamble = chain.get(i);
+      if (preamble.hasThrust() && (count == 0 || preamble.users().size() > 1)) {
         count = i + 1;
       }
     }
     return chain.subList(0, count);
   }
 
-  private boolean worthMaking(PreambleTree.Preamble preamble, Path source, Command helper) {
+  private boolean worthMaking(Preamble preamble, Path source, Command helper) {
     long uses =
         staleUsers.computeIfAbsent(
             preamble.users(), users -> users.stream().filter(stale::contains).count());
     return preamble.paysFor(uses)
         || (edited.contains(source) && stale.size() <= EDITED_AT_ONCE)
         // Modules of one source each would otherwise never have one.
-        || (preamble.shared() && cache.wantedByAnother(helper.recipe(), project.id() + source));
+        || cache.wantedByAnother(helper.recipe(), project.id() + source);
   }
 
   /** Passes that find headers alike share one tree. */
@@ -154,26 +154,19 @@ public final class Preambles {
     return trees.computeIfAbsent(
         pass.headerView(),
         key -> {
-          LeadScanner scanner =
-              new LeadScanner(texts, pass.search(), pass.discovery().userFlags(), cuda);
-          Map<Path, List<Header>> leads = new HashMap<>();
+          LeadScanner scanner = new LeadScanner(texts, pass.search(), pass.discovery().userFlags());
+          Map<Path, List<String>> leads = new HashMap<>();
           for (Path source : sources) {
-            List<Header> lead = scanner.leadOf(source);
-            leads.put(
-                source,
-                pass.reach() == Pass.Reach.TOOLCHAIN
-                    ? lead.stream().takeWhile(Header::commutes).toList()
-                    : lead);
+            leads.put(source, scanner.leadOf(source));
           }
           return new PreambleTree(leads, cuda);
         });
   }
 
-  /**
-   * One that serves other checkouts must hold no file of this one, as when a header is shadowed.
-   */
-  private boolean isPortable(Aid aid) {
-    return portable.computeIfAbsent(aid, key -> aid.read().stream().allMatch(Path::isAbsolute));
+  /** A project's file gets in when it shadows a header that the toolchain's include. */
+  private boolean holdsOnlyToolchain(Aid aid, Pass pass) {
+    return onlyToolchain.computeIfAbsent(
+        aid, key -> aid.read().stream().allMatch(pass.search()::inToolchain));
   }
 
   private @Nullable Footprint footprint(Optional<Aid> ir) {

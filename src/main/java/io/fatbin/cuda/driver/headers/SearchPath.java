@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The folders in which one pass looks for headers, in clang's order. */
 public final class SearchPath {
@@ -88,15 +90,27 @@ public final class SearchPath {
   List<Path> placesBefore(Path file) {
     List<Path> places = new ArrayList<>();
     for (int i = 0; i < quoted.size(); i++) {
-      Path folder = quoted.get(i);
-      boolean here = folder.toString().equals(".") && !file.isAbsolute();
-      if (here || (file.startsWith(folder) && !file.equals(folder))) {
-        Path name = here ? file : file.subpath(folder.getNameCount(), file.getNameCount());
+      Path name = nameIn(quoted.get(i), file);
+      if (name != null) {
         for (Path earlier : quoted.subList(0, i)) {
           places.add(earlier.resolve(name));
         }
       }
     }
     return places;
+  }
+
+  /** The names by which a file can be found. */
+  List<Path> namesOf(Path file) {
+    return quoted.stream().map(folder -> nameIn(folder, file)).filter(Objects::nonNull).toList();
+  }
+
+  private static @Nullable Path nameIn(Path folder, Path file) {
+    if (folder.toString().equals(".")) {
+      return file.isAbsolute() ? null : file;
+    }
+    return file.startsWith(folder) && !file.equals(folder)
+        ? file.subpath(folder.getNameCount(), file.getNameCount())
+        : null;
   }
 }

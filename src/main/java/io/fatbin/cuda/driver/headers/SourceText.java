@@ -3,10 +3,8 @@ package io.fatbin.cuda.driver.headers;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,19 +14,15 @@ import java.util.regex.Pattern;
 final class SourceText {
   private static final Pattern GUARD =
       Pattern.compile("#(?:ifndef |if ?! ?defined[ (]+)(\\w+)[ )]*");
-  private static final Pattern WORD = Pattern.compile("\\w+");
 
-  private final int size;
   private final List<String> items;
   private final List<Include> includes = new ArrayList<>();
   private final List<Include> mentions = new ArrayList<>();
   private final boolean readsClock;
   private final boolean untracked;
-  private final boolean dependsOnPlace;
   private boolean computesIncludes;
 
   SourceText(byte[] bytes) {
-    size = bytes.length;
     items = Lexer.items(bytes);
     for (String item : items) {
       if (item.startsWith("#include") || item.startsWith("#import") || item.startsWith("#embed")) {
@@ -42,11 +36,6 @@ final class SourceText {
     String text = new String(bytes, ISO_8859_1);
     readsClock = readsClock(text);
     untracked = readsUntracked(text);
-    dependsOnPlace =
-        text.contains("__BASE_FILE__")
-            || text.contains("__INCLUDE_LEVEL__")
-            || text.contains("push_macro")
-            || text.contains("pop_macro");
   }
 
   /** Whether a text asks for the time of the compile. */
@@ -63,21 +52,12 @@ final class SourceText {
         || text.contains(".include \\\"");
   }
 
-  /** Whether it asks which source it is in, or does something that a preamble does not keep. */
-  boolean dependsOnPlace() {
-    return dependsOnPlace;
-  }
-
   boolean readsClock() {
     return readsClock;
   }
 
   boolean readsUntracked() {
     return untracked;
-  }
-
-  int size() {
-    return size;
   }
 
   List<String> items() {
@@ -97,11 +77,6 @@ final class SourceText {
     return computesIncludes;
   }
 
-  /** Whether including it again is sure to do nothing. */
-  boolean includedOnce() {
-    return (!items.isEmpty() && items.get(0).equals("#pragma once")) || guard().isPresent();
-  }
-
   /** The macro of an include guard that encloses the whole file. */
   Optional<String> guard() {
     Matcher guard = GUARD.matcher(items.size() < 3 ? "" : items.get(0));
@@ -119,28 +94,5 @@ final class SourceText {
       }
     }
     return Optional.of(guard.group(1));
-  }
-
-  /** The macros that it defines or undefines. */
-  Set<String> macrosSet() {
-    Set<String> names = new HashSet<>();
-    for (String item : items) {
-      Matcher word = WORD.matcher(item);
-      if ((item.startsWith("#define ") || item.startsWith("#undef "))
-          && word.find(item.indexOf(' '))) {
-        names.add(word.group());
-      }
-    }
-    return names;
-  }
-
-  /** Whether a condition or a macro's body names a macro. */
-  boolean mentionsMacro(String name) {
-    for (String item : items) {
-      if (item.startsWith("#") && item.contains(name)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

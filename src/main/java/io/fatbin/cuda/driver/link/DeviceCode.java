@@ -56,7 +56,7 @@ record DeviceCode(List<Unit> units, List<Path> fromNvcc) {
                 object,
                 input.whole() || !input.file().toString().endsWith(".a")));
         fromClang |= !OffloadImage.in(object).isEmpty();
-        if (!object.sections(NVCC_SECTION).isEmpty()) {
+        if (!object.isLinked() && !object.sections(NVCC_SECTION).isEmpty()) {
           fromNvcc.add(input.file());
         }
       }

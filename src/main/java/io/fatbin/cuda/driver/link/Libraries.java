@@ -1,11 +1,14 @@
 package io.fatbin.cuda.driver.link;
 
+import io.fatbin.cuda.binary.Bytes;
+import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.Folders;
 import io.fatbin.cuda.toolchain.Toolkit;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,6 +30,7 @@ final class Libraries {
   private final List<Path> folders = new ArrayList<>();
   private final List<Path> systemFolders;
   private final List<String> arguments = new ArrayList<>();
+  private final Set<Path> namedFolders = new LinkedHashSet<>();
   private final Set<Path> stubFolders = new LinkedHashSet<>();
   private final Set<String> runPath = new LinkedHashSet<>();
 
@@ -65,8 +69,6 @@ final class Libraries {
       Set<String> open,
       List<String> names) {
     for (String name : request.linking().libraries()) {
-      // A static linker needs a library after all that use it.
-      names.remove(name);
       names.add(name);
       LinkPlan.Sibling sibling = siblings.get(name);
       if (sibling != null && open.add(name)) {
@@ -104,7 +106,8 @@ final class Libraries {
 
   /** The folders to search. Stubs come last, because there is one for each real library too. */
   List<Path> folders() {
-    Set<Path> all = new LinkedHashSet<>(folders);
+    Set<Path> all = new LinkedHashSet<>(namedFolders);
+    all.addAll(folders);
     all.addAll(stubFolders);
     return List.copyOf(all);
   }
@@ -122,11 +125,7 @@ final class Libraries {
         runPath.add(fromOrigin(sibling.file().resolveSibling("")));
       }
     } else if (name.contains("/")) {
-      Path file = Path.of(name);
-      if (!name.endsWith(".a") && !name.endsWith(".o")) {
-        folders.add(file.resolveSibling(""));
-      }
-      arguments.add(name.endsWith(".a") || name.endsWith(".o") ? name : argument(file));
+      arguments.add(name.endsWith(".o") ? name : argument(Path.of(name)));
     } else {
       arguments.add(find(name).map(this::argument).or(() -> stub(name)).orElse("-l" + name));
     }
@@ -170,7 +169,6 @@ final class Libraries {
     return Optional.empty();
   }
 
-  /** A shared library goes by its name: given a path, the linker may record that path. */
   private String argument(Path library) {
     if (library.toString().endsWith(".a")) {
       return library.toString();
@@ -182,7 +180,22 @@ final class Libraries {
             && systemFolders.contains(real))) {
       runPath.add(folder.isAbsolute() ? folder.toString() : fromOrigin(folder));
     }
+    if (hasSoname(library)) {
+      return library.toString();
+    }
+    // Given the path of such a library, the linker would record that path.
+    namedFolders.add(folder);
     return "-l:" + library.getFileName();
+  }
+
+  private boolean hasSoname(Path library) {
+    try {
+      Bytes bytes = Bytes.of(plan.directory().resolve(library));
+      return Elf.matches(bytes) && new Elf(bytes).hasSoname();
+    } catch (IOException e) {
+      // The linker will say that it is missing.
+      return true;
+    }
   }
 
   private String fromOrigin(Path folder) {

@@ -37,6 +37,6 @@ record LinkDiscovery(Path directory, List<Path> folders, Set<Path> declared, Lis
     }
     read.removeAll(declared);
     sought.removeAll(declared);
-    return new Findings(List.of(new Group(read, sought)), true);
+    return new Findings(List.of(new Group(read, sought)), !FlagFiles.askForSideFiles(userFlags));
   }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The objects and archives that a linker's arguments name, as the linker would find them. */
+/** The objects and libraries that a linker's arguments name, as the linker would find them. */
 final class LinkLine {
   /**
    * A file on the line.
@@ -48,7 +48,7 @@ final class LinkLine {
                 ? find(word.substring(2), onlyStatic, folders, exists)
                 : Optional.of(Path.of(word));
         if (file.isPresent()
-            && file.get().toString().matches("[^-].*\\.[ao]")
+            && file.get().toString().matches("[^-].*\\.(a|o|so[.\\d]*)")
             && exists.test(file.get())) {
           inputs.add(new Input(file.get(), whole));
         }

@@ -106,6 +106,7 @@ public final class LinkerWrapper {
         .map(plan.siblings()::get)
         .filter(Objects::nonNull)
         .map(LinkPlan.Sibling::file)
+        .distinct()
         .toList();
   }
 

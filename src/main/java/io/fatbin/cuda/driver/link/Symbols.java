@@ -40,6 +40,13 @@ final class Symbols {
         object,
         key -> {
           Table table = new Table(new HashSet<>(), new HashSet<>());
+          if (object.isLinked()) {
+            // A shared library draws members out of an archive too. Its device code is its own.
+            object.dynamicSymbols().stream()
+                .filter(symbol -> !symbol.defined() && !symbol.weak())
+                .forEach(symbol -> table.needed().add(symbol.name()));
+            return table;
+          }
           fill(table, object, "");
           for (OffloadImage image : OffloadImage.in(object)) {
             if (Elf.matches(image.content())) {

@@ -6,7 +6,6 @@ import io.fatbin.cuda.testkit.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
@@ -36,16 +35,14 @@ public class LeadScannerTest {
     write("src/k.cu", text);
     SearchPath search =
         SearchPath.of(List.of("-I", "src", "-internal-isystem", root + "/system"), List.of());
-    return new LeadScanner(new SourceTexts(root), search, flags, true)
-        .leadOf(Path.of("src/k.cu")).stream()
-            .map(header -> header.name().replace(root + "/src/", ""))
-            .collect(Collectors.joining(" "));
+    return String.join(
+        " ", new LeadScanner(new SourceTexts(root), search, flags).leadOf(Path.of("src/k.cu")));
   }
 
   @Test
   public void commentsAndLineEndingsDoNotMatter() throws IOException {
     assertEquals(
-        "string vector",
+        "string cmath vector",
         lead(
             "\uFEFF/* #include <x>\r\n"
                 + "*/ // more \\\r\n"
@@ -88,28 +85,17 @@ public class LeadScannerTest {
   }
 
   @Test
-  public void leadGoesThroughGuardedHeaders() throws IOException {
+  public void leadGoesOnInsideProjectHeadersUntilTheirFirstCode() throws IOException {
+    write("src/list.h", "#include <string>\n");
     write(
-        "src/common.h",
-        "#pragma once\n#include <string>\nauto s = R\"(\n#endif /*)\";\n#include <assert.h>\n");
+        "src/more.h",
+        "#if !defined(MORE_H)\n#define MORE_H 1\n#include <cmath>\n#endif // MORE_H\n");
     write(
         "src/k.h",
-        "#if !defined(K_H)\n"
-            + "#define K_H 1\n"
-            + "#include \"common.h\"\n"
-            + "void f(char c = '\"');\n"
-            + "#endif // K_H\n");
+        "#pragma once\n#include <vector>\nauto s = R\"(\n#endif /*)\";\n#include <assert.h>\n");
     assertEquals(
-        "string common.h k.h vector",
-        lead("#include \"k.h\"\n#include \"common.h\"\n#include <vector>\n"));
-  }
-
-  @Test
-  public void leadGoesIntoAHeaderWithoutAGuardButNeverTakesIt() throws IOException {
-    write("src/list.h", "#include <string>\n");
-    write("src/k.h", "#include <vector>\nvoid f();\n");
-    assertEquals(
-        "string vector", lead("#include \"list.h\"\n#include \"k.h\"\n#include <assert.h>\n"));
+        "string cmath vector",
+        lead("#include \"list.h\"\n#include \"more.h\"\n#include \"k.h\"\n#include <assert.h>\n"));
   }
 
   @Test
@@ -117,36 +103,26 @@ public class LeadScannerTest {
     write("src/a.h", "#ifndef SAME_H\n#define SAME_H\n#endif\n");
     write("src/b.h", "#ifndef SAME_H\n#define SAME_H\n#include <vector>\n#endif\n");
     write("src/setting.h", "#ifndef FAST\n#define FAST\n#include <vector>\n#endif\n");
-    assertEquals("a.h b.h", lead("#include \"a.h\"\n#include \"b.h\"\n"));
-    assertEquals("setting.h", lead("#include \"setting.h\"\n"));
+    assertEquals("vector", lead("#include \"b.h\"\n"));
+    assertEquals("", lead("#include \"a.h\"\n#include \"b.h\"\n"));
+    assertEquals("", lead("#include \"setting.h\"\n"));
     flags = List.of("-DSAME_H");
-    assertEquals("b.h", lead("#include \"b.h\"\n"));
+    assertEquals("", lead("#include \"b.h\"\n"));
   }
 
   @Test
-  public void headerThatLooksBackAtItsIncluderIsNotTakenAlone() throws IOException {
-    write("src/outer.h", "#ifndef OUTER_H\n#define OUTER_H\n#include \"inner.h\"\n#endif\n");
-    for (String inner : List.of("#include \"outer.h\"", "#ifdef OUTER_H\n#endif")) {
-      write("src/inner.h", "#pragma once\n" + inner + "\n");
-      assertEquals("outer.h", lead("#include \"outer.h\"\n"));
-    }
+  public void cycleEndsTheLead() throws IOException {
+    write("src/loop.h", "#include <string>\n#include \"loop.h\"\n#include <vector>\n");
+    assertEquals("string", lead("#include \"loop.h\"\n"));
   }
 
   @Test
-  public void onlyTheToolchainsHeadersPassTheGroupsAlias() throws IOException {
-    write("src/helper.h", "#pragma once\n#include <string>\nvoid f(cg::thread_block);\n");
+  public void leadPassesTheGroupsAlias() throws IOException {
     assertEquals(
-        "cooperative_groups.h string",
+        "cooperative_groups.h vector",
         lead(
             "#include <cooperative_groups.h>\n"
                 + "namespace cg = cooperative_groups;\n"
-                + "#include \"helper.h\"\n"
                 + "#include <vector>\n"));
-  }
-
-  @Test
-  public void forcedHeaderLeavesNoLead() throws IOException {
-    flags = List.of("-include", "config.h");
-    assertEquals("", lead("#include <string>\n"));
   }
 }

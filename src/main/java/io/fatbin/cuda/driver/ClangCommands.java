@@ -95,7 +95,7 @@ final class ClangCommands {
             "compile", source.name(), source.language() == Language.CUDA ? pass.variant() : "");
     Command command = pass.command(label, arguments, source.path(), inputs, output);
     Optional<Preambles> preambles =
-        context.preambles(source.language(), pass(source.language(), null));
+        context.preambles(source.language(), pass(source.language(), null), toolchain.clang());
     return preambles.isPresent() && pass.preambles()
         ? command.withShortcut(preambles.get().shortcut(pass, source.path()))
         : command;

@@ -6,6 +6,7 @@ import io.fatbin.cuda.driver.headers.SourceTexts;
 import io.fatbin.cuda.engine.Workspace;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.toolchain.Clang;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -39,12 +40,12 @@ final class Context {
   }
 
   /** The preambles of the sources whose host pass is this one; C is too quick to need any. */
-  Optional<Preambles> preambles(Language language, Pass host) {
+  Optional<Preambles> preambles(Language language, Pass host, Clang clang) {
     return usePreambles && language != Language.C
         ? Optional.of(
             preambles.computeIfAbsent(
                 host.tool().identity(),
-                key -> new Preambles(project, texts, workspace.cache(), language)))
+                key -> new Preambles(project, texts, workspace.cache(), language, clang.major())))
         : Optional.empty();
   }
 }

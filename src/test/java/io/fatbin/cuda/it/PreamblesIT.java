@@ -6,6 +6,7 @@ import static org.junit.Assert.assertEquals;
 
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -222,12 +223,20 @@ public class PreamblesIT extends Scenario {
 
   @Test
   public void editedThrustSourceGetsPreamblesAndStillEqualsACleanBuild() throws IOException {
+    editThrustSource(22);
+    editThrustSource(23);
+  }
+
+  private void editThrustSource(int clang) throws IOException {
     String text =
         "#include <thrust/device_vector.h>\n"
             + "#include <thrust/reduce.h>\n"
             + "int sum() { thrust::device_vector<int> v(9, N); return thrust::reduce(v.begin(),"
             + " v.end()); }\n";
-    app.configure("<outputType>static</outputType>").source("k.cu", text.replace("N", "1")).build();
+    app.configure(
+            "<outputType>static</outputType><clangPath>" + Tools.clang(clang) + "</clangPath>")
+        .source("k.cu", text.replace("N", "1"))
+        .build();
     app.source("k.cu", text.replace("N", "2")).build();
     String log = app.source("k.cu", text.replace("N", "3")).build("verbose").log();
     assertShortened(log, "k.cu");

@@ -24,11 +24,12 @@ final class OutputCheck {
   /**
    * Whether the output is as good as a plain compile's.
    *
-   * @param pinned whether the toolchain's inline functions may have other names
+   * @param pinned whether the preamble is always used, so that on the host the toolchain's inline
+   *     functions may have other names
    */
   static boolean accepts(byte[] output, boolean host, boolean pinned) {
     String text = new String(output, ISO_8859_1);
-    return namesAreStable(text, pinned) && (host || usesNoHostCode(text));
+    return namesAreStable(text, host && pinned) && (host || usesNoHostCode(text));
   }
 
   /**

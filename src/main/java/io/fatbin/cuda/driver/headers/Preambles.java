@@ -31,6 +31,7 @@ public final class Preambles {
   private final SourceTexts texts;
   private final Cache cache;
   private final boolean cuda;
+  private final boolean pinsDevice;
   private final PreambleCommands commands;
   private final Set<Path> sources = new LinkedHashSet<>();
   private final Set<Path> stale = new HashSet<>();
@@ -40,7 +41,9 @@ public final class Preambles {
   private final Map<Aid, Boolean> onlyToolchain = new HashMap<>();
   private final Map<Aid, Footprint> footprints = new HashMap<>();
 
-  public Preambles(Project project, SourceTexts texts, Cache cache, Language language) {
+  public Preambles(
+      Project project, SourceTexts texts, Cache cache, Language language, int clangMajor) {
+    this.pinsDevice = clangMajor >= 23;
     this.project = project;
     this.texts = texts;
     this.cache = cache;
@@ -103,7 +106,8 @@ public final class Preambles {
         }
         Footprint footprint = footprint(answers.next());
         if (footprint == null
-            || !(footprint.keepsOrder(below) || (always && footprint.initializers() <= 1))) {
+            || !(footprint.keepsOrder(below)
+                || (always && pass.isHost() && footprint.initializers() <= 1))) {
           break;
         }
         below = footprint;
@@ -122,13 +126,15 @@ public final class Preambles {
   }
 
   /**
-   * On the host, Thrust and CUB define NVTX's functions and variables, which a preamble lays out in
-   * another order, and inline functions that it may name differently. That changes the object's
-   * bytes and not its behaviour. For a build to equal any other of the same sources, exactly these
-   * preambles are always used, and they are part of the job's key.
+   * With Thrust and CUB a preamble changes the output's bytes, though not its behaviour. On the
+   * host it lays out NVTX's definitions in another order, and may name inline functions
+   * differently. From clang 23, device code loses constants that nothing refers to. For a build to
+   * equal any other of the same sources, exactly these preambles are always used, and they are part
+   * of the job's key.
    */
   private List<Preamble> pinned(Pass pass, Path source) {
-    List<Preamble> chain = cuda && pass.isHost() ? tree(pass).chain(source) : List.of();
+    List<Preamble> chain =
+        cuda && (pass.isHost() || pinsDevice) ? tree(pass).chain(source) : List.of();
     int count = 0;
     for (int i = 0; i < chain.size(); i++) {
       Preamble preamble = chain.get(i);

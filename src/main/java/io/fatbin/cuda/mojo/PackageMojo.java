@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.maven.plugins.annotations.Component;
+import javax.inject.Inject;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.project.MavenProjectHelper;
@@ -18,7 +18,7 @@ import org.apache.maven.project.MavenProjectHelper;
 /** Packs the module's binaries, public headers and build record into a zip, its Maven artifact. */
 @Mojo(name = "package", defaultPhase = LifecyclePhase.PACKAGE, threadSafe = true)
 public final class PackageMojo extends CudaMojo {
-  @Component MavenProjectHelper helper;
+  @Inject MavenProjectHelper helper;
 
   @Override
   void run(ModuleBuild build) throws IOException {

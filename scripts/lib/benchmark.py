@@ -24,7 +24,7 @@ def parse_options():
     parser.add_argument("--archs", default="80,90,120")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--peers", default=PEERS, help=f"some of {PEERS}; or none")
-    parser.add_argument("--runs", type=int, default=3, help="repeats of the short scenarios")
+    parser.add_argument("--runs", type=int, default=5, help="repeats of the short scenarios")
     parser.add_argument("--glob", action="append", help="the folder's sources; **/*.cu by default")
     parser.add_argument("-I", dest="include", action="append", default=[],
                         help="a header folder, within the folder")
@@ -62,24 +62,33 @@ def race(builder, options):
     source = builder.folder / "src" / options.edit
     original = source.read_bytes()
 
+    idle = []
+
+    def build():
+        """The plugin's idle time is taken between its builds, because a machine's speed drifts."""
+        if builder.name == "plugin":
+            idle.append(builder.build("-Dcuda.skip"))
+        return builder.build()
+
     def edit(number):
         kernel = f"\n__global__ void benchmark_edit(int *out) {{ *out = {number}; }}\n"
         source.write_bytes(original + kernel.encode())
-        return builder.build()
+        return build()
 
     def after_clean():
         builder.clean()
-        return builder.build()
+        return build()
 
     # Compiler caches distrust files that have only just been written.
     time.sleep(2)
     seconds = {"cold": builder.build()}
-    seconds["nothing changed"] = median(builder.build() for _ in range(options.runs + 2))
+    seconds["nothing changed"] = median(build() for _ in range(options.runs + 4))
     if builder.name == "plugin" or builder.launcher:
         seconds["after clean"] = median(after_clean() for _ in range(options.runs))
         seconds["configure"] = getattr(builder, "configuring", 0)
     seconds["first edit"] = edit(0)
     seconds["later edits"] = median(edit(number + 1) for number in range(options.runs))
+    seconds["idle"] = median(idle or [0])
     return seconds
 
 
@@ -115,7 +124,8 @@ def compare_without_preambles(plugin):
     return "DIFFERENT" not in counts
 
 
-def print_table(results, idle):
+def print_table(results):
+    idle = results["plugin"]["idle"]
     peers = [name for name in results if name != "plugin"]
     print("| scenario | plugin | net | " + "".join(f"{name} | " for name in peers)
           + "gross ratio | net ratio |\n" + "|---" * (len(peers) + 5) + "|")
@@ -142,7 +152,6 @@ def main():
         description, clang, toolkit = plugin.toolchain()
         print(f"{options.sources}: {len(options.files)} sources, archs {options.archs}, "
               f"{options.jobs} jobs, editing {options.edit}; {description}", flush=True)
-        idle = median(plugin.build("-Dcuda.skip") for _ in range(5))
         results = {"plugin": race(plugin, options)}
         for peer in [] if options.peers == "none" else options.peers.split(","):
             builder = CMake(peer, scratch / peer.replace("+", "-"), sources, options, clang, toolkit)
@@ -152,7 +161,7 @@ def main():
                 print(f"{peer} cannot build these sources, and is left out.")
             finally:
                 builder.stop()
-        print_table(results, idle)
+        print_table(results)
         return 0 if not options.check or compare_without_preambles(plugin) else 1
 
 

@@ -15,22 +15,15 @@ import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.Deflater;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.codehaus.plexus.util.DirectoryScanner;
 
 /**
  * The module's Maven artifact: {@code bin/}, {@code lib/}, {@code include/} and the build record.
  */
 public final class PackageZip {
-  private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
-  private static final int PROGRAM_MODE = 0100755;
-  private static final int FILE_MODE = 0100644;
 
   private final Project project;
   private final List<Output> outputs;
@@ -86,10 +79,8 @@ public final class PackageZip {
   }
 
   private void write(Path file, String record) throws IOException {
-    try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(file)) {
-      // Packing is in every edit's way, and the higher levels save little on machine code.
-      out.setLevel(Deflater.BEST_SPEED);
-      add(out, BuildRecord.PATH, record.getBytes(UTF_8), FILE_MODE);
+    try (UnixZip out = new UnixZip(file)) {
+      out.add(BuildRecord.PATH, record.getBytes(UTF_8), false);
       for (Output output : outputs) {
         Request.Linking linking = output.request().linking();
         String name = linking.type().path(output.request().name()).toString();
@@ -97,14 +88,13 @@ public final class PackageZip {
         if (linking.type() != OutputType.STATIC) {
           RunPath.retain(name, binary, folder -> portable(folder, linking.flags()));
         }
-        add(out, name, binary, linking.type() == OutputType.STATIC ? FILE_MODE : PROGRAM_MODE);
+        out.add(name, binary, linking.type() != OutputType.STATIC);
       }
       for (String header : headers) {
-        add(
-            out,
+        out.add(
             "include/" + header,
             Files.readAllBytes(project.directory().resolve(Project.PUBLIC_HEADERS).resolve(header)),
-            FILE_MODE);
+            false);
       }
     }
   }
@@ -114,17 +104,6 @@ public final class PackageZip {
     return folder.equals("$ORIGIN")
         || folder.equals("$ORIGIN/../lib")
         || linkerArgs.stream().anyMatch(flag -> List.of(flag.split("[,=:]")).contains(folder));
-  }
-
-  private static void add(ZipArchiveOutputStream out, String name, byte[] content, int mode)
-      throws IOException {
-    ZipArchiveEntry entry = new ZipArchiveEntry(name);
-    // A zip keeps local time, so the same wall-clock time gives the same bytes in every zone.
-    entry.setTime(ENTRY_TIME.atZone(java.time.ZoneId.systemDefault()).toInstant().toEpochMilli());
-    entry.setUnixMode(mode);
-    out.putArchiveEntry(entry);
-    out.write(content);
-    out.closeArchiveEntry();
   }
 
   private static List<String> headers(Path folder) {

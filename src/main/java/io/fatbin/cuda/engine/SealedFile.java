@@ -21,7 +21,7 @@ import java.util.zip.CRC32C;
  * in one step. One that is missing, damaged or of another version reads as empty.
  */
 final class SealedFile {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /** Writes the content. */
   @FunctionalInterface

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -18,6 +20,7 @@ final class Snapshot {
   private final String id;
   private final List<Path> paths;
   private final List<String> states;
+  private volatile byte[] encoded = new byte[0];
 
   private Snapshot(String id, List<Path> paths, List<String> states) {
     this.id = id;
@@ -115,23 +118,31 @@ final class Snapshot {
     return state.length() > 1;
   }
 
+  /** A snapshot is written again with each goal's state, so its bytes are made once. */
   void write(DataOutputStream out) throws IOException {
-    out.writeUTF(id);
-    out.writeInt(paths.size());
-    for (int i = 0; i < paths.size(); i++) {
-      out.writeUTF(paths.get(i).toString());
-      out.writeUTF(states.get(i));
+    byte[] bytes = encoded;
+    if (bytes.length == 0) {
+      StringBuilder text = new StringBuilder();
+      for (int i = 0; i < paths.size(); i++) {
+        text.append(paths.get(i)).append('\0').append(states.get(i)).append('\0');
+      }
+      bytes = text.toString().getBytes(UTF_8);
+      encoded = bytes;
     }
+    out.writeUTF(id);
+    out.writeInt(bytes.length);
+    out.write(bytes);
   }
 
   static Snapshot read(DataInputStream in) throws IOException {
-    String id = in.readUTF();
-    List<Path> paths = new ArrayList<>();
-    List<String> states = new ArrayList<>();
-    for (int left = in.readInt(); left > 0; left--) {
-      paths.add(Path.of(in.readUTF()));
-      states.add(in.readUTF());
+    Snapshot snapshot = new Snapshot(in.readUTF(), new ArrayList<>(), new ArrayList<>());
+    byte[] bytes = in.readNBytes(in.readInt());
+    snapshot.encoded = bytes;
+    String[] fields = new String(bytes, UTF_8).split("\0");
+    for (int i = 0; i + 1 < fields.length; i += 2) {
+      snapshot.paths.add(Path.of(fields[i]));
+      snapshot.states.add(fields[i + 1]);
     }
-    return new Snapshot(id, paths, states);
+    return snapshot;
   }
 }

@@ -1,0 +1,70 @@
+package io.fatbin.cuda.artifact;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.Deflater;
+
+/**
+ * Writes a zip whose bytes follow from its entries alone, with Unix file modes. The JDK's writer
+ * has no modes, and loading a library that has them takes longer than packing does.
+ */
+final class UnixZip implements AutoCloseable {
+  private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
+  private static final int RECORD_SIZE = 46;
+  private static final byte UNIX = 3;
+
+  private final FileChannel channel;
+  private final java.util.zip.ZipOutputStream out;
+  private final List<Integer> modes = new ArrayList<>();
+
+  UnixZip(Path file) throws IOException {
+    channel =
+        FileChannel.open(
+            file, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    out =
+        new java.util.zip.ZipOutputStream(
+            new java.io.BufferedOutputStream(java.nio.channels.Channels.newOutputStream(channel)));
+    // Packing is in every edit's way, and the higher levels save little on machine code.
+    out.setLevel(Deflater.BEST_SPEED);
+  }
+
+  void add(String name, byte[] content, boolean executable) throws IOException {
+    java.util.zip.ZipEntry entry = new java.util.zip.ZipEntry(name);
+    entry.setTimeLocal(ENTRY_TIME);
+    out.putNextEntry(entry);
+    out.write(content);
+    out.closeEntry();
+    modes.add(executable ? 0100755 : 0100644);
+  }
+
+  /** Writes the central directory, and then each entry's system and mode into it. */
+  @Override
+  public void close() throws IOException {
+    try (out) {
+      out.flush();
+      long start = channel.position();
+      out.finish();
+      out.flush();
+      ByteBuffer directory =
+          channel
+              .map(FileChannel.MapMode.READ_WRITE, start, channel.position() - start)
+              .order(ByteOrder.LITTLE_ENDIAN);
+      int at = 0;
+      for (int mode : modes) {
+        directory.put(at + 5, UNIX).putInt(at + 38, mode << 16);
+        at +=
+            RECORD_SIZE
+                + directory.getChar(at + 28)
+                + directory.getChar(at + 30)
+                + directory.getChar(at + 32);
+      }
+    }
+  }
+}

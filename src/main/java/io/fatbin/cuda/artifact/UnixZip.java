@@ -1,8 +1,10 @@
 package io.fatbin.cuda.artifact;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -10,6 +12,8 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /**
  * Writes a zip whose bytes follow from its entries alone, with Unix file modes. The JDK's writer
@@ -21,22 +25,20 @@ final class UnixZip implements AutoCloseable {
   private static final byte UNIX = 3;
 
   private final FileChannel channel;
-  private final java.util.zip.ZipOutputStream out;
+  private final ZipOutputStream out;
   private final List<Integer> modes = new ArrayList<>();
 
   UnixZip(Path file) throws IOException {
     channel =
         FileChannel.open(
             file, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE);
-    out =
-        new java.util.zip.ZipOutputStream(
-            new java.io.BufferedOutputStream(java.nio.channels.Channels.newOutputStream(channel)));
+    out = new ZipOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel)));
     // Packing is in every edit's way, and the higher levels save little on machine code.
     out.setLevel(Deflater.BEST_SPEED);
   }
 
   void add(String name, byte[] content, boolean executable) throws IOException {
-    java.util.zip.ZipEntry entry = new java.util.zip.ZipEntry(name);
+    ZipEntry entry = new ZipEntry(name);
     entry.setTimeLocal(ENTRY_TIME);
     out.putNextEntry(entry);
     out.write(content);

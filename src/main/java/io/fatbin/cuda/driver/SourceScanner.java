@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.PatternSyntaxException;
 import org.codehaus.plexus.util.DirectoryScanner;
 
 /** Lists the sources of an output. */
@@ -41,7 +42,7 @@ final class SourceScanner {
     scanner.setExcludes(excludes.toArray(String[]::new));
     try {
       scanner.scan();
-    } catch (java.util.regex.PatternSyntaxException e) {
+    } catch (PatternSyntaxException e) {
       throw new BuildException(
           "includes or excludes has a regular expression that is not valid: "
               + e.getPattern()

@@ -5,17 +5,18 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.Queue;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs that the wanted files need, and which of them have all their inputs. */
 final class Agenda {
   private final Graph graph;
-  private final java.util.function.ToLongFunction<Job> duration;
+  private final ToLongFunction<Job> duration;
   private final IdentityHashMap<Job, Node> nodes = new IdentityHashMap<>();
   private final Queue<Node> ready = new ArrayDeque<>();
   private int unfinished;
 
-  Agenda(Graph graph, java.util.function.ToLongFunction<Job> duration) {
+  Agenda(Graph graph, ToLongFunction<Job> duration) {
     this.graph = graph;
     this.duration = duration;
   }

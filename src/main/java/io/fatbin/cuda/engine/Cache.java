@@ -3,6 +3,7 @@ package io.fatbin.cuda.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ public final class Cache {
       WholeFile.write(tag, "Signature: 8a477f597d28d172789f06886806bc55\n".getBytes(UTF_8));
     }
     if (!Files.isWritable(root)) {
-      throw new java.nio.file.AccessDeniedException(root.toString());
+      throw new AccessDeniedException(root.toString());
     }
     return new Cache(root, new CacheLimit(root, size), keepsResults);
   }

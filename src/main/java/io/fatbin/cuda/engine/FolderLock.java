@@ -2,6 +2,7 @@ package io.fatbin.cuda.engine;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
@@ -37,7 +38,7 @@ final class FolderLock implements AutoCloseable {
   private static boolean tryLock(FileChannel channel) throws IOException {
     try {
       return channel.tryLock() != null;
-    } catch (java.nio.channels.OverlappingFileLockException heldInThisJvm) {
+    } catch (OverlappingFileLockException heldInThisJvm) {
       return false;
     }
   }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.maven.lifecycle.internal.MojoDescriptorCreator;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoExecution;
@@ -153,8 +154,7 @@ final class Executions {
     Xpp3Dom given =
         execution.getConfiguration() instanceof Xpp3Dom dom ? dom : new Xpp3Dom("configuration");
     Xpp3Dom merged = new Xpp3Dom("configuration");
-    for (Xpp3Dom fallback :
-        org.apache.maven.lifecycle.internal.MojoDescriptorCreator.convert(goal).getChildren()) {
+    for (Xpp3Dom fallback : MojoDescriptorCreator.convert(goal).getChildren()) {
       Xpp3Dom value = given.getChild(fallback.getName());
       merged.addChild(
           value == null

@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.Test;
+import org.junit.runner.RunWith;
+import org.junit.runners.Parameterized;
 
 /** Every supported clang, with the default toolkit and with conda's CUDA 12. */
-@org.junit.runner.RunWith(org.junit.runners.Parameterized.class)
+@RunWith(Parameterized.class)
 public class CompilersIT extends Scenario {
   private static final String LIBRARY =
       """
@@ -50,7 +52,7 @@ public class CompilersIT extends Scenario {
     toolkit = "cudaPath=" + (cuda12 ? Tools.cuda12() : "");
   }
 
-  @org.junit.runners.Parameterized.Parameters(name = "clang {0}, CUDA 12: {1}")
+  @Parameterized.Parameters(name = "clang {0}, CUDA 12: {1}")
   public static List<Object[]> toolchains() {
     return List.of(
         new Object[] {19, false},

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 
 /** Looks at what a module built, with tools that are not the plugin's. */
@@ -108,7 +109,7 @@ public class Built {
   public List<String> zipEntries(String name) throws IOException {
     try (java.util.zip.ZipFile zip =
         new java.util.zip.ZipFile(directory.resolve("target").resolve(name).toFile())) {
-      return zip.stream().map(java.util.zip.ZipEntry::getName).toList();
+      return zip.stream().map(ZipEntry::getName).toList();
     }
   }
 

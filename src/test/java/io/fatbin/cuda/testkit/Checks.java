@@ -5,6 +5,7 @@ import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.model.BuildException;
+import org.junit.function.ThrowingRunnable;
 
 /** Assertions on texts and errors. */
 public final class Checks {
@@ -23,7 +24,7 @@ public final class Checks {
   }
 
   /** Asserts an error for the user, with these parts in its message. */
-  public static void assertRefused(org.junit.function.ThrowingRunnable action, String... parts) {
+  public static void assertRefused(ThrowingRunnable action, String... parts) {
     assertContains(assertThrows(BuildException.class, action).getMessage(), parts);
   }
 }

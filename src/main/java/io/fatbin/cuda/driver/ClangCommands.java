@@ -135,6 +135,7 @@ final class ClangCommands {
                 context.texts(),
                 flags.user(arch),
                 clang.environment().containsKey("SOURCE_DATE_EPOCH")),
+            frontEnd,
             Pass.allowsPreambles(frontEnd, flags.user(arch)));
     passes.put(language + variant, pass);
     return pass;

@@ -86,14 +86,11 @@ final class Performer {
         return done;
       }
       for (int i = 0; i < partials.size(); i++) {
-        if (!Files.exists(partials.get(i))
-            || (i == 0 && accepts != null && !accepts.test(Files.readAllBytes(partials.get(0))))) {
-          return new Done(
-              1,
-              done.log() + "\nerror: it did not write " + task.outputs().get(i),
-              List.of(),
-              false,
-              0);
+        if (!Files.exists(partials.get(i))) {
+          return failed(done.log() + "\nerror: it did not write " + task.outputs().get(i));
+        }
+        if (i == 0 && accepts != null && !accepts.test(Files.readAllBytes(partials.get(0)))) {
+          return failed("The shortcut may have changed the output.");
         }
         Files.move(
             partials.get(i),
@@ -119,8 +116,12 @@ final class Performer {
       String log = step.body().run(partials);
       return new Done(0, log, List.of(), true, System.currentTimeMillis() - started);
     } catch (BuildException e) {
-      return new Done(1, String.valueOf(e.getMessage()), List.of(), false, 0);
+      return failed(String.valueOf(e.getMessage()));
     }
+  }
+
+  private static Done failed(String log) {
+    return new Done(1, log, List.of(), false, 0);
   }
 
   private Done run(Command command, @Nullable Aid aid) throws IOException {

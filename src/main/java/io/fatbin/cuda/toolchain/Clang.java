@@ -37,6 +37,9 @@ public record Clang(Tool tool, String version, int major) {
     for (String name : VARIABLES) {
       machine.variable(name).ifPresent(value -> environment.put(name, value));
     }
+    // Huge pages for its heap save clang a twentieth of its time.
+    environment.put(
+        "GLIBC_TUNABLES", machine.variable("GLIBC_TUNABLES").orElse("glibc.malloc.hugetlb=1"));
     // The linker would make an rpath of it.
     environment.put("LD_RUN_PATH", "");
     String file = Stamp.describe(List.of(executable));

@@ -129,10 +129,18 @@ public class PreamblesIT extends Scenario {
         "#include <string>\nusing namespace std;\nstruct vector { int x; };\nvector @;\n");
     thrice(
         "assert.cpp", "#include <assert.h>\n#include \"quiet.h\"\nvoid @(int v) { assert(v); }\n");
+    thrice(
+        "tested.cpp",
+        "#ifdef SSIZE_MAX\n#error\n#endif\n#ifndef EOF\n#define OWN 1\n#endif\n"
+            + SHARED
+            + "int @ = OWN;\n");
+    thrice(
+        "own.cpp", "#ifndef _WIN32\n#define OWN_SIZE 3\n#endif\n" + SHARED + "int @ = OWN_SIZE;\n");
     thrice("cycle.cpp", "#include \"outer.h\"\nstatic_assert(late == 1);\n");
     String log = buildBothWays();
     for (String source :
-        List.of("0plain.cu", "0pragma.cu", "0clash.cu", "0twice.cu", "0conditional.cu")) {
+        List.of(
+            "0plain.cu", "0pragma.cu", "0clash.cu", "0twice.cu", "0conditional.cu", "0own.cpp")) {
       assertShortened(log, source);
     }
   }

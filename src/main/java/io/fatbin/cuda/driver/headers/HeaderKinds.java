@@ -11,14 +11,14 @@ final class HeaderKinds {
   private static final Pattern STANDARD =
       Pattern.compile(
           "[a-z_]+|(assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|memory|pthread"
-              + "|signal|std(arg|bool|def|int|io|lib)|string|time|unistd|sys/(stat|time|types))\\.h");
+              + "|signal|std(arg|bool|def|int|io|lib)|strings?|time|unistd|sys/(stat|time|types))\\.h");
 
   /** Each of the toolkit's public headers includes what it needs. */
   private static final Pattern TOOLKIT =
       Pattern.compile(
           "(thrust|cub|cuda|cooperative_groups)/(?!.*detail/).*"
               + "|(cooperative_groups|mma|cuComplex|cuda|cuda_(runtime|runtime_api|fp16|bf16|fp8|pipeline|profiler_api)|cublas_v2|cublasLt"
-              + "|curand|curand_kernel|cufft|cusparse|device_launch_parameters|math_constants|vector_types)\\.h");
+              + "|curand|curand_kernel|cufft|cusolverDn|cusparse|driver_types|device_launch_parameters|math_constants|vector_types)\\.h");
 
   /** Clang includes these in every CUDA source before its first line. */
   private static final Set<String> IN_EVERY_CUDA_SOURCE =

@@ -1,10 +1,11 @@
 package io.fatbin.cuda.driver.headers;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,103 +13,111 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Finds a source's lead: the toolchain's headers that it includes before anything else has
- * happened. Including them beforehand cannot change the program, because nothing that could see
- * them or affect them comes earlier, and each does nothing when the source includes it again.
+ * Finds a source's lead: the toolchain's headers that it includes before any code. Including them
+ * beforehand cannot change the program, provided that they know nothing of the macros that were set
+ * or tested on the way; each does nothing when the source includes it again.
  *
- * <p>The lead ends at the first code, macro, pragma or condition. It goes on inside a project
- * header, but never holds one: a precompiled header forgets which device variables its host code
- * uses, and the errors that its {@code __host__ __device__} functions have on one side.
+ * <p>The lead ends at the first code or pragma, and at a condition that cannot be decided. It goes
+ * on inside a project header, but never holds one: a precompiled header forgets which device
+ * variables its host code uses, and the errors that its {@code __host__ __device__} functions have
+ * on one side.
  */
 final class LeadScanner {
-  /** A macro with another name may be a setting that the enclosed headers read. */
-  private static final Pattern GUARD_NAME =
-      Pattern.compile("(?i).*(_H|_HH|_HPP|_HXX|_CUH|INCLUDED|_INC|GUARD)[_\\d]*");
-
   /** NVIDIA's idiom; it means nothing to the toolchain's headers. */
   private static final Pattern GROUPS_ALIAS =
       Pattern.compile("namespace cg ?= ?cooperative_groups ?;");
 
-  private static final Set<String> WINDOWS_ONLY =
-      Set.of("#ifdef WIN32", "#ifdef _WIN32", "#ifdef _MSC_VER");
+  private static final int DEEPEST = 40;
+
+  /** Where a walk stands in one conditional. */
+  private enum Branch {
+    TAKEN,
+    SOUGHT,
+    PASSED
+  }
 
   private final SourceTexts texts;
   private final SearchPath search;
-  private final String flags;
+  private final Map<String, Boolean> given;
   private final Map<Path, SourceText> scanned = new HashMap<>();
   private final Map<String, Optional<Path>> resolved = new HashMap<>();
 
-  LeadScanner(SourceTexts texts, SearchPath search, List<String> flags) {
+  LeadScanner(SourceTexts texts, SearchPath search, Map<String, Boolean> given) {
     this.texts = texts;
     this.search = search;
-    this.flags = String.join(" ", flags);
+    this.given = given;
   }
 
-  /** The headers' names, in the order of the source. */
-  List<String> leadOf(Path source) {
+  Lead leadOf(Path source) {
     Walk walk = new Walk();
-    walk.through(source, texts.of(source).items());
-    return new ArrayList<>(walk.lead);
+    walk.through(source, texts.of(source).items(), 0);
+    return new Lead(List.copyOf(walk.lead.values()));
   }
 
   /** One source's lead, as it grows. Each method returns whether the lead goes on. */
   private final class Walk {
-    private final Set<String> lead = new LinkedHashSet<>();
-    private final Set<Path> entered = new HashSet<>();
-    private final Set<String> guards = new HashSet<>();
+    private final Map<String, Lead.Header> lead = new LinkedHashMap<>();
+    private final Set<Path> once = new HashSet<>();
+    private final Macros macros = new Macros(given);
 
-    boolean through(Path file, List<String> items) {
-      for (int i = 0; i < items.size(); i++) {
-        String item = items.get(i);
-        Optional<Include> include =
-            item.startsWith("#include") && !item.startsWith("#include_next")
-                ? Include.of(item)
-                : Optional.empty();
-        if (WINDOWS_ONLY.contains(item)
-            && i + 2 < items.size()
-            && items.get(i + 1).startsWith("#pragma warning")
-            && items.get(i + 2).equals("#endif")) {
-          i += 2;
-        } else if (include.isPresent() ? !follow(include.get(), file) : !isInert(item)) {
+    boolean through(Path file, List<String> items, int depth) {
+      Deque<Branch> branches = new ArrayDeque<>();
+      for (String item : items) {
+        boolean conditional =
+            item.startsWith("#if") || item.startsWith("#el") || item.startsWith("#endif");
+        if (conditional ? !branch(item, branches) : isLive(branches) && !pass(item, file, depth)) {
           return false;
         }
       }
-      return true;
+      return branches.isEmpty();
     }
 
-    private boolean isInert(String item) {
-      return item.equals("#pragma once")
-          || (lead.contains("cooperative_groups.h") && GROUPS_ALIAS.matcher(item).matches());
+    private boolean branch(String item, Deque<Branch> branches) {
+      boolean opens = item.startsWith("#if");
+      if (!opens && branches.isEmpty()) {
+        return false;
+      }
+      boolean sought = opens ? isLive(branches) : branches.pop() == Branch.SOUGHT;
+      if (item.startsWith("#endif")) {
+        return true;
+      }
+      Optional<Boolean> holds =
+          !sought || item.startsWith("#else") ? Optional.of(true) : macros.decide(item);
+      branches.push(!sought ? Branch.PASSED : holds.orElse(false) ? Branch.TAKEN : Branch.SOUGHT);
+      return holds.isPresent();
     }
 
-    private boolean follow(Include include, Path includer) {
+    private boolean pass(String item, Path file, int depth) {
+      if (item.startsWith("#include") && !item.startsWith("#include_next")) {
+        return Include.of(item).filter(include -> follow(include, file, depth)).isPresent();
+      }
+      if (item.equals("#pragma once")) {
+        once.add(texts.real(file));
+        return true;
+      }
+      return macros.change(item)
+          || (lead.containsKey("cooperative_groups.h") && GROUPS_ALIAS.matcher(item).matches());
+    }
+
+    private boolean follow(Include include, Path includer, int depth) {
       Path file = resolve(include, includer).orElse(null);
-      if (file == null || !search.inToolchain(file)) {
-        return file != null && enter(file);
+      if (file == null || depth == DEEPEST) {
+        return false;
+      }
+      if (!search.inToolchain(file)) {
+        return once.contains(texts.real(file))
+            || through(file, scanned.computeIfAbsent(file, texts::of).items(), depth + 1);
       }
       if (HeaderKinds.commutes(include.name())) {
-        lead.add(include.name());
+        lead.computeIfAbsent(include.name(), macros::header);
         return true;
       }
       return false;
     }
+  }
 
-    private boolean enter(Path header) {
-      // One that was gone through has nothing more to give, and one that is still open ends a
-      // cycle.
-      if (!entered.add(header.normalize())) {
-        return false;
-      }
-      SourceText text = scanned.computeIfAbsent(header, texts::of);
-      String guard = text.guard().orElse(null);
-      if (guard == null) {
-        return through(header, text.items());
-      }
-      return GUARD_NAME.matcher(guard).matches()
-          && !flags.contains(guard)
-          && guards.add(guard)
-          && through(header, text.items().subList(2, text.items().size() - 1));
-    }
+  private static boolean isLive(Deque<Branch> branches) {
+    return branches.isEmpty() || branches.peek() == Branch.TAKEN;
   }
 
   private Optional<Path> resolve(Include include, Path includer) {

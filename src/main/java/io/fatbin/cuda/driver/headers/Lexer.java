@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Splits C or C++ text into its preprocessor directives, and marks where code lies between them.
@@ -31,6 +33,35 @@ final class Lexer {
     Lexer lexer = new Lexer(text);
     lexer.run();
     return lexer.items;
+  }
+
+  /** Whatever looks like an identifier, outside comments that begin a line. */
+  static Set<String> words(byte[] text) {
+    Lexer lexer = new Lexer(text);
+    Set<String> words = new HashSet<>();
+    boolean blank = true;
+    while (lexer.at < text.length) {
+      int start = lexer.at;
+      int c = lexer.peek(0);
+      if (blank && c == '/' && (lexer.peek(1) == '*' || lexer.peek(1) == '/')) {
+        lexer.comment();
+        continue;
+      }
+      while (isWordPart(lexer.peek(0))) {
+        lexer.at++;
+      }
+      if (lexer.at > start) {
+        words.add(new String(text, start, lexer.at - start, ISO_8859_1));
+      } else {
+        lexer.at++;
+      }
+      blank = c == '\n' || (blank && c <= ' ');
+    }
+    return words;
+  }
+
+  private static boolean isWordPart(int c) {
+    return c > ' ' && c < 127 && Character.isJavaIdentifierPart(c);
   }
 
   private void run() {

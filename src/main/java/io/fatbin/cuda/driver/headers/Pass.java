@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
  *
  * @param variant the arch, or {@code host}
  * @param flags all but what concerns a single source
+ * @param frontEnd the arguments that they give {@code clang -cc1}
  */
 public record Pass(
     String variant,
@@ -20,6 +21,7 @@ public record Pass(
     List<String> flags,
     SearchPath search,
     HeaderDiscovery discovery,
+    List<String> frontEnd,
     boolean preambles) {
   public static final String HOST = "host";
 

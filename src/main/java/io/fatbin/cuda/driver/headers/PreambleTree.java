@@ -28,12 +28,17 @@ final class PreambleTree {
   private final Map<Path, List<String>> leads = new HashMap<>();
   private final Map<String, Integer> costs = new HashMap<>();
   private final Map<Path, List<Preamble>> chains = new HashMap<>();
+  private final Map<Path, Lead> found;
   private final boolean cuda;
 
-  PreambleTree(Map<Path, List<String>> found, boolean cuda) {
+  PreambleTree(Map<Path, Lead> found, boolean cuda) {
     this.cuda = cuda;
+    this.found = found;
     Map<String, Integer> uses = new HashMap<>();
-    found.values().forEach(lead -> lead.forEach(header -> uses.merge(header, 1, Integer::sum)));
+    found
+        .values()
+        .forEach(
+            lead -> lead.headers().forEach(header -> uses.merge(header.name(), 1, Integer::sum)));
     // The costly headers that most sources share go first, so that ways part as late as they can.
     Comparator<String> order =
         Comparator.comparing((String header) -> cost(header) <= 1)
@@ -43,9 +48,8 @@ final class PreambleTree {
         (source, lead) ->
             add(
                 source,
-                lead.stream()
+                lead.sorted(order).stream()
                     .filter(header -> !(cuda && HeaderKinds.inEveryCudaSource(header)))
-                    .sorted(order)
                     .toList()));
   }
 
@@ -54,6 +58,11 @@ final class PreambleTree {
    */
   List<Preamble> chain(Path source) {
     return chains.computeIfAbsent(source, this::findChain);
+  }
+
+  /** The macros that the source has set or tested when it includes a preamble's headers. */
+  Set<String> assumed(Path source, Preamble preamble) {
+    return requireNonNull(found.get(source)).assumedBy(preamble.headers());
   }
 
   private List<Preamble> findChain(Path source) {

@@ -1,7 +1,5 @@
 package io.fatbin.cuda.driver.headers;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.fatbin.cuda.engine.Aid;
 import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Command;
@@ -9,7 +7,6 @@ import io.fatbin.cuda.engine.Shortcut;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Decides which precompiled headers to make and use, for sources that have the same flags. */
 public final class Preambles {
@@ -38,8 +34,7 @@ public final class Preambles {
   private final Set<Path> edited = new HashSet<>();
   private final IdentityHashMap<Set<Path>, Long> staleUsers = new IdentityHashMap<>();
   private final Map<String, PreambleTree> trees = new HashMap<>();
-  private final Map<Aid, Boolean> onlyToolchain = new HashMap<>();
-  private final Map<Aid, Footprint> footprints = new HashMap<>();
+  private final Soundness soundness;
 
   public Preambles(
       Project project, SourceTexts texts, Cache cache, Language language, int clangMajor) {
@@ -47,6 +42,7 @@ public final class Preambles {
     this.project = project;
     this.texts = texts;
     this.cache = cache;
+    this.soundness = new Soundness(texts);
     this.cuda = language == Language.CUDA;
     this.commands = new PreambleCommands(project, cache);
   }
@@ -86,7 +82,7 @@ public final class Preambles {
       throws IOException {
     List<Preamble> pinned = pinned(pass, source);
     boolean always = !pinned.isEmpty();
-    Shortcut.Move best = new Shortcut.Plain();
+
     Aid last = null;
     StringBuilder warnings = new StringBuilder();
     Footprint below = Footprint.NONE;
@@ -96,7 +92,9 @@ public final class Preambles {
         return new Shortcut.Ask(helper, last, always || worthMaking(preamble, source, helper));
       }
       Aid aid = answers.next().orElse(null);
-      if (aid == null || !holdsOnlyToolchain(aid, pass)) {
+      if (aid == null
+          || !soundness.holdsOnlyToolchain(aid, pass)
+          || !soundness.knowsNoneOf(aid, tree(pass).assumed(source, preamble))) {
         break;
       }
       // The standard headers define nothing but the object that sets up the streams.
@@ -104,7 +102,7 @@ public final class Preambles {
         if (!answers.hasNext()) {
           return new Shortcut.Ask(commands.inspect(pass, preamble, aid), aid, true);
         }
-        Footprint footprint = footprint(answers.next());
+        Footprint footprint = soundness.footprint(answers.next()).orElse(null);
         if (footprint == null
             || !(footprint.keepsOrder(below)
                 || (always && pass.isHost() && footprint.initializers() <= 1))) {
@@ -114,15 +112,16 @@ public final class Preambles {
       }
       last = aid;
       warnings.append(aid.log());
-      String earlier = warnings.toString();
-      best =
-          new Shortcut.Take(
-              PreambleCommands.using(aid),
-              aid,
-              output -> OutputCheck.accepts(output, pass.isHost(), always),
-              log -> commands.withoutPreamble(earlier + log));
     }
-    return best;
+    return last == null ? new Shortcut.Plain() : take(last, pass, always, warnings.toString());
+  }
+
+  private Shortcut.Take take(Aid aid, Pass pass, boolean pinned, String warnings) {
+    return new Shortcut.Take(
+        PreambleCommands.using(aid),
+        aid,
+        output -> OutputCheck.accepts(output, pass.isHost(), pinned),
+        log -> commands.withoutPreamble(warnings + log));
   }
 
   /**
@@ -160,29 +159,13 @@ public final class Preambles {
     return trees.computeIfAbsent(
         pass.headerView(),
         key -> {
-          LeadScanner scanner = new LeadScanner(texts, pass.search(), pass.discovery().userFlags());
-          Map<Path, List<String>> leads = new HashMap<>();
+          LeadScanner scanner =
+              new LeadScanner(texts, pass.search(), Macros.givenBy(pass.frontEnd()));
+          Map<Path, Lead> leads = new HashMap<>();
           for (Path source : sources) {
             leads.put(source, scanner.leadOf(source));
           }
           return new PreambleTree(leads, cuda);
         });
-  }
-
-  /** A project's file gets in when it shadows a header that the toolchain's include. */
-  private boolean holdsOnlyToolchain(Aid aid, Pass pass) {
-    return onlyToolchain.computeIfAbsent(
-        aid, key -> aid.read().stream().allMatch(pass.search()::inToolchain));
-  }
-
-  private @Nullable Footprint footprint(Optional<Aid> ir) {
-    try {
-      if (ir.isPresent() && !footprints.containsKey(ir.get())) {
-        footprints.put(ir.get(), Footprint.of(Files.readAllLines(ir.get().file(), ISO_8859_1)));
-      }
-      return ir.map(footprints::get).orElse(null);
-    } catch (IOException evicted) {
-      return null;
-    }
   }
 }

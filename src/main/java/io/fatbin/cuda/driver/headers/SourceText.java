@@ -5,15 +5,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What can be told of a source or a header without preprocessing it. Both sides of an #if count.
  */
 final class SourceText {
-  private static final Pattern GUARD =
-      Pattern.compile("#(?:ifndef |if ?! ?defined[ (]+)(\\w+)[ )]*");
 
   private final List<String> items;
   private final List<Include> includes = new ArrayList<>();
@@ -75,24 +71,5 @@ final class SourceText {
   /** Whether a macro names one of its headers. */
   boolean computesIncludes() {
     return computesIncludes;
-  }
-
-  /** The macro of an include guard that encloses the whole file. */
-  Optional<String> guard() {
-    Matcher guard = GUARD.matcher(items.size() < 3 ? "" : items.get(0));
-    if (!guard.matches() || !(items.get(1) + " ").startsWith("#define " + guard.group(1) + " ")) {
-      return Optional.empty();
-    }
-    int depth = 0;
-    for (int i = 0; i < items.size(); i++) {
-      String item = items.get(i);
-      depth += item.startsWith("#if") ? 1 : item.startsWith("#endif") ? -1 : 0;
-      if ((depth == 0) != (i == items.size() - 1)
-          || (depth == 1 && item.startsWith("#el"))
-          || item.equals("#undef " + guard.group(1))) {
-        return Optional.empty();
-      }
-    }
-    return Optional.of(guard.group(1));
   }
 }

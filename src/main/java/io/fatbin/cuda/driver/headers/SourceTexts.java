@@ -1,11 +1,13 @@
 package io.fatbin.cuda.driver.headers;
 
 import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.toolchain.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The files that one build has scanned. Safe for many threads. */
@@ -14,6 +16,7 @@ public final class SourceTexts {
 
   private final Path directory;
   private final Map<Path, Scanned> scanned = new ConcurrentHashMap<>();
+  private final Map<Path, Path> real = new ConcurrentHashMap<>();
 
   /** Relative paths start at the directory. */
   public SourceTexts(Path directory) {
@@ -34,6 +37,15 @@ public final class SourceTexts {
       scanned.put(file, known);
     }
     return known.text();
+  }
+
+  /** The identifiers of a file. */
+  Set<String> words(Path file) {
+    return Lexer.words(read(directory.resolve(file)));
+  }
+
+  Path real(Path file) {
+    return real.computeIfAbsent(file, key -> Folders.real(directory.resolve(file)));
   }
 
   boolean isFile(Path file) {

@@ -5,7 +5,9 @@ import static org.junit.Assert.assertEquals;
 import io.fatbin.cuda.testkit.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
@@ -16,6 +18,7 @@ public class LeadScannerTest {
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
 
   private Path root;
+  private Lead found;
   private List<String> flags = List.of();
 
   @Before
@@ -35,8 +38,10 @@ public class LeadScannerTest {
     write("src/k.cu", text);
     SearchPath search =
         SearchPath.of(List.of("-I", "src", "-internal-isystem", root + "/system"), List.of());
-    return String.join(
-        " ", new LeadScanner(new SourceTexts(root), search, flags).leadOf(Path.of("src/k.cu")));
+    found =
+        new LeadScanner(new SourceTexts(root), search, Macros.givenBy(flags))
+            .leadOf(Path.of("src/k.cu"));
+    return String.join(" ", found.sorted((a, b) -> 0));
   }
 
   @Test
@@ -56,16 +61,15 @@ public class LeadScannerTest {
   @Test
   public void anythingThatCouldMatterEndsTheLead() throws IOException {
     write("src/unguarded.h", "int x;\n");
-    write("src/half.h", "#ifndef HALF_H\n#define HALF_H\n#else\nint again;\n#endif\n");
-    write("src/tail.h", "#ifndef TAIL_H\n#define TAIL_H\n#endif\n#undef X\n");
     write("src/computed.h", "#pragma once\n#include NAME\n");
-    write("src/quiet.h", "#pragma once\n#define NDEBUG\n");
     for (String obstacle :
         List.of(
-            "#define X",
-            "#undef X",
             "#pragma pack(1)",
-            "#if 1",
+            "#if X > 1",
+            "#ifdef __CUDA_ARCH__",
+            "#if !(defined(A) || defined(B))",
+            "#endif",
+            "#error no",
             "int x;",
             "using namespace std;",
             "extern \"C\" {",
@@ -74,10 +78,7 @@ public class LeadScannerTest {
             "#include <GL/gl.h>",
             "#line 7",
             "#include \"unguarded.h\"",
-            "#include \"half.h\"",
-            "#include \"tail.h\"",
             "#include \"computed.h\"",
-            "#include \"quiet.h\"",
             "namespace cg = cooperative_groups;")) {
       assertEquals(
           obstacle, "string", lead("#include <string>\n" + obstacle + "\n#include <vector>\n"));
@@ -105,9 +106,37 @@ public class LeadScannerTest {
     write("src/setting.h", "#ifndef FAST\n#define FAST\n#include <vector>\n#endif\n");
     assertEquals("vector", lead("#include \"b.h\"\n"));
     assertEquals("", lead("#include \"a.h\"\n#include \"b.h\"\n"));
-    assertEquals("", lead("#include \"setting.h\"\n"));
+    assertEquals("vector", lead("#include \"setting.h\"\n"));
     flags = List.of("-DSAME_H");
     assertEquals("", lead("#include \"b.h\"\n"));
+  }
+
+  @Test
+  public void conditionsAreFollowedAndTheirMacrosRemembered() throws IOException {
+    String text =
+        """
+        #include <string>
+        #if defined(_WIN32) || defined USE_HIP && 1
+        #if X > 1
+        int code;
+        #else
+        #include <assert.h>
+        #endif
+        #elif !defined(SMALL)
+        #define SIZE 4
+        #include <vector>
+        #else
+        #include <cmath>
+        #endif
+        """;
+    assertEquals("string vector", lead(text));
+    assertEquals(Set.of(), found.assumedBy(List.of("string")));
+    assertEquals(Set.of("USE_HIP", "SMALL", "SIZE"), found.assumedBy(List.of("vector")));
+    assertEquals(List.of("string", "vector"), found.sorted(Comparator.reverseOrder()));
+    flags = List.of("-D", "SMALL=0");
+    assertEquals("string cmath", lead(text));
+    flags = List.of("-D", "SMALL=0", "-U", "SMALL", "-DUSE_HIP");
+    assertEquals("string", lead(text));
   }
 
   @Test

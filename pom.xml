@@ -28,6 +28,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.api.version>3.8.7</maven.api.version>
     <plugin.tools.version>3.16.0</plugin.tools.version>
+    <!-- Where scripts/test puts the tools that the examples need. -->
+    <it.tools>${user.home}/.cache/cuda-maven-plugin-tools</it.tools>
   </properties>
 
   <dependencies>
@@ -72,6 +74,11 @@
       </exclusions>
     </dependency>
 
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.9.1</version>
+    </dependency>
     <!-- Before the harness, which would otherwise bring an older commons-io. -->
     <dependency>
       <groupId>org.apache.commons</groupId>

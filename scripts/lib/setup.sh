@@ -29,13 +29,13 @@ from_debian() {
 from_conda() {
   local folder=$tools/$1 installer
   shift
-  [ ! -e "$folder/.complete" ] || return 0
+  [ "$(cat "$folder/.complete" 2>/dev/null)" != "$*" ] || return 0
   installer=$(command -v micromamba || command -v mamba || command -v conda) ||
     fail "$* must be installed from conda-forge, which takes micromamba, mamba or conda on PATH."
   echo "Installing $* from conda-forge into $folder"
   rm -rf "$folder"
   "$installer" create --yes --quiet --prefix "$folder" --override-channels -c conda-forge "$@" >/dev/null
-  touch "$folder/.complete"
+  echo "$*" >"$folder/.complete"
 }
 
 # need PROGRAM PACKAGE
@@ -49,9 +49,21 @@ need_clang() {
   has "clang++-$1" || PATH=$PATH:$tools/clang-$1/bin
 }
 
+# need_cuda_12 [FURTHER PACKAGE...]
 need_cuda_12() {
   from_conda cuda-12 cuda-version=12.9 cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-dev \
-    cuda-cudart-static cuda-driver-dev
+    cuda-cudart-static cuda-driver-dev "$@"
+}
+
+need_jdk_25() {
+  local home
+  [ ! -x "$tools/jdk-25/bin/javac" ] || return 0
+  for home in /usr/lib/jvm/*-25-* "$tools/openjdk-25/lib/jvm"; do
+    [ -x "$home/bin/javac" ] && break
+  done
+  [ -x "$home/bin/javac" ] || from_conda openjdk-25 openjdk=25
+  mkdir -p "$tools"
+  ln -sfn "$home" "$tools/jdk-25"
 }
 
 # All that a build with the plugin takes.
@@ -61,7 +73,7 @@ need_build_tools() {
   need g++ g++
   has clang++-23 || need_clang 22
   if [ -z "${CUDA_PATH:-}${CUDA_HOME:-}" ] && ! has nvcc && [ ! -d /usr/local/cuda ]; then
-    need_cuda_12
+    [ -e "$tools/cuda-12/.complete" ] || need_cuda_12
     export CUDA_PATH=$tools/cuda-12
   fi
 }

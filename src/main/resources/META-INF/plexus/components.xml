@@ -12,6 +12,8 @@
             <id>default</id>
             <phases>
               <compile>io.fatbin:cuda-maven-plugin:compile</compile>
+              <test-compile>io.fatbin:cuda-maven-plugin:test-compile</test-compile>
+              <test>io.fatbin:cuda-maven-plugin:test</test>
               <package>io.fatbin:cuda-maven-plugin:link,io.fatbin:cuda-maven-plugin:package</package>
               <install>org.apache.maven.plugins:maven-install-plugin:3.1.4:install</install>
               <deploy>org.apache.maven.plugins:maven-deploy-plugin:3.1.4:deploy</deploy>

@@ -2,6 +2,7 @@ package io.fatbin.cuda.artifact;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
@@ -19,7 +20,7 @@ import java.util.zip.ZipOutputStream;
  * Writes a zip whose bytes follow from its entries alone, with Unix file modes. The JDK's writer
  * has no modes, and loading a library that has them takes longer than packing does.
  */
-final class UnixZip implements AutoCloseable {
+public final class UnixZip implements AutoCloseable {
   private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
   private static final int RECORD_SIZE = 46;
   private static final byte UNIX = 3;
@@ -28,7 +29,16 @@ final class UnixZip implements AutoCloseable {
   private final ZipOutputStream out;
   private final List<Integer> modes = new ArrayList<>();
 
-  UnixZip(Path file) throws IOException {
+  /** Writes a new file. */
+  public static void write(Path file, List<Entry> entries) throws IOException {
+    try (UnixZip zip = new UnixZip(file)) {
+      for (Entry entry : entries) {
+        zip.add(entry);
+      }
+    }
+  }
+
+  private UnixZip(Path file) throws IOException {
     channel =
         FileChannel.open(
             file, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE);
@@ -37,13 +47,15 @@ final class UnixZip implements AutoCloseable {
     out.setLevel(Deflater.BEST_SPEED);
   }
 
-  void add(String name, byte[] content, boolean executable) throws IOException {
-    ZipEntry entry = new ZipEntry(name);
-    entry.setTimeLocal(ENTRY_TIME);
-    out.putNextEntry(entry);
-    out.write(content);
+  private void add(Entry entry) throws IOException {
+    ZipEntry header = new ZipEntry(entry.name());
+    header.setTimeLocal(ENTRY_TIME);
+    out.putNextEntry(header);
+    try (InputStream content = entry.content().open()) {
+      content.transferTo(out);
+    }
     out.closeEntry();
-    modes.add(executable ? 0100755 : 0100644);
+    modes.add(entry.executable() ? 0100755 : 0100644);
   }
 
   /** Writes the central directory, and then each entry's system and mode into it. */

@@ -18,7 +18,7 @@ public final class DeviceNames {
   private static final Set<String> REGISTERING_FUNCTIONS =
       Set.of("__cuda_module_ctor", "__cuda_register_globals");
 
-  private static final List<String> ENTRY_TABLES =
+  public static final List<String> ENTRY_TABLES =
       List.of("llvm_offload_entries", "cuda_offloading_entries");
 
   private static final Pattern PTX_DEFINITION =

@@ -1,5 +1,8 @@
 package io.fatbin.cuda.binary;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +14,7 @@ public final class Elf {
   private static final int RELA = 4;
   private static final int NOBITS = 8;
   private static final int DYNSYM = 11;
-  private static final int SONAME = 14;
+
   private static final int EXTENDED_INDEXES = 18;
   private static final int EXTENDED = 0xffff;
   private static final int HEADER_SIZE = 64;
@@ -100,16 +103,11 @@ public final class Elf {
     return bytes.u16(0x10) != 1;
   }
 
-  /** Whether it is a shared library that says by what name it is to be loaded. */
-  public boolean hasSoname() {
-    for (Section dynamic : sections(".dynamic")) {
-      for (long at = 0; at < dynamic.size(); at += 16) {
-        if (content(dynamic).i64(at) == SONAME) {
-          return true;
-        }
-      }
-    }
-    return false;
+  /** Whether its constants hold a C string that is, or ends with, this text. */
+  public boolean hasString(String text) {
+    String sought = new String((text + "\0").getBytes(UTF_8), ISO_8859_1);
+    return sections(".rodata").stream()
+        .anyMatch(section -> new String(content(section).toArray(), ISO_8859_1).contains(sought));
   }
 
   public List<Section> sections(String name) {

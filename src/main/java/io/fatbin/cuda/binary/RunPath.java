@@ -11,10 +11,6 @@ import java.util.stream.Stream;
 
 /** Edits the list of folders in which a linked binary looks for shared libraries. */
 public final class RunPath {
-  private static final long RPATH = 15;
-  private static final long RUNPATH = 29;
-  private static final int ENTRY_SIZE = 16;
-
   private RunPath() {}
 
   /** Removes, in place, the folders that a test refuses; and the list itself if none is left. */
@@ -24,12 +20,16 @@ public final class RunPath {
       Bytes entries = elf.content(dynamic);
       Elf.Section strings =
           elf.section(dynamic.link()).orElseThrow(() -> entries.damaged("it has no string table"));
-      for (int at = entries.size() - ENTRY_SIZE; at >= 0; at -= ENTRY_SIZE) {
-        if ((entries.i64(at) == RPATH || entries.i64(at) == RUNPATH)
+      for (int at = entries.size() - Dynamic.ENTRY_SIZE; at >= 0; at -= Dynamic.ENTRY_SIZE) {
+        if ((entries.i64(at) == Dynamic.RPATH || entries.i64(at) == Dynamic.RUNPATH)
             && !shorten(elf, binary, strings, entries.i64(at + 8), keep)) {
           int start = (int) dynamic.offset() + at;
           System.arraycopy(
-              binary, start + ENTRY_SIZE, binary, start, entries.size() - at - ENTRY_SIZE);
+              binary,
+              start + Dynamic.ENTRY_SIZE,
+              binary,
+              start,
+              entries.size() - at - Dynamic.ENTRY_SIZE);
         }
       }
     }

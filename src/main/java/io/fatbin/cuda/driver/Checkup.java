@@ -67,7 +67,8 @@ public final class Checkup {
                     options.fastMath(),
                     none),
                 new Request.Linking(
-                    OutputType.EXECUTABLE, List.of(), List.of(), runtime, List.of())),
+                    OutputType.EXECUTABLE, List.of(), List.of(), runtime, false, List.of()),
+                Request.Publishing.NONE),
             output.toolchain());
   }
 

@@ -37,7 +37,7 @@ final class ClangCommands {
     this.context = context;
     this.request = request;
     this.toolchain = toolchain;
-    this.flags = new ClangFlags(context.project(), request, toolchain);
+    this.flags = new ClangFlags(context, request, toolchain);
   }
 
   Command device(Source source, GpuArch arch, Path ptx) {

@@ -9,7 +9,6 @@ import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,12 +23,14 @@ final class ClangFlags {
       List.of("expf", "exp10f", "log10f", "powf", "tanf");
 
   private final Project project;
+  private final Set<Path> includes;
   private final Request request;
   private final Request.Compilation options;
   private final Toolchain toolchain;
 
-  ClangFlags(Project project, Request request, Toolchain toolchain) {
-    this.project = project;
+  ClangFlags(Context context, Request request, Toolchain toolchain) {
+    this.project = context.project();
+    this.includes = context.includeDirectories(request);
     this.request = request;
     this.options = request.compilation();
     this.toolchain = toolchain;
@@ -52,9 +53,6 @@ final class ClangFlags {
     if (language == Language.CUDA) {
       flags.addAll(cuda(arch));
     }
-    Set<Path> includes =
-        new LinkedHashSet<>(List.of(request.sources().directory(), Project.PUBLIC_HEADERS));
-    includes.addAll(options.includeDirectories());
     for (Path folder : includes) {
       flags.add("-I" + folder);
     }

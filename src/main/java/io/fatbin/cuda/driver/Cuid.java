@@ -24,10 +24,11 @@ final class Cuid {
    */
   static Optional<String> of(Project project, Request request, Source source, String session) {
     CuidPolicy policy = request.pipeline().cuid();
+    String classifier = request.publishing().classifier();
     Digest identity =
         new Digest()
             .add(project.id())
-            .add(request.name())
+            .add(request.name() + (classifier.isEmpty() ? "" : "/" + classifier))
             .add(source.path().normalize().toString());
     return switch (policy.kind()) {
       case NONE -> Optional.empty();

@@ -1,20 +1,25 @@
 package io.fatbin.cuda.driver;
 
 import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.link.Library;
 import io.fatbin.cuda.driver.link.LinkPlan;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.CuidPolicy;
+import io.fatbin.cuda.model.Embedded;
+import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -23,10 +28,12 @@ final class Driver {
   private final Context context;
   private final Request request;
   private final Toolchain toolchain;
+  private final OutputPaths paths;
   private final List<Source> sources;
   private final ClangCommands clang;
 
-  Driver(Context context, Output output) {
+  Driver(Context context, Output output, OutputPaths paths) {
+    this.paths = paths;
     this.context = context;
     this.request = output.request();
     this.toolchain = output.toolchain();
@@ -106,7 +113,7 @@ final class Driver {
 
   Compiled addCompileJobs(Graph graph) {
     Actions actions = actions();
-    OutputPaths paths = new OutputPaths(context.project(), request);
+
     JobBuilder jobs =
         new JobBuilder(
             context.project().directory(),
@@ -126,22 +133,55 @@ final class Driver {
         jobs.launchChecks(actions.hostResults()));
   }
 
-  /** Adds the link, and returns its output. */
-  Path addLink(Graph graph, Compiled compiled, Map<String, LinkPlan.Sibling> siblings) {
-    OutputPaths paths = new OutputPaths(context.project(), request);
+  void addLink(Graph graph, Compiled compiled, Map<String, Library> libraries) {
+    Path binary = OutputPaths.binary(context.project(), request);
     graph.add(
         LinkerWrapper.job(
             new LinkPlan(
                 request,
                 toolchain,
-                context.project().directory(),
-                paths.link(),
+                context.project(),
+                paths.link(Words.of(request.linking().type())),
                 compiled.host(),
                 compiled.relocatable(),
                 compiled.checks(),
-                paths.binary(),
-                siblings)));
-    return paths.binary();
+                binary,
+                libraries)));
+  }
+
+  boolean hasDeviceCode() {
+    return sources.stream().anyMatch(Driver::isCuda);
+  }
+
+  /** The device images of one kind, by the names of their resources. */
+  Map<String, Path> images(Embedded kind) {
+    List<String> suffixes =
+        switch (kind) {
+          case LIBRARY -> List.of();
+          case FATBIN -> List.of(".fatbin");
+          case PTX -> List.of("." + toolchain.targets().get(0).arch() + ".ptx");
+          case CUBIN ->
+              toolchain.targets().stream()
+                  .filter(GpuTarget::cubin)
+                  .map(target -> "." + target.arch() + ".cubin")
+                  .toList();
+        };
+    if (kind != Embedded.LIBRARY && (suffixes.isEmpty() || !hasDeviceCode())) {
+      throw new BuildException(
+          "embed asks for "
+              + Words.of(kind)
+              + ", but "
+              + (hasDeviceCode() ? "gpuArchs asks for PTX alone." : "there is no CUDA source."));
+    }
+    Map<String, Path> images = new TreeMap<>();
+    for (Source source : sources) {
+      for (String suffix : isCuda(source) ? suffixes : List.<String>of()) {
+        images.put(
+            source.name().replaceFirst("\\.[^.]*$", "") + (kind == Embedded.PTX ? ".ptx" : suffix),
+            paths.device(source, suffix));
+      }
+    }
+    return images;
   }
 
   private Actions actions() {

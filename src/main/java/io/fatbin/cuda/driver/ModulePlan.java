@@ -1,6 +1,8 @@
 package io.fatbin.cuda.driver;
 
-import io.fatbin.cuda.driver.link.LinkPlan;
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.driver.link.Library;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Expansion;
@@ -8,6 +10,8 @@ import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Workspace;
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Embedded;
+import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -26,21 +30,28 @@ import java.util.Set;
 public final class ModulePlan {
   private final Project project;
   private final List<Driver> drivers = new ArrayList<>();
+  private final Context context;
   private final String fingerprint;
 
-  public ModulePlan(Project project, List<Output> outputs, Workspace workspace, Settings settings) {
+  public ModulePlan(
+      Project project,
+      List<Output> outputs,
+      Imports imports,
+      Workspace workspace,
+      Settings settings) {
     this.project = project;
-    Context context = new Context(project, workspace, settings.preambles());
+    context = new Context(project, imports, workspace, settings.preambles());
     Map<String, String> compiled = new HashMap<>();
     Set<Path> binaries = new HashSet<>();
     Digest digest =
         new Digest()
             .add(project.id())
+            .add(imports.text())
             .add(project.directory().toString())
             .add("preambles " + settings.preambles());
     for (Output output : outputs) {
-      Driver driver = new Driver(context, output);
       String name = output.request().name();
+      Driver driver = new Driver(context, output, OutputPaths.of(project, name));
       String own = driver.compileFingerprint();
       if (!binaries.add(output.binary(project))
           || !compiled.computeIfAbsent(name, key -> own).equals(own)) {
@@ -68,7 +79,19 @@ public final class ModulePlan {
    * @return the files that a stage gives for the chosen outputs
    */
   public List<Path> fill(Graph graph, Stage stage, List<Request> chosen) {
+    Map<String, Driver.Compiled> compiled = addJobs(graph);
     List<Path> wanted = new ArrayList<>();
+    for (Request request : chosen) {
+      wanted.addAll(
+          stage == Stage.LINK && request.pipeline().links()
+              ? List.of(OutputPaths.binary(project, request))
+              : requireNonNull(compiled.get(request.name())).of(stage));
+    }
+    return wanted;
+  }
+
+  /** Adds every job of the module, and returns what each output's name compiles to. */
+  Map<String, Driver.Compiled> addJobs(Graph graph) {
     Map<String, Driver.Compiled> compiled = new HashMap<>();
     Set<Path> workFolders = new HashSet<>();
     for (Driver driver : drivers) {
@@ -76,12 +99,10 @@ public final class ModulePlan {
       // A static and a shared library of one name are made of the same objects.
       Driver.Compiled results =
           compiled.computeIfAbsent(request.name(), name -> driver.addCompileJobs(graph));
-      Path binary =
-          request.pipeline().links() ? driver.addLink(graph, results, siblings(request)) : null;
-      if (chosen.stream().anyMatch(request::isSameOutput)) {
-        wanted.addAll(stage == Stage.LINK && binary != null ? List.of(binary) : results.of(stage));
+      if (request.pipeline().links()) {
+        driver.addLink(graph, results, libraries(request, imports()));
       }
-      workFolders.add(OutputPaths.work(project, request.name()));
+      workFolders.add(OutputPaths.of(project, request.name()).work());
     }
     Path root = project.outputDirectory();
     Path work = root.resolve("work");
@@ -91,7 +112,24 @@ public final class ModulePlan {
                 || file.startsWith(root.resolve("lib"))
                 || (file.startsWith(work)
                     && !workFolders.contains(work.resolve(file.getName(work.getNameCount())))));
-    return wanted;
+    return compiled;
+  }
+
+  public Imports imports() {
+    return context.imports();
+  }
+
+  Context context() {
+    return context;
+  }
+
+  public boolean hasDeviceCode(Request request) {
+    return driver(request).hasDeviceCode();
+  }
+
+  /** An output's device images of one kind, by the names of their resources. */
+  public Map<String, Path> images(Request request, Embedded kind) {
+    return driver(request).images(kind);
   }
 
   public boolean hasCompileCommands() {
@@ -105,10 +143,7 @@ public final class ModulePlan {
 
   /** An output's actions, in clang's notation. */
   public List<String> phases(Request request) {
-    return drivers.stream()
-        .filter(driver -> driver.request().isSameOutput(request))
-        .flatMap(driver -> driver.phases().stream())
-        .toList();
+    return driver(request).phases();
   }
 
   /** An output's commands, in an order in which they can run. Steps in Java show as comments. */
@@ -133,21 +168,34 @@ public final class ModulePlan {
   }
 
   /**
-   * The module's other libraries. Of two with one name the shared one counts, as for {@code -l}.
+   * The libraries of the build that an output can link: the dependencies', and the module's other
+   * ones. Of two with one name the shared one counts, as for {@code -l}.
    */
-  private Map<String, LinkPlan.Sibling> siblings(Request user) {
-    Map<String, LinkPlan.Sibling> siblings = new HashMap<>();
+  public Map<String, Library> libraries(Request user, Imports imports) {
+    Map<String, Library> libraries = Library.of(imports.dependencies());
     for (OutputType type : List.of(OutputType.STATIC, OutputType.SHARED)) {
       for (Driver driver : drivers) {
         Request other = driver.request();
         if (!other.isSameOutput(user)
             && other.linking().type() == type
             && other.pipeline().links()) {
-          siblings.put(
-              other.name(), new LinkPlan.Sibling(OutputPaths.binary(project, other), other));
+          libraries.put(
+              other.name(),
+              new Library(
+                  OutputPaths.binary(project, other),
+                  other.linking().libraries(),
+                  other.linking().libraryDirectories(),
+                  false));
         }
       }
     }
-    return siblings;
+    return libraries;
+  }
+
+  private Driver driver(Request request) {
+    return drivers.stream()
+        .filter(driver -> driver.request().isSameOutput(request))
+        .findFirst()
+        .orElseThrow();
   }
 }

@@ -2,6 +2,7 @@ package io.fatbin.cuda.driver;
 
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 
@@ -10,5 +11,19 @@ public record Output(Request request, Toolchain toolchain) {
   /** The executable or library that it links, relative to the module. */
   public Path binary(Project project) {
     return OutputPaths.binary(project, request);
+  }
+
+  /** The classifier of the artifact that holds it, or empty. */
+  public String classifier() {
+    String classifier = fill("classifier", request.publishing().classifier());
+    if (!classifier.matches("[\\w.+-]*") || classifier.startsWith(".")) {
+      throw Words.badValue("classifier", classifier, "letters, digits and . _ + -");
+    }
+    return classifier;
+  }
+
+  /** Fills in a template with this output's platform and toolkit. */
+  public String fill(String parameter, String template) {
+    return toolchain.platform().fill(parameter, template, toolchain.toolkit().version());
   }
 }

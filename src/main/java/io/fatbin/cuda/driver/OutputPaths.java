@@ -3,26 +3,16 @@ package io.fatbin.cuda.driver;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.model.Words;
 import java.nio.file.Path;
 
 /** Where the files of one output lie, below {@code target/cuda}. */
-final class OutputPaths {
-  private final Path device;
-  private final Path host;
-  private final Path link;
-  private final Path binary;
-
-  OutputPaths(Project project, Request request) {
-    Path work = work(project, request.name());
-    device = work.resolve("device");
-    host = work.resolve("host");
-    link = work.resolve("link-" + Words.of(request.linking().type()));
-    binary = binary(project, request);
+record OutputPaths(Path work) {
+  static OutputPaths of(Project project, String name) {
+    return new OutputPaths(project.outputDirectory().resolve("work").resolve(escape(name)));
   }
 
-  static Path work(Project project, String name) {
-    return project.outputDirectory().resolve("work").resolve(escape(name));
+  static OutputPaths forTests(Project project) {
+    return new OutputPaths(project.outputDirectory().resolve("test-work"));
   }
 
   static Path binary(Project project, Request request) {
@@ -31,23 +21,20 @@ final class OutputPaths {
 
   /** A source's extension stays in the name, so that {@code k.cu} and {@code k.cpp} do not meet. */
   Path device(Source source, String suffix) {
-    return device.resolve(escape(source.name()) + suffix);
+    return work.resolve("device/" + escape(source.name()) + suffix);
   }
 
   Path host(Source source, String suffix) {
-    return host.resolve(escape(source.name()) + suffix);
+    return work.resolve("host/" + escape(source.name()) + suffix);
   }
 
-  Path link() {
-    return link;
-  }
-
-  Path binary() {
-    return binary;
+  /** The folder for the partial results of one link. */
+  Path link(String name) {
+    return work.resolve("link-" + escape(name).replace("/", "%2F"));
   }
 
   boolean isCompiled(Path file) {
-    return file.startsWith(device) || file.startsWith(host);
+    return file.startsWith(work.resolve("device")) || file.startsWith(work.resolve("host"));
   }
 
   /** Fatbinary splits its arguments at commas, and NVIDIA's tools drop quotes and backslashes. */

@@ -2,9 +2,7 @@ package io.fatbin.cuda.engine;
 
 import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Settings;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -101,22 +99,11 @@ public final class Engine {
         state.remove(outcome);
         for (Outcome.Product product : outcome.products()) {
           if (graph.isObsolete(product.path())) {
-            delete(workspace.directory().resolve(product.path()));
+            WholeFile.deleteWithin(
+                workspace.directory(), workspace.directory().resolve(product.path()));
           }
         }
       }
-    }
-  }
-
-  private static void delete(Path file) throws IOException {
-    Files.deleteIfExists(file);
-    // Deleting fails at the first folder that still holds something: the state's, at the latest.
-    File folder = file.toFile().getParentFile();
-    while (folder != null
-        && folder.isDirectory()
-        && !Files.isSymbolicLink(folder.toPath())
-        && folder.delete()) {
-      folder = folder.getParentFile();
     }
   }
 }

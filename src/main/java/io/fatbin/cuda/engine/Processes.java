@@ -6,10 +6,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 
 /** Runs real programs, and leaves none behind when the JVM is stopped. */
 public final class Processes implements Runner {
@@ -44,6 +47,29 @@ public final class Processes implements Runner {
       throw interrupted(e);
     } catch (ExecutionException | IllegalStateException e) {
       throw new IOException(line.get(0) + " was stopped", e);
+    } finally {
+      kill(process);
+    }
+  }
+
+  /** Runs a program with its output in a file. Returns its exit code, unless time ran out. */
+  public static OptionalInt runLogged(List<String> line, Path directory, Path log, Duration limit)
+      throws IOException {
+    Process process =
+        new ProcessBuilder(line)
+            .directory(directory.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    Thread hook = new Thread(() -> kill(process));
+    try {
+      Runtime.getRuntime().addShutdownHook(hook);
+      process.getOutputStream().close();
+      boolean ended = process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);
+      Runtime.getRuntime().removeShutdownHook(hook);
+      return ended ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
+    } catch (InterruptedException e) {
+      throw interrupted(e);
     } finally {
       kill(process);
     }

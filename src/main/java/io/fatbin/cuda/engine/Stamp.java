@@ -22,6 +22,8 @@ public record Stamp(long size, long modified, long changed) {
   static final Stamp NO_FILE = new Stamp(-1, 0, 0);
   static final Stamp FOLDER = new Stamp(-2, 0, 0);
 
+  private static final long TICK_MILLIS = 10;
+
   /** The stamp of a file, following links. All folders have the same one. */
   static Stamp of(Path path) {
     // Most paths that are sought do not exist, and an exception for each would be slow.
@@ -60,6 +62,25 @@ public record Stamp(long size, long modified, long changed) {
     return text.toString();
   }
 
+  /** As {@link #describe}, for files of a build, which may be edited in any way. */
+  public static String describeExactly(Collection<Path> paths) {
+    Digest digest = new Digest();
+    for (Path path : paths) {
+      Stamp stamp = read(path);
+      digest.add(path + " " + stamp.size + " " + stamp.modified + " " + stamp.changed);
+    }
+    return digest.finish();
+  }
+
+  /** Waits until files that were just written cannot be taken for edited while a job ran. */
+  public static void letClockTick() throws IOException {
+    try {
+      Thread.sleep(TICK_MILLIS + 2);
+    } catch (InterruptedException e) {
+      throw Processes.interrupted(e);
+    }
+  }
+
   private static long nanos(@Nullable Object time) {
     return ((FileTime) requireNonNull(time)).to(TimeUnit.NANOSECONDS);
   }
@@ -80,7 +101,7 @@ public record Stamp(long size, long modified, long changed) {
   /** Whether the file may have been written at or after a moment, given in epoch milliseconds. */
   boolean changedSince(long millis) {
     // The kernel's file clock lags by up to a tick, and some file systems keep whole seconds.
-    long slack = changed % 1_000_000_000L == 0 ? 2000 : 10;
+    long slack = changed % 1_000_000_000L == 0 ? 2000 : TICK_MILLIS;
     return isFile() && changed / 1_000_000 + slack >= millis;
   }
 

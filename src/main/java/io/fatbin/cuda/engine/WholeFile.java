@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
@@ -33,14 +34,39 @@ public final class WholeFile {
   }
 
   public static void create(Path file, Maker maker) throws IOException {
+    replace(file, maker, false);
+  }
+
+  /** As {@link #create}, but leaves an equal file alone. Returns whether it wrote. */
+  public static boolean replaceIfDifferent(Path file, Maker maker) throws IOException {
+    return replace(file, maker, true);
+  }
+
+  /** Deletes a file, and the folders below a root that this leaves empty. False if it was gone. */
+  public static boolean deleteWithin(Path root, Path file) throws IOException {
+    boolean deleted = Files.deleteIfExists(file);
+    Path folder = file.getParent();
+    while (folder != null
+        && !folder.equals(root)
+        && Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+        && folder.toFile().delete()) {
+      folder = folder.getParent();
+    }
+    return deleted;
+  }
+
+  private static boolean replace(Path file, Maker maker, boolean compare) throws IOException {
     createParent(file);
     Path temporary = file.resolveSibling(Long.toHexString(new Random().nextLong()) + ".part");
     try {
       maker.make(temporary);
+      if (compare && Files.isRegularFile(file) && Files.mismatch(temporary, file) < 0) {
+        return false;
+      }
       Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      Files.deleteIfExists(temporary);
-      throw e;
+      return true;
+    } finally {
+      temporary.toFile().delete();
     }
   }
 

@@ -1,35 +1,52 @@
 package io.fatbin.cuda.model;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * What a published artifact was built for and with. It is stored as JSON whose {@code format} rises
- * when a key changes its meaning.
+ * when a key changes its meaning. A reader passes over keys that it does not know.
  *
- * @param binaries one for each executable or library
+ * @param binaries one for each executable, library or set of device images
  */
 public record BuildRecord(String platform, List<Binary> binaries) {
   public static final String PATH = "cuda-build.json";
+
   private static final int FORMAT = 1;
 
   /**
    * One binary.
    *
    * @param path its place in the artifact
+   * @param archs as {@code gpuArchs} spells them; none for a static library without device code
    * @param libraries what it was linked with; for a static library, what its users must link
    */
   public record Binary(
       Path path,
-      List<GpuTarget> archs,
+      List<String> archs,
       String toolkit,
       String compiler,
       CudaRuntime runtime,
       boolean rdc,
-      List<String> libraries) {}
+      List<String> libraries) {
+    public boolean isStatic() {
+      return path.toString().endsWith(".a");
+    }
+
+    /** A library's name, as {@code libraries} gives it. */
+    public String name() {
+      return String.valueOf(path.getFileName()).replaceFirst("^lib(.*)\\.\\w+$", "$1");
+    }
+  }
 
   /** The file's text. */
   public String text() throws IOException {
@@ -51,10 +68,72 @@ public record BuildRecord(String platform, List<Binary> binaries) {
     return text + "\n";
   }
 
-  private static void list(JsonWriter json, List<?> values) throws IOException {
+  /**
+   * Reads the file's text.
+   *
+   * @param owner the artifact, for messages
+   */
+  public static BuildRecord parse(String owner, String text) {
+    try {
+      JsonObject json = JsonParser.parseString(text).getAsJsonObject();
+      if (value(json, "format").getAsInt() > FORMAT) {
+        throw new BuildException(
+            owner
+                + " has a build record of format "
+                + value(json, "format")
+                + ", and this plugin reads format "
+                + FORMAT
+                + ".\nUse a newer cuda-maven-plugin.");
+      }
+      List<Binary> binaries = new ArrayList<>();
+      for (JsonElement binary : value(json, "binaries").getAsJsonArray()) {
+        binaries.add(binary(binary.getAsJsonObject()));
+      }
+      return new BuildRecord(value(json, "platform").getAsString(), binaries);
+    } catch (JsonParseException
+        | IllegalStateException
+        | IllegalArgumentException
+        | UnsupportedOperationException e) {
+      throw new BuildException(
+          "The " + PATH + " of " + owner + " is damaged. Build and publish it again.", e);
+    }
+  }
+
+  private static Binary binary(JsonObject json) {
+    Path path = Path.of(value(json, "path").getAsString());
+    if (path.isAbsolute() || path.startsWith("..") || !path.equals(path.normalize())) {
+      throw new JsonParseException(path + " lies outside the artifact");
+    }
+    return new Binary(
+        path,
+        texts(json, "archs"),
+        value(json, "toolkit").getAsString(),
+        value(json, "compiler").getAsString(),
+        CudaRuntime.valueOf(value(json, "runtime").getAsString().toUpperCase(Locale.ROOT)),
+        value(json, "rdc").getAsBoolean(),
+        texts(json, "libraries"));
+  }
+
+  private static JsonElement value(JsonObject json, String key) {
+    JsonElement value = json.get(key);
+    if (value == null) {
+      throw new JsonParseException(key + " is missing");
+    }
+    return value;
+  }
+
+  private static List<String> texts(JsonObject json, String key) {
+    List<String> texts = new ArrayList<>();
+    for (JsonElement item : value(json, key).getAsJsonArray()) {
+      texts.add(item.getAsString());
+    }
+    return texts;
+  }
+
+  private static void list(JsonWriter json, List<String> values) throws IOException {
     json.beginArray();
-    for (Object value : values) {
-      json.value(value.toString());
+    for (String value : values) {
+      json.value(value);
     }
     json.endArray();
   }

@@ -17,4 +17,9 @@ public record Project(String id, Path directory, Path buildDirectory) {
   public Path outputDirectory() {
     return buildDirectory.resolve("cuda");
   }
+
+  /** The folder of what is remembered between builds, absolute. */
+  public Path stateDirectory() {
+    return directory.resolve(outputDirectory()).resolve("state");
+  }
 }

@@ -1,7 +1,9 @@
 package io.fatbin.cuda.model;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,8 @@ public record Request(
     ToolchainChoice toolchain,
     Pipeline pipeline,
     Compilation compilation,
-    Linking linking) {
+    Linking linking,
+    Publishing publishing) {
 
   /** A text that is equal for requests that compile alike, however they link. */
   public String compiled() {
@@ -33,12 +36,48 @@ public record Request(
         pipeline.cuid.kind(),
         pipeline.cuid.text(),
         pipeline.launchCheck,
+        publishing.classifier,
         compilation.text());
   }
 
   /** Whether both make the same file. */
   public boolean isSameOutput(Request other) {
     return name.equals(other.name) && linking.type == other.linking.type;
+  }
+
+  /** The request for tests of this output's code: its settings, for other sources. */
+  public Request forTests(Path directory, List<String> moreLibraries) {
+    List<Path> includes = new ArrayList<>(List.of(sources.directory));
+    includes.addAll(compilation.includeDirectories);
+    List<String> libraries = new ArrayList<>(moreLibraries);
+    libraries.addAll(linking.libraries);
+    // Flags for a library, such as a version script, would not suit a program.
+    List<String> flags =
+        linking.flags.stream()
+            .filter(flag -> !flag.contains("-version-script") && !flag.contains("-soname"))
+            .toList();
+    return new Request(
+        name,
+        new Sources(directory, List.of(), List.of()),
+        toolchain,
+        pipeline,
+        new Compilation(
+            includes,
+            compilation.defines,
+            compilation.standard,
+            compilation.cStandard,
+            compilation.optimization,
+            compilation.debug,
+            compilation.fastMath,
+            compilation.flags),
+        new Linking(
+            OutputType.EXECUTABLE,
+            libraries,
+            linking.libraryDirectories,
+            linking.runtime == CudaRuntime.NONE ? CudaRuntime.STATIC : linking.runtime,
+            false,
+            flags),
+        publishing);
   }
 
   /** Where the sources are. */
@@ -50,6 +89,13 @@ public record Request(
       @Nullable String clangPath,
       @Nullable String hostCompiler,
       String gpuArchs) {
+    /** This choice, with archs if the pom names none. */
+    public ToolchainChoice withDefaultArchs(String archs) {
+      return gpuArchs.isEmpty()
+          ? new ToolchainChoice(cudaPath, clangPath, hostCompiler, archs)
+          : this;
+    }
+
     /** A text that is equal for equal choices. */
     public String text() {
       return Words.key(
@@ -114,10 +160,32 @@ public record Request(
       List<String> libraries,
       List<Path> libraryDirectories,
       CudaRuntime runtime,
+      boolean deviceLink,
       List<String> flags) {
+    /** A library's name as the linker's {@code -l} takes it, from any usual way to write it. */
+    public static String libraryName(String text) {
+      return text.replaceFirst("^-l", "")
+          .replaceFirst("^lib(.+)\\.so$", "$1")
+          .replaceFirst("^lib.+\\.(a|so[.\\d]+)$", ":$0");
+    }
+
     /** A text that is equal for equal settings. */
     public String text() {
-      return Words.key(type, libraries, libraryDirectories, runtime, flags);
+      return Words.key(type, libraries, libraryDirectories, runtime, deviceLink, flags);
     }
+  }
+
+  /**
+   * How the output gets into a jar or a repository.
+   *
+   * @param libraries further shared libraries to embed
+   */
+  public record Publishing(
+      Set<Embedded> embed,
+      String embedPath,
+      List<String> libraries,
+      boolean jniCheck,
+      String classifier) {
+    public static final Publishing NONE = new Publishing(Set.of(), "", List.of(), false, "");
   }
 }

@@ -1,15 +1,69 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.artifact.Contents;
+import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.model.OutputType;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.project.MavenProject;
 
-/** Does the work of device-compile, fatbin and host-compile as one graph. */
+/**
+ * Does the work of device-compile, fatbin and host-compile as one graph. Libraries on which another
+ * module of the reactor depends are also linked and staged, so that it can use them at once.
+ */
 @Mojo(name = "compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
 public final class CompileMojo extends CudaMojo {
   @Override
   void run(ModuleBuild build) throws IOException {
-    build.build(Stage.COMPILE);
+    if (!isAwaited()) {
+      build.build(Stage.COMPILE, List.of());
+      return;
+    }
+    List<Output> libraries =
+        build.outputs().stream()
+            .filter(
+                output ->
+                    output.request().linking().type() != OutputType.EXECUTABLE
+                        && output.request().pipeline().complete()
+                        && build.executions().stages(output.request()))
+            .toList();
+    build.build(Stage.COMPILE, libraries);
+    for (Map.Entry<String, List<Output>> group :
+        Publication.byClassifier(project, libraries).entrySet()) {
+      Contents contents = new Contents(build.project(), build.plan(), group.getValue());
+      Publication.publish(
+          project, build.project(), group.getKey(), contents.stage(group.getKey()), contents);
+    }
+  }
+
+  /** Maven must still find something, or the Java modules that depend on this one would fail. */
+  @Override
+  void skipped() throws IOException {
+    if (isAwaited() && NativeDependencies.TYPE.equals(project.getPackaging())) {
+      Path nothing =
+          Files.createDirectories(
+              new RequestReader(this).project().stateDirectory().resolve("skipped"));
+      project.getArtifact().setFile(nothing.toFile());
+      Publication.attach(project, NativeDependencies.TYPE, "", nothing);
+    }
+  }
+
+  private boolean isAwaited() {
+    for (MavenProject other : session.getProjects()) {
+      for (org.apache.maven.model.Dependency dependency : other.getDependencies()) {
+        if (NativeDependencies.TYPE.equals(dependency.getType())
+            && project.getArtifactId().equals(dependency.getArtifactId())
+            && project.getGroupId().equals(dependency.getGroupId())) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

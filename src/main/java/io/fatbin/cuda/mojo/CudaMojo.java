@@ -11,19 +11,46 @@ import org.apache.maven.plugin.MojoFailureException;
 public abstract class CudaMojo extends CudaParameters {
   abstract void run(ModuleBuild build) throws IOException;
 
+  /** Work that may fail. */
+  @FunctionalInterface
+  interface Work {
+    void run() throws IOException;
+  }
+
+  /** False if the goal can tell at a glance that it has nothing to do. */
+  boolean hasWork() {
+    return true;
+  }
+
+  /** What a goal does even when it is skipped. */
+  void skipped() throws IOException {}
+
+  /** False for a goal that must work before the module's dependencies are built. */
+  boolean needsImports() {
+    return true;
+  }
+
   @Override
   @SuppressWarnings("unchecked")
   public final void execute() throws MojoFailureException {
+    translateErrors(
+        () -> {
+          if (new RequestReader(this).skip()) {
+            getLog().info("Skipped");
+            skipped();
+          } else if (isBystander()) {
+            getLog().info("This module has no CUDA build");
+          } else if (hasWork()) {
+            run(
+                new ModuleBuild(
+                    this, getPluginContext() != null ? getPluginContext() : new HashMap<>()));
+          }
+        });
+  }
+
+  static void translateErrors(Work work) throws MojoFailureException {
     try {
-      if (new RequestReader(this).skip()) {
-        getLog().info("Skipped");
-      } else if (isBystander()) {
-        getLog().info("This module has no CUDA build");
-      } else {
-        run(
-            new ModuleBuild(
-                this, getPluginContext() != null ? getPluginContext() : new HashMap<>()));
-      }
+      work.run();
     } catch (BuildException e) {
       throw new MojoFailureException(e.getMessage());
     } catch (IOException | UncheckedIOException e) {

@@ -8,7 +8,9 @@ import org.apache.maven.plugin.MavenPluginManager;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.project.ProjectDependenciesResolver;
 import org.codehaus.plexus.configuration.PlexusConfiguration;
+import org.eclipse.aether.RepositorySystem;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +43,11 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.gpuArchs")
   @Nullable List<@Nullable String> gpuArchs;
 
-  /** Which side of the CUDA sources to compile: full, host-only or device-only. */
-  @Parameter(property = "cuda.mode", defaultValue = "full")
+  /**
+   * Which side of the CUDA sources to compile: full, host-only or device-only. By default full, or
+   * device-only if embed names no library.
+   */
+  @Parameter(property = "cuda.mode")
   @Nullable String mode;
 
   /** Where to stop: binary, or assembly for PTX and host assembly. */
@@ -147,6 +152,33 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.cudaRuntime", defaultValue = "static")
   @Nullable String cudaRuntime;
 
+  /**
+   * Whether a static library's relocatable device code is linked now, so that any linker can use
+   * it.
+   */
+  @Parameter(property = "cuda.deviceLink", defaultValue = "false")
+  @Nullable String deviceLink;
+
+  /** What the embed goal packs: one or more of library, fatbin, ptx and cubin. */
+  @Parameter(property = "cuda.embed", defaultValue = "library")
+  @Nullable List<@Nullable String> embed;
+
+  /** The folder in the jar. It may hold {os}, {arch}, {os.name}, {os.arch} and {cudaMajor}. */
+  @Parameter(property = "cuda.embedPath", defaultValue = "META-INF/native/{os}-{arch}")
+  @Nullable String embedPath;
+
+  /** Shared libraries to pack too, from libraryDirectories or the toolkit. */
+  @Parameter(property = "cuda.embedLibraries")
+  @Nullable List<@Nullable String> embedLibraries;
+
+  /** Whether a native method that the embedded library lacks fails the build. */
+  @Parameter(property = "cuda.jniCheck", defaultValue = "true")
+  @Nullable String jniCheck;
+
+  /** The classifier of the jar or zip with the binaries, such as {os}-{arch}-cuda{cudaMajor}. */
+  @Parameter(property = "cuda.classifier")
+  @Nullable String classifier;
+
   /** Relocatable device code: lets device code use functions and variables of other sources. */
   @Parameter(property = "cuda.rdc", defaultValue = "false")
   @Nullable String rdc;
@@ -203,4 +235,6 @@ public abstract class CudaParameters extends AbstractMojo {
   MojoExecution execution;
 
   @Inject MavenPluginManager pluginManager;
+  @Inject RepositorySystem repositories;
+  @Inject ProjectDependenciesResolver dependencyResolver;
 }

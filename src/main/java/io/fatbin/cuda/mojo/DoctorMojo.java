@@ -13,6 +13,11 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "doctor", threadSafe = true)
 public final class DoctorMojo extends CudaMojo {
   @Override
+  boolean needsImports() {
+    return false;
+  }
+
+  @Override
   void run(ModuleBuild build) throws IOException {
     Reporter reporter = build.reporter();
     reporter.info("Cache:     " + build.cache());

@@ -1,9 +1,15 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,16 +32,29 @@ import org.jspecify.annotations.Nullable;
  */
 final class Executions {
   private static final Set<String> DEVICE_GOALS = Set.of("device-compile", "fatbin");
-  private static final Set<String> OTHER_GOALS = Set.of("package", "phases", "doctor", "help");
+  private static final Set<String> OTHER_GOALS =
+      Set.of(
+          "package",
+          "phases",
+          "doctor",
+          "report",
+          "help",
+          "generate-loader",
+          "test-compile",
+          "test");
 
   /**
    * One execution.
    *
-   * @param links whether it has the link goal
+   * @param goals those that the pom gives it
    * @param deviceOnly whether it asks for the device code of an output of its own, and no more
    * @param ownPhase whether it names the phase in which it runs
    */
-  private record Entry(Request request, boolean links, boolean deviceOnly, boolean ownPhase) {}
+  private record Entry(Request request, List<String> goals, boolean deviceOnly, boolean ownPhase) {
+    boolean links() {
+      return goals.contains("link") || goals.contains("embed");
+    }
+  }
 
   private final CudaParameters mojo;
   private final List<Entry> entries = new ArrayList<>();
@@ -56,7 +75,7 @@ final class Executions {
           !"none".equals(each.getPhase())
               && (each.getGoals().isEmpty() || !OTHER_GOALS.containsAll(each.getGoals()));
       boolean running = each.getId().equals(mojo.execution.getExecutionId());
-      if (each.getId().matches("default-(compile|link|package)")) {
+      if (each.getId().matches("default-(compile|test-compile|test|link|package)")) {
         ofPackaging.addAll(builds ? List.of(each) : List.of());
       } else if (running
           ? builds || each.getId().equals("default-cli")
@@ -71,13 +90,16 @@ final class Executions {
     }
     RequestReader reader = new RequestReader(mojo);
     if (named.isEmpty() && ofPackaging.isEmpty()) {
-      entries.add(new Entry(reader.request(), true, false, false));
+      entries.add(new Entry(reader.request(), List.of("link"), false, false));
     }
     own = configured ? reader.request() : null;
   }
 
   /** Every distinct output. */
   List<Request> all() {
+    if (isHeaderOnly()) {
+      return List.of();
+    }
     Map<String, Request> distinct = new LinkedHashMap<>();
     for (Entry entry : entries) {
       String compiled = entry.request().compiled();
@@ -121,6 +143,47 @@ final class Executions {
         .anyMatch(entry -> entry.request().name().equals(request.name()) && !entry.deviceOnly());
   }
 
+  /** Whether an output is published, and can be linked as early as the compile phase. */
+  boolean stages(Request request) {
+    return entries.stream()
+        .anyMatch(
+            entry ->
+                entry.request().isSameOutput(request) && !entry.deviceOnly() && !entry.ownPhase());
+  }
+
+  /**
+   * Whether an output goes into the jar. If no execution says so, as from the command line, any
+   * can.
+   */
+  boolean embeds(Request request) {
+    List<Entry> embedding =
+        entries.stream().filter(entry -> entry.goals().contains("embed")).toList();
+    return embedding.isEmpty()
+        || embedding.stream().anyMatch(entry -> entry.request().isSameOutput(request));
+  }
+
+  /** The output whose code the tests link: the running execution's, or else the first library. */
+  Optional<Output> tested(List<Output> outputs) {
+    return outputs.stream()
+        .filter(
+            output ->
+                own != null
+                    ? own.name().equals(output.request().name())
+                    : publishes(output.request()))
+        .min(
+            Comparator.comparing(
+                output -> output.request().linking().type() == OutputType.EXECUTABLE));
+  }
+
+  /** Whether the module publishes headers and has no sources. */
+  private boolean isHeaderOnly() {
+    Path basedir = mojo.project.getBasedir().toPath();
+    Path usual = Path.of("src/main/cuda");
+    return !Files.exists(basedir.resolve(usual))
+        && Files.isDirectory(basedir.resolve(Project.PUBLIC_HEADERS))
+        && entries.stream().allMatch(entry -> entry.request().sources().directory().equals(usual));
+  }
+
   private static boolean deviceOnly(PluginExecution execution) {
     return !execution.getGoals().isEmpty()
         && DEVICE_GOALS.containsAll(execution.getGoals())
@@ -139,12 +202,7 @@ final class Executions {
             });
     if (request.isPresent()) {
       boolean ownPhase = execution.getPhase() != null && !execution.getId().startsWith("default-");
-      entries.add(
-          new Entry(
-              request.get(),
-              execution.getGoals().contains("link"),
-              deviceOnly(execution),
-              ownPhase));
+      entries.add(new Entry(request.get(), execution.getGoals(), deviceOnly(execution), ownPhase));
     }
   }
 

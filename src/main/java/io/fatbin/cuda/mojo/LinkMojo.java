@@ -2,6 +2,7 @@ package io.fatbin.cuda.mojo;
 
 import io.fatbin.cuda.driver.Stage;
 import java.io.IOException;
+import java.util.List;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 
@@ -10,6 +11,6 @@ import org.apache.maven.plugins.annotations.Mojo;
 public final class LinkMojo extends CudaMojo {
   @Override
   void run(ModuleBuild build) throws IOException {
-    build.build(Stage.LINK);
+    build.build(Stage.LINK, List.of());
   }
 }

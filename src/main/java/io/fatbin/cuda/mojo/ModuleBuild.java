@@ -1,16 +1,20 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.artifact.Compatibility;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.driver.Verdict;
 import io.fatbin.cuda.engine.Cache;
+import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Engine;
 import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.engine.Processes;
 import io.fatbin.cuda.engine.Summary;
 import io.fatbin.cuda.engine.Workspace;
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Embedded;
+import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Request;
@@ -26,7 +30,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One goal's view of its module: the outputs, their toolchains, and the engine that builds them.
@@ -40,13 +46,15 @@ final class ModuleBuild {
   private final Executions executions;
   private final Workspace workspace;
   private final List<Output> outputs = new ArrayList<>();
+  private final Imports imports;
+  private @Nullable ModulePlan plan;
 
   /**
    * Reads the parameters and finds the toolchains.
    *
    * @param context outlives this goal, until the module is built
    */
-  ModuleBuild(CudaParameters mojo, Map<Object, Object> context) throws IOException {
+  ModuleBuild(CudaMojo mojo, Map<Object, Object> context) throws IOException {
     this.context = context;
     RequestReader reader = new RequestReader(mojo);
     Reactor reactor = new Reactor(mojo.session);
@@ -58,14 +66,20 @@ final class ModuleBuild {
     workspace =
         new Workspace(
             project.directory(),
-            output.resolve("state"),
+            project.stateDirectory(),
             openCache(output),
             new Processes(),
             reactor.slots(settings.jobs()),
             reactor.id(),
-            version(mojo.execution.getMojoDescriptor().getPluginDescriptor()));
+            version(mojo.execution));
+    imports = mojo.needsImports() ? ModuleImports.prepare(mojo, project, false) : Imports.NONE;
     for (Request request : executions.all()) {
-      Toolchain toolchain = toolchain(request.toolchain());
+      Toolchain toolchain =
+          toolchain(
+              request
+                  .toolchain()
+                  .withDefaultArchs(Compatibility.commonArchs(imports.dependencies())));
+      Compatibility.check(imports.dependencies(), toolchain);
       reporter.infoOnce("Using " + toolchain);
       outputs.add(new Output(request, toolchain));
     }
@@ -92,12 +106,14 @@ final class ModuleBuild {
   }
 
   ModulePlan plan() {
-    return new ModulePlan(project, outputs, workspace, settings);
+    if (plan == null) {
+      plan = new ModulePlan(project, outputs, imports, workspace, settings);
+    }
+    return plan;
   }
 
-  /** Builds a stage of the outputs that the running goal is for. */
-  void build(Stage stage) throws IOException {
-    ModulePlan plan = plan();
+  /** Builds a stage of the outputs that the running goal is for, and links some besides. */
+  void build(Stage stage, List<Output> linked) throws IOException {
     List<Request> chosen = new ArrayList<>();
     StringBuilder name = new StringBuilder(stage.name());
     for (Output output : outputs) {
@@ -106,25 +122,50 @@ final class ModuleBuild {
         name.append(' ').append(output.binary(project));
       }
     }
-    if (!plan.hasCompileCommands()) {
-      plan.writeCompileCommands();
+    build(
+        name.toString(),
+        stage,
+        chosen,
+        linked.stream().map(output -> output.binary(project)).toList());
+  }
+
+  /** Builds what these outputs embed. */
+  void buildEmbedded(List<Output> embedded) throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (Output output : embedded) {
+      for (Embedded kind : output.request().publishing().embed()) {
+        files.addAll(
+            kind == Embedded.LIBRARY
+                ? List.of(output.binary(project))
+                : plan().images(output.request(), kind).values());
+      }
+    }
+    build("embed", Stage.LINK, List.of(), files);
+  }
+
+  private void build(String name, Stage stage, List<Request> chosen, List<Path> more)
+      throws IOException {
+    if (!plan().hasCompileCommands()) {
+      plan().writeCompileCommands();
     }
     run(
-        name.toString(),
-        plan.fingerprint(),
+        name,
+        plan().fingerprint() + new Digest().addAll(more).finish(),
         graph -> {
-          plan.writeCompileCommands();
-          return plan.fill(graph, stage, chosen);
+          plan().writeCompileCommands();
+          List<Path> wanted = new ArrayList<>(plan().fill(graph, stage, chosen));
+          wanted.addAll(more);
+          return wanted;
         });
   }
 
   /** Runs a plan in the module's engine, and ends with the summary line or the failure. */
-  void run(String name, String fingerprint, Engine.Plan plan) throws IOException {
+  void run(String name, String fingerprint, Engine.Plan jobs) throws IOException {
     String key = "engine " + settings.cache() + settings.cacheSize() + settings.cacheDirectory();
     // An earlier goal may have come from another copy of the plugin's classes.
     Engine engine = context.get(key) instanceof Engine known ? known : new Engine(workspace);
     context.put(key, engine);
-    conclude(engine.run(name, fingerprint, plan, settings, reporter));
+    conclude(engine.run(name, fingerprint, jobs, settings, reporter));
   }
 
   /** Builds something that is not the module's, in a folder of its own, with the module's cache. */
@@ -132,19 +173,19 @@ final class ModuleBuild {
     Workspace apart =
         new Workspace(
             other.directory(),
-            other.directory().resolve(other.outputDirectory()).resolve("state"),
+            other.stateDirectory(),
             workspace.cache().withoutResults(),
             workspace.runner(),
             workspace.slots(),
             workspace.session(),
             workspace.version() + workspace.session());
-    ModulePlan plan = new ModulePlan(other, List.of(output), apart, settings);
+    ModulePlan trial = new ModulePlan(other, List.of(output), Imports.NONE, apart, settings);
     conclude(
         new Engine(apart)
             .run(
                 "apart",
-                plan.fingerprint(),
-                graph -> plan.fill(graph, Stage.LINK, List.of(output.request())),
+                trial.fingerprint(),
+                graph -> trial.fill(graph, Stage.LINK, List.of(output.request())),
                 settings,
                 reporter));
   }
@@ -189,7 +230,8 @@ final class ModuleBuild {
   }
 
   /** One snapshot of the plugin is not like the next. */
-  private static String version(PluginDescriptor plugin) {
+  static String version(MojoExecution execution) {
+    PluginDescriptor plugin = execution.getMojoDescriptor().getPluginDescriptor();
     File jar = plugin.getPluginArtifact() == null ? null : plugin.getPluginArtifact().getFile();
     return plugin.getVersion()
         + (jar != null && plugin.getVersion().endsWith("SNAPSHOT")

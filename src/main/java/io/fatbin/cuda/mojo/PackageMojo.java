@@ -1,34 +1,24 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.artifact.PackageZip;
+import io.fatbin.cuda.artifact.Contents;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
-import java.io.File;
+import io.fatbin.cuda.model.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import javax.inject.Inject;
+import java.util.Map;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
-import org.apache.maven.project.MavenProjectHelper;
 
 /** Packs the module's binaries, public headers and build record into a zip, its Maven artifact. */
 @Mojo(name = "package", defaultPhase = LifecyclePhase.PACKAGE, threadSafe = true)
 public final class PackageMojo extends CudaMojo {
-  @Inject MavenProjectHelper helper;
-
   @Override
   void run(ModuleBuild build) throws IOException {
-    boolean main = "cuda".equals(project.getPackaging());
-    Path zip =
-        build
-            .project()
-            .buildDirectory()
-            .resolve(project.getBuild().getFinalName() + (main ? "" : "-cuda") + ".zip");
-    File file = build.project().directory().resolve(zip).toFile();
     List<Output> packed = new ArrayList<>();
     for (Output output : build.outputs()) {
       if (!output.request().pipeline().complete()) {
@@ -40,24 +30,37 @@ public final class PackageMojo extends CudaMojo {
         packed.add(output);
       }
     }
-    if (packed.isEmpty()) {
-      Files.deleteIfExists(file.toPath());
+    Project module = build.project();
+    if (packed.isEmpty() && !build.outputs().isEmpty()) {
+      for (String classifier : Publication.byClassifier(project, build.outputs()).keySet()) {
+        Files.deleteIfExists(module.directory().resolve(zip(module, classifier)));
+      }
       return;
     }
     ModulePlan plan = build.plan();
-    PackageZip archive = new PackageZip(build.project(), packed, zip);
-    build.run(
-        "package",
-        plan.fingerprint() + archive.fingerprint(),
-        graph -> {
-          plan.fill(graph, Stage.LINK, List.of());
-          graph.add(archive.job());
-          return List.of(zip);
-        });
-    if (main) {
-      project.getArtifact().setFile(file);
-    } else {
-      helper.attachArtifact(project, "zip", "cuda", file);
+    for (Map.Entry<String, List<Output>> group :
+        Publication.byClassifier(project, packed).entrySet()) {
+      Path zip = zip(module, group.getKey());
+      Contents contents = new Contents(module, plan, group.getValue());
+      build.run(
+          "package " + group.getKey(),
+          plan.fingerprint() + zip + contents.fingerprint(),
+          graph -> {
+            plan.fill(graph, Stage.LINK, List.of());
+            graph.add(contents.zip(zip));
+            return List.of(zip);
+          });
+      Publication.publish(
+          project, module, group.getKey(), module.directory().resolve(zip), contents);
     }
+  }
+
+  private Path zip(Project module, String classifier) {
+    return module
+        .buildDirectory()
+        .resolve(
+            project.getBuild().getFinalName()
+                + (classifier.isEmpty() ? "" : "-" + classifier)
+                + ".zip");
   }
 }

@@ -4,6 +4,7 @@ import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.CudaRuntime;
 import io.fatbin.cuda.model.CuidPolicy;
 import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.Embedded;
 import io.fatbin.cuda.model.Emit;
 import io.fatbin.cuda.model.Mode;
 import io.fatbin.cuda.model.OutputType;
@@ -18,6 +19,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.apache.maven.project.MavenProject;
 import org.jspecify.annotations.Nullable;
@@ -65,10 +68,35 @@ final class RequestReader {
     if (name.contains("/") || name.startsWith(".")) {
       throw Words.badValue("outputName", name, "a file name, without a folder or a leading dot");
     }
-    ArgumentLists arguments =
-        new ArgumentLists(new PluginParameterExpressionEvaluator(given.session, given.execution));
+    Request.Publishing publishing = publishing();
     return new Request(
-        name, sources(), toolchain(), pipeline(), compilation(arguments), linking(arguments));
+        name,
+        sources(),
+        toolchain(),
+        pipeline(publishing),
+        compilation(arguments()),
+        linking(arguments()),
+        publishing);
+  }
+
+  ArgumentLists arguments() {
+    return new ArgumentLists(
+        new PluginParameterExpressionEvaluator(given.session, given.execution));
+  }
+
+  private Request.Publishing publishing() {
+    Set<Embedded> kinds = new TreeSet<>();
+    for (String word : String.join(" ", Values.list("embed", given.embed)).split("[\\s;]+")) {
+      kinds.add(Values.choice("embed", word, Embedded.LIBRARY));
+    }
+    return new Request.Publishing(
+        kinds,
+        Values.text("embedPath", given.embedPath, "META-INF/native/{os}-{arch}"),
+        libraries("embedLibraries", given.embedLibraries).stream()
+            .map(name -> name.replaceFirst("^:|.*/", ""))
+            .toList(),
+        Values.flag("jniCheck", given.jniCheck, true),
+        Values.text("classifier", given.classifier, ""));
   }
 
   private Request.Sources sources() {
@@ -90,9 +118,12 @@ final class RequestReader {
         String.join(",", Values.list("gpuArchs", given.gpuArchs)));
   }
 
-  private Request.Pipeline pipeline() {
+  private Request.Pipeline pipeline(Request.Publishing publishing) {
     return new Request.Pipeline(
-        Values.choice("mode", given.mode, Mode.FULL),
+        Values.choice(
+            "mode",
+            given.mode,
+            publishing.embed().contains(Embedded.LIBRARY) ? Mode.FULL : Mode.DEVICE_ONLY),
         Values.choice("emit", given.emit, Emit.BINARY),
         Values.flag("rdc", given.rdc, false),
         CuidPolicy.parse(Values.text("cuid", given.cuid, "hash")),
@@ -118,28 +149,30 @@ final class RequestReader {
             arguments.read("ptxasArgs", given.ptxasArgs)));
   }
 
-  private Request.Linking linking(ArgumentLists arguments) {
+  List<String> libraries(String parameter, @Nullable List<@Nullable String> values) {
     List<String> libraries = new ArrayList<>();
-    for (String item : Values.list("libraries", given.libraries)) {
+    for (String item : Values.list(parameter, values)) {
       if (item.contains("/")) {
-        Path file = path("libraries", item);
+        Path file = path(parameter, item);
         libraries.add(file.getParent() == null ? "./" + file : file.toString());
       } else {
         for (String name : item.split("[\\s;]+")) {
-          libraries.add(
-              name.replaceFirst("^-l", "")
-                  .replaceFirst("^lib(.+)\\.so$", "$1")
-                  .replaceFirst("^lib.+\\.a$", ":$0"));
+          libraries.add(Request.Linking.libraryName(name));
         }
       }
     }
+    return libraries;
+  }
+
+  private Request.Linking linking(ArgumentLists arguments) {
     OutputType usual =
         "jar".equals(given.project.getPackaging()) ? OutputType.SHARED : OutputType.EXECUTABLE;
     return new Request.Linking(
         Values.choice("outputType", given.outputType, usual),
-        libraries,
+        libraries("libraries", given.libraries),
         paths("libraryDirectories", given.libraryDirectories),
         Values.choice("cudaRuntime", given.cudaRuntime, CudaRuntime.STATIC),
+        Values.flag("deviceLink", given.deviceLink, false),
         arguments.read("linkerArgs", given.linkerArgs));
   }
 
@@ -162,7 +195,7 @@ final class RequestReader {
    * A path that moves with the checkout becomes relative, so that the checkout's place is in no
    * result.
    */
-  private Path path(String parameter, String text) {
+  Path path(String parameter, String text) {
     Path path = absolute(parameter, text);
     File top = given.session.getRequest().getMultiModuleProjectDirectory();
     if (!path.startsWith(basedir) && !inCheckout(path, top) && !inCheckout(path, topOfParents())) {

@@ -8,6 +8,7 @@ import io.fatbin.cuda.engine.Tool;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,6 +103,19 @@ public final class Toolchain {
             List.of(host.linker().resolveSibling(linker.replaceFirst("ld(\\.\\w+)?$", "") + name)));
     places.addAll(machine.programs(name));
     return places.stream().filter(Machine::isProgram).findFirst().map(Tool::of);
+  }
+
+  /** A utility that the build cannot do without. */
+  public Tool binutil(String name) {
+    return utility(name)
+        .orElseThrow(
+            () ->
+                new BuildException(
+                    "This build needs " + name + ", which was not found. Install binutils."));
+  }
+
+  public Platform platform() {
+    return Platform.of(host.triple());
   }
 
   /** Runs a small program now, outside the graph. */

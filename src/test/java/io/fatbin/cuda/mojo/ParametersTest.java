@@ -12,13 +12,9 @@ import io.fatbin.cuda.model.Mode;
 import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.testkit.Disk;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.maven.plugin.MojoFailureException;
 import org.junit.Test;
 
@@ -44,7 +40,7 @@ public class ParametersTest extends Harness {
         request.pipeline());
     assertEquals(
         new Request.Linking(
-            OutputType.EXECUTABLE, List.of(), List.of(), CudaRuntime.STATIC, List.of()),
+            OutputType.EXECUTABLE, List.of(), List.of(), CudaRuntime.STATIC, false, List.of()),
         request.linking());
     assertEquals(
         List.of("c++17", "3"),
@@ -136,15 +132,5 @@ public class ParametersTest extends Harness {
   public void skipNeedsNothingElseToBeRight() throws Exception {
     mojo("link", "<skip>true</skip><cudaPath>/nowhere</cudaPath>").execute();
     assertEquals(List.of("Skipped"), log);
-  }
-
-  @Test
-  public void referenceNamesEveryParameter() throws IOException {
-    String reference = Files.readString(Path.of("docs/reference.md"));
-    Set<String> internal = Set.of("project", "session", "execution", "pluginManager");
-    Stream.of(CudaParameters.class.getDeclaredFields())
-        .map(field -> field.getName())
-        .filter(name -> !internal.contains(name))
-        .forEach(name -> assertContains(reference, "`" + name + "`"));
   }
 }

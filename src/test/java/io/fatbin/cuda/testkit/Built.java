@@ -1,5 +1,6 @@
 package io.fatbin.cuda.testkit;
 
+import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.Assert.assertTrue;
 
@@ -44,6 +45,16 @@ public class Built {
     return Files.readString(directory.resolve("build.log"));
   }
 
+  /** Asserts that a build's tests passed, but for those that need a GPU where there is none. */
+  public void assertTestsRan(int all, int needGpu) throws IOException {
+    assertContains(
+        log(),
+        "Tests run: "
+            + all
+            + ", Failures: 0, Errors: 0, Skipped: "
+            + (Tools.hasGpu() ? 0 : needGpu));
+  }
+
   public String tool(Object... line) throws IOException {
     return Tools.run(directory, line);
   }
@@ -69,20 +80,28 @@ public class Built {
    * after asserting that the fatbin it came with holds it for each arch.
    */
   public List<String> registered(String name, String... archs) throws IOException {
+    return registeredBy(List.of("@" + output("work/" + name + "/link-executable/link.rsp")), archs);
+  }
+
+  /** As {@link #registered}, for these arguments of g++. */
+  public List<String> registeredBy(List<Object> inputs, String... archs) throws IOException {
     // As deep as bin, so that the same rpath holds.
     Path folder = Files.createTempDirectory(output(""), "recorded");
     try (InputStream recorder = Built.class.getResourceAsStream("/recorder.c")) {
       Files.copy(recorder, folder.resolve("recorder.c"));
     }
     Tools.run(folder, "gcc", "-c", "recorder.c");
-    tool(
-        "g++",
-        folder.resolve("recorder.o"),
-        "@" + output("work/" + name + "/link-executable/link.rsp"),
-        "-o",
-        folder.resolve("program"),
-        "-Wl,--wrap=main,--wrap=__cudaRegisterFatBinary,--wrap=__cudaRegisterFatBinaryEnd",
-        "-Wl,--wrap=__cudaUnregisterFatBinary,--wrap=__cudaRegisterFunction,--wrap=__cudaRegisterVar");
+    List<Object> link =
+        new ArrayList<>(
+            List.of(
+                "g++",
+                folder.resolve("recorder.o"),
+                "-o",
+                folder.resolve("program"),
+                "-Wl,--wrap=main,--wrap=__cudaRegisterFatBinary,--wrap=__cudaRegisterFatBinaryEnd",
+                "-Wl,--wrap=__cudaUnregisterFatBinary,--wrap=__cudaRegisterFunction,--wrap=__cudaRegisterVar"));
+    link.addAll(inputs);
+    tool(link.toArray());
     Map<String, List<String>> held = new HashMap<>();
     List<String> names = new ArrayList<>();
     for (String line : Tools.run(folder, folder.resolve("program")).lines().toList()) {

@@ -6,6 +6,7 @@ import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.engine.Processes;
 import io.fatbin.cuda.engine.Runner;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ public final class Sandbox extends Built {
 
   private final Map<String, String> environment = new HashMap<>();
   private Path cache;
+  private boolean online;
 
   /** What one run of Maven printed. */
   public record Run(String log) {
@@ -73,21 +75,22 @@ public final class Sandbox extends Built {
   }
 
   public Sandbox pom(String artifactId, String plugin) throws IOException {
-    return write(
-        "pom.xml",
-        """
-        <project>
-          <modelVersion>4.0.0</modelVersion>
-          <groupId>org.example</groupId><artifactId>%s</artifactId><version>1</version>
-          <packaging>cuda</packaging>
-          <properties><cuda.gpuArchs>sm_80</cuda.gpuArchs></properties>
-          <build><plugins><plugin>
-            <groupId>io.fatbin</groupId><artifactId>cuda-maven-plugin</artifactId><version>%s</version>
-            <extensions>true</extensions>%s
-          </plugin></plugins></build>
-        </project>
-        """
-            .formatted(artifactId, System.getProperty("it.version"), plugin));
+    return pom(Pom.cuda(artifactId).plugin(plugin));
+  }
+
+  public Sandbox pom(Pom pom) throws IOException {
+    return write("pom.xml", pom.toString());
+  }
+
+  /** Lets Maven fetch its own plugins, and use repositories in files. */
+  public Sandbox online() {
+    online = true;
+    return this;
+  }
+
+  /** Removes the tests' modules from the local repository. */
+  public static void uninstall() throws IOException {
+    FileUtils.deleteDirectory(new File(System.getProperty("it.repository"), "org/example"));
   }
 
   /** An execution that builds the output of its own name. */
@@ -142,11 +145,15 @@ public final class Sandbox extends Built {
             List.of(
                 System.getProperty("it.maven"),
                 "--batch-mode",
-                "--offline",
-                "--settings",
-                Path.of("src/it/settings.xml").toAbsolutePath().toString(),
                 "-Dmaven.repo.local=" + System.getProperty("it.repository"),
                 "-Dcuda.cacheDirectory=" + cache));
+    line.addAll(
+        online
+            ? List.of()
+            : List.of(
+                "--offline",
+                "--settings",
+                Path.of("src/it/settings.xml").toAbsolutePath().toString()));
     line.addAll(List.of(arguments.split(" ")));
     Stream.of(properties).forEach(property -> line.add("-Dcuda." + property));
     Runner.Exit exit = new Processes().run(line, directory(), environment);

@@ -33,6 +33,10 @@ public final class Tools {
     return find("clang-" + major, "clang++-" + major);
   }
 
+  public static Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+
   public static Path cuobjdump() {
     return find("cuobjdump", "cuobjdump");
   }

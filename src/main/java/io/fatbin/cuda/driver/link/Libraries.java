@@ -1,20 +1,18 @@
 package io.fatbin.cuda.driver.link;
 
 import io.fatbin.cuda.binary.Bytes;
+import io.fatbin.cuda.binary.Dynamic;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.OutputType;
-import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.Folders;
 import io.fatbin.cuda.toolchain.Toolkit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -45,42 +43,58 @@ final class Libraries {
     this.systemFolders = systemFolders;
     this.exists = exists;
     folders.addAll(plan.request().linking().libraryDirectories());
-    List<String> names = withRequirements(plan);
-    for (String name : names) {
-      LinkPlan.Sibling sibling = plan.siblings().get(name);
-      if (sibling != null) {
-        folders.addAll(sibling.request().linking().libraryDirectories());
-      }
+    Set<String> names = withRequirements(plan);
+    for (Library library : ofBuild(plan)) {
+      folders.addAll(library.folders());
     }
     folders.addAll(toolkit.libraryFolders());
     names.forEach(this::add);
   }
 
-  /** The named libraries, each of the module's own followed by those that it needs. */
-  static List<String> withRequirements(LinkPlan plan) {
-    List<String> names = new ArrayList<>();
-    collect(plan.request(), plan.siblings(), new HashSet<>(), names);
+  /** The libraries of the build that the link uses. */
+  static List<Library> ofBuild(LinkPlan plan) {
+    return withRequirements(plan).stream()
+        .map(plan.libraries()::get)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /** The named libraries and the dependencies', each followed by those that it needs. */
+  private static Set<String> withRequirements(LinkPlan plan) {
+    Set<String> names = new LinkedHashSet<>();
+    plan.request().linking().libraries().forEach(name -> collect(plan, name, names));
+    plan.libraries()
+        .forEach(
+            (name, library) -> {
+              if (library.imported()) {
+                collect(plan, name, names);
+              }
+            });
     return names;
   }
 
-  private static void collect(
-      Request request,
-      Map<String, LinkPlan.Sibling> siblings,
-      Set<String> open,
-      List<String> names) {
-    for (String name : request.linking().libraries()) {
-      names.add(name);
-      LinkPlan.Sibling sibling = siblings.get(name);
-      if (sibling != null && open.add(name)) {
-        collect(sibling.request(), siblings, open, names);
-        open.remove(name);
+  private static void collect(LinkPlan plan, String name, Set<String> names) {
+    Library library = plan.libraries().get(name);
+    if (names.add(name) && library != null) {
+      for (String needed : library.requirements()) {
+        // What else a dependency's shared library needs is inside it, or where it runs.
+        if (!library.imported()
+            || !library.shared()
+            || plan.toolchain().toolkit().library("lib" + needed + ".so").isPresent()) {
+          collect(plan, needed, names);
+        }
       }
     }
   }
 
-  /** The libraries as the linker takes them. */
+  /** The libraries as the linker takes them: as a group, so that any may need any other. */
   List<String> arguments() {
-    return List.copyOf(arguments);
+    List<String> group = new ArrayList<>(arguments);
+    if (group.size() > 1) {
+      group.add(0, "-Wl,--start-group");
+      group.add("-Wl,--end-group");
+    }
+    return group;
   }
 
   /** The CUDA runtime as the linker takes it, after everything that uses it. */
@@ -118,11 +132,13 @@ final class Libraries {
   }
 
   private void add(String name) {
-    LinkPlan.Sibling sibling = plan.siblings().get(name);
-    if (sibling != null) {
-      arguments.add(sibling.file().toString());
-      if (sibling.request().linking().type() == OutputType.SHARED) {
-        runPath.add(fromOrigin(sibling.file().resolveSibling("")));
+    Library library = plan.libraries().get(name);
+    if (library != null) {
+      arguments.add(library.file().toString());
+      if (library.shared()) {
+        runPath.add(fromOrigin(library.file().resolveSibling("")));
+        // In the artifact, a dependency's library lies beside the module's own.
+        runPath.add(fromOrigin(plan.project().outputDirectory().resolve("lib")));
       }
     } else if (name.contains("/")) {
       arguments.add(name.endsWith(".o") ? name : argument(Path.of(name)));
@@ -134,8 +150,10 @@ final class Libraries {
   private Optional<Path> find(String name) {
     for (Path folder : folders) {
       Optional<Path> found =
-          findShared(List.of(folder), name)
-              .or(() -> Optional.of(folder.resolve("lib" + name + ".a")).filter(exists));
+          name.startsWith(":")
+              ? Optional.of(folder.resolve(name.substring(1))).filter(exists)
+              : findShared(List.of(folder), name)
+                  .or(() -> Optional.of(folder.resolve("lib" + name + ".a")).filter(exists));
       if (found.isPresent()) {
         return found;
       }
@@ -191,7 +209,7 @@ final class Libraries {
   private boolean hasSoname(Path library) {
     try {
       Bytes bytes = Bytes.of(plan.directory().resolve(library));
-      return Elf.matches(bytes) && new Elf(bytes).hasSoname();
+      return Elf.matches(bytes) && !Dynamic.of(new Elf(bytes)).soname().isEmpty();
     } catch (IOException e) {
       // The linker will say that it is missing.
       return true;

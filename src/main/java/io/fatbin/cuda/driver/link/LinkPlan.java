@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.link;
 
 import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
@@ -10,25 +11,30 @@ import java.util.Map;
 /**
  * One link to plan.
  *
- * @param directory the module's folder
  * @param folder where the link's partial results go
  * @param relocatable those of the objects that carry relocatable device code
  * @param checks files that must be made before the link may start
- * @param siblings the module's other libraries, by output name
+ * @param libraries those of the build, by name
  */
 public record LinkPlan(
     Request request,
     Toolchain toolchain,
-    Path directory,
+    Project project,
     Path folder,
     List<Path> objects,
     List<Path> relocatable,
     List<Path> checks,
     Path output,
-    Map<String, Sibling> siblings) {
+    Map<String, Library> libraries) {
 
-  /** A library that the same module builds. */
-  public record Sibling(Path file, Request request) {}
+  Path directory() {
+    return project.directory();
+  }
+
+  /** A text that no other link of any module has. */
+  String id() {
+    return project.id() + " " + output;
+  }
 
   String subject() {
     return String.valueOf(output.getFileName());

@@ -9,7 +9,6 @@ import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.engine.Tool;
-import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Request;
@@ -21,7 +20,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -45,8 +43,8 @@ public final class LinkerWrapper {
     LinkerWrapper wrapper = new LinkerWrapper(plan);
     List<Path> inputs = new ArrayList<>(plan.objects());
     inputs.addAll(plan.checks());
-    if (plan.request().linking().type() == OutputType.STATIC) {
-      return wrapper.archive(inputs);
+    if (wrapper.isArchive() && !plan.request().linking().deviceLink()) {
+      return Archiver.archive(plan, plan.objects(), plan.checks());
     }
     inputs.addAll(wrapper.siblingFiles());
     return new Expansion(
@@ -82,32 +80,12 @@ public final class LinkerWrapper {
     return toolchain.dryRun(flags, "linkerArgs").command();
   }
 
-  private Command archive(List<Path> inputs) {
-    Tool ar =
-        toolchain
-            .utility("ar")
-            .orElseThrow(
-                () ->
-                    new BuildException(
-                        "A static library needs ar, which was not found. Install binutils."));
-    Path list = plan.folder().resolve("archive.rsp");
-    // "q" keeps members that share a name; "D" leaves out times and owners.
-    return new Command(
-            new Label("archive", plan.subject(), ""),
-            ar,
-            List.of("qcsD", plan.output().toString(), "@" + list),
-            inputs,
-            List.of(plan.output()))
-        .withText(list, ResponseFile.of(plan.objects()));
+  private boolean isArchive() {
+    return plan.request().linking().type() == OutputType.STATIC;
   }
 
   private List<Path> siblingFiles() {
-    return Libraries.withRequirements(plan).stream()
-        .map(plan.siblings()::get)
-        .filter(Objects::nonNull)
-        .map(LinkPlan.Sibling::file)
-        .distinct()
-        .toList();
+    return Libraries.ofBuild(plan).stream().map(Library::file).toList();
   }
 
   private void expand(Graph graph, Expansion.Observer files) throws IOException {
@@ -160,6 +138,11 @@ public final class LinkerWrapper {
   }
 
   private List<Job> jobs(Libraries libraries, DeviceCode code) {
+    if (isArchive()) {
+      return code.isEmpty()
+          ? List.of(Archiver.archive(plan, plan.objects(), plan.checks()))
+          : Archiver.deviceLinked(plan, code);
+    }
     List<Job> jobs = new ArrayList<>();
     List<Path> inputs = new ArrayList<>(plan.objects());
     List<String> line = new ArrayList<>(plan.objects().stream().map(Path::toString).toList());

@@ -1,0 +1,1 @@
+extern "C" __global__ void count(int *out) { out[threadIdx.x] = threadIdx.x + 1; }

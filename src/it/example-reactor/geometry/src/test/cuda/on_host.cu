@@ -1,0 +1,3 @@
+#include <geometry/length.cuh>
+
+int main() { return length(3, 4) != 5; }

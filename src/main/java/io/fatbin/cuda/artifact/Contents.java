@@ -1,0 +1,124 @@
+package io.fatbin.cuda.artifact;
+
+import io.fatbin.cuda.driver.ModulePlan;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.Step;
+import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a module's artifact holds: {@code bin/}, {@code lib/}, {@code include/} and the record. */
+public final class Contents {
+  private final Project project;
+  private final List<Entry> entries = new ArrayList<>();
+  private final List<Path> inputs = new ArrayList<>();
+  private final StringBuilder settings = new StringBuilder();
+  private final String record;
+
+  /** The module's public headers, and these outputs of its plan. */
+  public Contents(Project project, ModulePlan plan, List<Output> outputs) throws IOException {
+    this.project = project;
+    List<BuildRecord.Binary> binaries = new ArrayList<>();
+    for (Output output : outputs) {
+      Request request = output.request();
+      binaries.add(describe(output, request.linking().type().path(request.name()), plan));
+    }
+    record =
+        new BuildRecord(
+                outputs.isEmpty() ? "any" : outputs.get(0).toolchain().platform().toString(),
+                binaries)
+            .text();
+    entries.add(Entry.ofText(BuildRecord.PATH, record));
+    boolean linked = false;
+    for (Output output : outputs) {
+      Request.Linking linking = output.request().linking();
+      String name = linking.type().path(output.request().name()).toString();
+      if (linking.type() == OutputType.STATIC) {
+        add(name, output.binary(project), false);
+      } else {
+        linked = true;
+        inputs.add(output.binary(project));
+        entries.add(
+            Entry.ofBinary(
+                name, project.directory().resolve(output.binary(project)), linking.flags()));
+        settings.append(linking.flags());
+      }
+    }
+    for (Path library : linked ? plan.imports().sharedLibraries() : List.<Path>of()) {
+      add("lib/" + library.getFileName(), library, true);
+    }
+    for (String header : Entry.namesIn(project.directory().resolve(Project.PUBLIC_HEADERS))) {
+      add("include/" + header, Project.PUBLIC_HEADERS.resolve(header), false);
+    }
+  }
+
+  /** An output's part of a build record. */
+  public static BuildRecord.Binary describe(Output output, Path path, ModulePlan plan) {
+    Request request = output.request();
+    Toolchain toolchain = output.toolchain();
+    boolean archive = request.linking().type() == OutputType.STATIC;
+    return new BuildRecord.Binary(
+        path,
+        archive && !plan.hasDeviceCode(request)
+            ? List.of()
+            : toolchain.targets().stream().map(GpuTarget::toString).toList(),
+        toolchain.toolkit().version(),
+        "clang " + toolchain.clang().version(),
+        request.linking().runtime(),
+        request.pipeline().rdc() && !(archive && request.linking().deviceLink()),
+        request.linking().libraries().stream()
+            .map(name -> name.substring(name.lastIndexOf('/') + 1))
+            .toList());
+  }
+
+  public String record() {
+    return record;
+  }
+
+  /** Equal only for contents that are made alike of their input files. */
+  public String fingerprint() {
+    return new Digest().add(record).add(settings.toString()).addAll(inputs).finish();
+  }
+
+  /** The job that writes the zip. */
+  public Step zip(Path zip) {
+    return new Step(
+        new Label("pack", String.valueOf(zip.getFileName()), ""),
+        fingerprint(),
+        inputs,
+        List.of(zip),
+        files -> {
+          UnixZip.write(files.get(0), entries);
+          return "";
+        });
+  }
+
+  /** Lays the contents out in a folder, which it returns. Their binaries must have been built. */
+  public Path stage(String classifier) throws IOException {
+    String name = classifier.isEmpty() ? "stage" : "stage-" + classifier;
+    Path folder = project.directory().resolve(project.outputDirectory()).resolve(name);
+    new Mirror(project, name, folder)
+        .update(
+            fingerprint()
+                + Stamp.describeExactly(inputs.stream().map(project.directory()::resolve).toList()),
+            () -> entries);
+    return folder;
+  }
+
+  private void add(String name, Path file, boolean executable) {
+    inputs.add(file);
+    entries.add(
+        new Entry(name, executable, () -> Files.newInputStream(project.directory().resolve(file))));
+  }
+}

@@ -1,0 +1,68 @@
+package io.fatbin.cuda.artifact;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.binary.RunPath;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.codehaus.plexus.util.DirectoryScanner;
+
+/** A file of an artifact or of a generated folder. Its content is read only when it is needed. */
+public record Entry(String name, boolean executable, Content content) {
+  /** Opens the content. */
+  @FunctionalInterface
+  public interface Content {
+    InputStream open() throws IOException;
+  }
+
+  public static Entry ofText(String name, String text) {
+    return new Entry(name, false, () -> new ByteArrayInputStream(text.getBytes(UTF_8)));
+  }
+
+  public static Entry ofFile(String name, Path file) {
+    return new Entry(name, Files.isExecutable(file), () -> Files.newInputStream(file));
+  }
+
+  /** A linked binary as it is published: it looks inside its artifact, and where it is told to. */
+  public static Entry ofBinary(String name, Path file, List<String> linkerArgs) {
+    return new Entry(
+        name,
+        true,
+        () -> {
+          byte[] binary = Files.readAllBytes(file);
+          RunPath.retain(
+              name,
+              binary,
+              folder ->
+                  folder.equals("$ORIGIN")
+                      || folder.equals("$ORIGIN/../lib")
+                      || linkerArgs.stream()
+                          .anyMatch(flag -> List.of(flag.split("[,=:]")).contains(folder)));
+          return new ByteArrayInputStream(binary);
+        });
+  }
+
+  /** The names of the files below a folder, sorted; none if it is missing. */
+  public static List<String> namesIn(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    DirectoryScanner scanner = new DirectoryScanner();
+    scanner.setBasedir(folder.toFile());
+    scanner.addDefaultExcludes();
+    scanner.scan();
+    String[] names = scanner.getIncludedFiles();
+    Arrays.sort(names);
+    return List.of(names);
+  }
+
+  /** The files below a folder. */
+  public static List<Path> filesIn(Path folder) {
+    return namesIn(folder).stream().map(folder::resolve).toList();
+  }
+}

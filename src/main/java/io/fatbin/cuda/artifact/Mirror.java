@@ -1,0 +1,122 @@
+package io.fatbin.cuda.artifact;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Project;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Keeps some files of a folder equal to their origin. It rewrites only those that differ, deletes
+ * those that it wrote earlier and that are no longer wanted, and touches no other.
+ */
+public final class Mirror {
+  /** Lists the files. */
+  @FunctionalInterface
+  public interface Listing {
+    List<Entry> get() throws IOException;
+  }
+
+  private final Path folder;
+  private final Path ledger;
+
+  /**
+   * Creates a mirror for a module.
+   *
+   * @param name tells it from the module's other mirrors
+   */
+  public Mirror(Project project, String name, Path folder) {
+    this.folder = project.directory().resolve(folder).normalize();
+    this.ledger = project.stateDirectory().resolve(name + ".mirror");
+  }
+
+  /**
+   * Brings the files up to date.
+   *
+   * @param origin a text that changes whenever the listing or a content may
+   * @return whether a file was written or deleted
+   */
+  public boolean update(String origin, Listing listing) throws IOException {
+    List<String> recorded =
+        Files.exists(ledger)
+            ? List.of(new String(Files.readAllBytes(ledger), UTF_8).split("\0"))
+            : List.of("");
+    Set<String> earlier =
+        new TreeSet<>(recorded.subList(Math.min(1, recorded.size()), recorded.size()));
+    earlier.removeIf(name -> !isInside(name));
+    if (recorded.contains(proof(origin, earlier))) {
+      return false;
+    }
+    List<Entry> entries = listing.get();
+    Set<String> names = new TreeSet<>();
+    for (Entry entry : entries) {
+      if (!isInside(entry.name()) || !names.add(entry.name())) {
+        throw new BuildException(
+            entry.name()
+                + " cannot be written to "
+                + folder
+                + ": "
+                + (names.contains(entry.name())
+                    ? "two files have this name."
+                    : "it would lie outside that folder."));
+      }
+    }
+    // Should the build be killed, the next one knows of every file that may be there.
+    Set<String> all = new TreeSet<>(earlier);
+    all.addAll(names);
+    record("unfinished", all);
+    boolean changed = false;
+    for (String name : earlier) {
+      changed |= !names.contains(name) && WholeFile.deleteWithin(folder, folder.resolve(name));
+    }
+    for (Entry entry : entries) {
+      changed |= write(entry);
+    }
+    record(proof(origin, names), names);
+    if (changed) {
+      Stamp.letClockTick();
+    }
+    return changed;
+  }
+
+  private boolean isInside(String name) {
+    try {
+      Path file = folder.resolve(name).normalize();
+      return file.startsWith(folder) && !file.equals(folder);
+    } catch (InvalidPathException e) {
+      return false;
+    }
+  }
+
+  private boolean write(Entry entry) throws IOException {
+    return WholeFile.replaceIfDifferent(
+        folder.resolve(entry.name()),
+        temporary -> {
+          try (InputStream in = entry.content().open()) {
+            Files.copy(in, temporary);
+          }
+          temporary.toFile().setExecutable(entry.executable(), false);
+        });
+  }
+
+  private String proof(String origin, Set<String> names) {
+    return new Digest()
+        .add(origin)
+        .add(Stamp.describeExactly(names.stream().map(folder::resolve).toList()))
+        .finish();
+  }
+
+  private void record(String proof, Set<String> names) throws IOException {
+    WholeFile.update(ledger, proof + "\0" + String.join("\0", names));
+  }
+}

@@ -1,0 +1,120 @@
+package io.fatbin.cuda.artifact;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.Dependency;
+import io.fatbin.cuda.model.Project;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+
+/** Copies a dependency's headers, libraries and record into the module that uses it. */
+public final class Unpacker {
+  /** What one dependency may unpack to. */
+  private static final long MOST_BYTES = 8L << 30;
+
+  private static final int MOST_FILES = 200_000;
+  private static final int MOST_RECORD_BYTES = 1 << 20;
+
+  private Unpacker() {}
+
+  /**
+   * Unpacks an artifact.
+   *
+   * @param name its folder's name, which has no version, so that a new one changes no command
+   * @param file its zip, or the folder in which a module of the reactor has staged it
+   */
+  public static Dependency unpack(Project project, String id, String name, Path file)
+      throws IOException {
+    Path folder = project.outputDirectory().resolve("dependencies").resolve(name);
+    Mirror mirror = new Mirror(project, "dependency-" + name, folder);
+    if (Files.isDirectory(file)) {
+      mirror.update(
+          Stamp.describeExactly(Entry.filesIn(file)),
+          () ->
+              Entry.namesIn(file).stream()
+                  .map(each -> Entry.ofFile(each, file.resolve(each)))
+                  .toList());
+    } else {
+      try (ZipFile zip = new ZipFile(file.toFile())) {
+        mirror.update(Stamp.describeExactly(List.of(file)), () -> entries(id, zip));
+      } catch (ZipException | EOFException e) {
+        throw new BuildException(
+            "The dependency "
+                + id
+                + " is damaged: "
+                + e.getMessage()
+                + ".\nDelete "
+                + file
+                + ", and get or build it again.",
+            e);
+      }
+    }
+    Path record = project.directory().resolve(folder).resolve(BuildRecord.PATH);
+    if (!Files.exists(record) || Files.size(record) > MOST_RECORD_BYTES) {
+      throw new BuildException(
+          "The dependency "
+              + id
+              + " has no valid "
+              + BuildRecord.PATH
+              + ", so cuda-maven-plugin did not build it.\nRemove its <type>cuda</type>.");
+    }
+    return new Dependency(
+        id, folder, BuildRecord.parse(id, new String(Files.readAllBytes(record), UTF_8)));
+  }
+
+  private static List<Entry> entries(String id, ZipFile zip) {
+    List<Entry> entries = new ArrayList<>();
+    long size = 0;
+    for (ZipEntry entry :
+        zip.size() > MOST_FILES ? List.<ZipEntry>of() : Collections.list(zip.entries())) {
+      size += Math.min(MOST_BYTES + 1, entry.getSize());
+      String name = entry.getName();
+      if (!entry.isDirectory() && !name.startsWith("bin/")) {
+        entries.add(
+            new Entry(
+                name,
+                name.startsWith("lib/") && !name.endsWith(".a"),
+                () -> new CheckedEntry(zip, entry)));
+      }
+    }
+    if (size > MOST_BYTES || zip.size() > MOST_FILES) {
+      throw new BuildException(
+          "The dependency " + id + " is too large: it may unpack to 8 GB and 200,000 files.");
+    }
+    return entries;
+  }
+
+  /** An entry's content, held to the size and the checksum that the zip declares. */
+  private static final class CheckedEntry extends CheckedInputStream {
+    private final ZipEntry entry;
+    private long count;
+
+    CheckedEntry(ZipFile zip, ZipEntry entry) throws IOException {
+      super(zip.getInputStream(entry), new CRC32());
+      this.entry = entry;
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+      int read = super.read(buffer, offset, length);
+      count += Math.max(0, read);
+      if (count > entry.getSize() || (read < 0 && getChecksum().getValue() != entry.getCrc())) {
+        throw new ZipException(entry.getName() + " does not match its size or checksum");
+      }
+      return read;
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package io.fatbin.cuda.artifact.jar;
+
+import io.fatbin.cuda.artifact.Contents;
+import io.fatbin.cuda.artifact.Entry;
+import io.fatbin.cuda.driver.ModulePlan;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.Embedded;
+import io.fatbin.cuda.model.Platform;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The resources that a module's outputs become. Those outputs must have been built. */
+public final class Embedding {
+  private final Project project;
+  private final ModulePlan plan;
+  private final Map<String, Entry> published = new TreeMap<>();
+  private final Map<String, Path> origins = new TreeMap<>();
+  private final Set<String> index = new LinkedHashSet<>();
+  private final List<BuildRecord.Binary> binaries = new ArrayList<>();
+  private final List<Path> libraries = new ArrayList<>();
+  private final Set<String> expected = new TreeSet<>();
+  private final StringBuilder settings = new StringBuilder();
+
+  public Embedding(Project project, ModulePlan plan, List<Output> outputs) throws IOException {
+    this.project = project;
+    this.plan = plan;
+    for (Output output : outputs) {
+      String folder = folder(output);
+      for (Embedded kind : output.request().publishing().embed()) {
+        if (kind == Embedded.LIBRARY) {
+          addLibrary(output, folder);
+        } else {
+          addImages(output, folder, kind);
+        }
+      }
+    }
+    if (!outputs.isEmpty()) {
+      Platform platform = outputs.get(0).toolchain().platform();
+      String folder = Loader.folder(project) + platform + "/";
+      addText(folder + BuildRecord.PATH, new BuildRecord(platform.toString(), binaries).text());
+      addText(folder + "index", String.join("\n", index) + "\n");
+    }
+  }
+
+  /** The resources. */
+  public List<Entry> entries() {
+    return List.copyOf(published.values());
+  }
+
+  /** The resources for the module's own tests: here libraries still know where the toolkit is. */
+  public List<Entry> entriesForTests() {
+    Map<String, Entry> entries = new TreeMap<>(published);
+    origins.forEach((name, file) -> entries.put(name, Entry.ofFile(name, file)));
+    return List.copyOf(entries.values());
+  }
+
+  /** A text that changes whenever a resource may. */
+  public String stamp() {
+    return settings + origins.keySet().toString() + Stamp.describeExactly(origins.values());
+  }
+
+  /** The shared libraries among the resources. */
+  public List<Path> libraries() {
+    return libraries;
+  }
+
+  /** The libraries that must be installed where the jar runs, besides the system's. */
+  public Set<String> expected() {
+    return expected;
+  }
+
+  private static String folder(Output output) {
+    String template = output.request().publishing().embedPath();
+    Path folder =
+        Path.of(output.fill("embedPath", template).replace('\\', '/').replaceFirst("^/+", ""))
+            .normalize();
+    if (folder.startsWith("..")) {
+      throw Words.badValue("embedPath", template, "a folder within the jar, or / for its top");
+    }
+    return folder.toString().isEmpty() ? "" : folder + "/";
+  }
+
+  private void addLibrary(Output output, String folder) throws IOException {
+    Request request = output.request();
+    NeededLibraries needed =
+        new NeededLibraries(project, output.binary(project), request.publishing().libraries());
+    for (Map.Entry<String, Path> library : needed.packed().entrySet()) {
+      String name = folder + library.getKey();
+      add(Entry.ofBinary(name, library.getValue(), request.linking().flags()), library.getValue());
+      index.add("library " + name);
+      libraries.add(library.getValue());
+    }
+    expected.addAll(needed.expected());
+    settings.append(request.linking().flags());
+    binaries.add(
+        Contents.describe(output, Path.of(folder + output.binary(project).getFileName()), plan));
+  }
+
+  private void addImages(Output output, String folder, Embedded kind) {
+    plan.images(output.request(), kind)
+        .forEach(
+            (name, image) -> {
+              Path file = project.directory().resolve(image);
+              add(Entry.ofFile(folder + name, file), file);
+            });
+    if (index.add("images " + folder)) {
+      binaries.add(Contents.describe(output, Path.of(folder), plan));
+    }
+  }
+
+  private void add(Entry entry, Path file) {
+    Path other = origins.put(entry.name(), file);
+    if (other != null && !other.equals(file)) {
+      throw new BuildException(
+          "Both "
+              + other
+              + " and "
+              + file
+              + " would become the resource "
+              + entry.name()
+              + ".\nGive each execution its own embedPath.");
+    }
+    published.put(entry.name(), entry);
+  }
+
+  private void addText(String name, String text) {
+    published.put(name, Entry.ofText(name, text));
+    settings.append(name).append(text);
+  }
+}

@@ -1,0 +1,59 @@
+package io.fatbin.cuda.artifact.jar;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.artifact.Entry;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import javax.lang.model.SourceVersion;
+import org.codehaus.plexus.util.StringUtils;
+
+/** Writes the source of the class that loads what {@link Embedding} packs. */
+public final class Loader {
+  private Loader() {}
+
+  /** Where a module's index and build record lie in its jar, each in its platform's folder. */
+  static String folder(Project project) {
+    return "META-INF/cuda/" + project.id().replace(':', '/') + "/";
+  }
+
+  /**
+   * The name that follows from the module's: org.example:fast-math has org.example.FastMathLoader.
+   */
+  public static String defaultName(Project project) {
+    String[] id = project.id().split(":", 2);
+    StringBuilder name = new StringBuilder();
+    for (String part : id[0].replace('-', '_').split("\\.+")) {
+      name.append(SourceVersion.isName(part) ? part : "_" + part + "_").append('.');
+    }
+    name.append(Character.isDigit(id[1].charAt(0)) ? "_" : "");
+    for (String word : id[1].split("[-._]+")) {
+      name.append(StringUtils.capitalise(word));
+    }
+    return name + "Loader";
+  }
+
+  /** The source file of a class, named by its path. */
+  public static Entry source(Project project, String className) throws IOException {
+    if (!SourceVersion.isName(className)) {
+      throw Words.badValue(
+          "loaderClass", className, "a class's full name, such as org.example.Kernels");
+    }
+    int dot = className.lastIndexOf('.');
+    try (InputStream template =
+        requireNonNull(Loader.class.getResourceAsStream("Loader.java.txt"))) {
+      String text =
+          new String(template.readAllBytes(), UTF_8)
+              .replace(
+                  "package @PACKAGE@;\n",
+                  dot < 0 ? "" : "package " + className.substring(0, dot) + ";\n")
+              .replace("@CLASS@", className.substring(dot + 1))
+              .replace("@MODULE@", project.id())
+              .replace("@FOLDER@", folder(project));
+      return Entry.ofText(className.replace('.', '/') + ".java", text);
+    }
+  }
+}

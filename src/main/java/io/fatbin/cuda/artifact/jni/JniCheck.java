@@ -1,0 +1,67 @@
+package io.fatbin.cuda.artifact.jni;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.binary.Bytes;
+import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.model.BuildException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the native methods that would throw {@code UnsatisfiedLinkError}. */
+final class JniCheck {
+  private final Set<String> exported = new HashSet<>();
+  private final List<Elf> registering = new ArrayList<>();
+
+  private JniCheck(List<Path> libraries) throws IOException {
+    for (Path file : libraries) {
+      Elf library = new Elf(Bytes.of(file));
+      List<String> names =
+          library.dynamicSymbols().stream()
+              .filter(Elf.Symbol::defined)
+              .map(Elf.Symbol::name)
+              .toList();
+      exported.addAll(names);
+      if (names.stream()
+          .anyMatch(name -> name.equals("JNI_OnLoad") || name.endsWith("_registerNatives"))) {
+        registering.add(library);
+      }
+    }
+  }
+
+  static void run(List<JavaClass> classes, List<Path> libraries) throws IOException {
+    JniCheck check = classes.isEmpty() ? null : new JniCheck(libraries);
+    List<String> missing = new ArrayList<>();
+    for (JavaClass owner : classes) {
+      for (JavaClass.Method method : owner.natives()) {
+        if (!requireNonNull(check).provides(owner, method)) {
+          missing.add(
+              "  "
+                  + owner.sourceName()
+                  + "."
+                  + method.name()
+                  + " needs "
+                  + JniNames.function(owner, method));
+        }
+      }
+    }
+    if (!missing.isEmpty()) {
+      throw new BuildException(
+          "The library lacks native methods:\n"
+              + String.join("\n", missing)
+              + "\nDefine each with the signature in its class's header, and include that header."
+              + " If they come from elsewhere, set jniCheck to false.");
+    }
+  }
+
+  /** A library that calls {@code RegisterNatives} holds the method's name as a C string. */
+  private boolean provides(JavaClass owner, JavaClass.Method method) {
+    return exported.contains(JniNames.function(owner, method))
+        || exported.contains(JniNames.longFunction(owner, method))
+        || registering.stream().anyMatch(library -> library.hasString(method.name()));
+  }
+}

@@ -1,0 +1,172 @@
+package io.fatbin.cuda.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.binary.Bytes;
+import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.driver.link.LinkPlan;
+import io.fatbin.cuda.driver.link.LinkerWrapper;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Expansion;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Step;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The jobs of a module's native tests: each program, linked with the code of one output. */
+public final class TestPlan {
+  private final Project project;
+  private final ModulePlan module;
+  private final Output subject;
+  private final Imports imports;
+  private final Driver driver;
+
+  /**
+   * A test.
+   *
+   * @param name its source's path without the extension
+   */
+  public record Program(String name, Path executable) {}
+
+  /**
+   * Plans the tests.
+   *
+   * @param tests as the subject, but with the tests' sources and libraries
+   */
+  public TestPlan(ModulePlan module, Output subject, Request tests, Imports imports) {
+    Context context = module.context().with(imports);
+    this.project = context.project();
+    this.module = module;
+    this.subject = subject;
+    this.imports = imports;
+    this.driver =
+        new Driver(context, new Output(tests, subject.toolchain()), OutputPaths.forTests(project));
+  }
+
+  /** Equal only for plans that fill a graph alike. */
+  public String fingerprint() {
+    return module.fingerprint()
+        + driver.compileFingerprint()
+        + driver.linkFingerprint()
+        + imports.text();
+  }
+
+  /** Adds every job, and returns the list of programs that they make. */
+  public List<Path> fill(Graph graph) {
+    Driver.Compiled code = module.addJobs(graph).get(subject.request().name());
+    Driver.Compiled tests = driver.addCompileJobs(graph);
+    List<Path> objects = new ArrayList<>(requireNonNull(code).host());
+    objects.addAll(tests.host());
+    // Which sources are programs shows in their objects.
+    graph.add(
+        new Expansion(
+            new Label("link", "the tests", ""),
+            objects,
+            List.of(list()),
+            (grown, files) -> link(grown, code, tests),
+            List::of));
+    return List.of(list());
+  }
+
+  /** The programs, once they are built. */
+  public List<Program> programs() throws IOException {
+    List<Program> programs = new ArrayList<>();
+    for (String name : Files.readString(project.directory().resolve(list())).split("\0")) {
+      programs.add(new Program(name, project.directory().resolve(executable(name))));
+    }
+    return programs;
+  }
+
+  private void link(Graph graph, Driver.Compiled code, Driver.Compiled tests) throws IOException {
+    Map<String, List<Path>> programs = new TreeMap<>();
+    List<Path> shared = new ArrayList<>();
+    for (int i = 0; i < tests.host().size(); i++) {
+      Path object = tests.host().get(i);
+      String name = driver.sources().get(i).name().replaceFirst("\\.[^.]*$", "");
+      if (!hasMain(object)) {
+        shared.add(object);
+      } else if (programs.put(name, List.of(object)) != null) {
+        throw new BuildException("error: two sources are the test " + name + ". Rename one.");
+      }
+    }
+    if (programs.isEmpty()) {
+      // A framework's library has the main function.
+      programs.put(subject.request().name(), List.of());
+    }
+    List<Path> relocatable = new ArrayList<>(tests.relocatable());
+    for (Path object : code.host()) {
+      shared.add(hasMain(object) ? withoutMain(graph, object) : object);
+      if (code.relocatable().contains(object)) {
+        relocatable.add(shared.get(shared.size() - 1));
+      }
+    }
+    List<Path> checks = new ArrayList<>(code.checks());
+    checks.addAll(tests.checks());
+    programs.forEach(
+        (name, own) -> {
+          List<Path> objects = Stream.of(own, shared).flatMap(List::stream).toList();
+          graph.add(
+              LinkerWrapper.job(
+                  new LinkPlan(
+                      driver.request(),
+                      subject.toolchain(),
+                      project,
+                      OutputPaths.forTests(project).link(name),
+                      objects,
+                      relocatable.stream().filter(objects::contains).toList(),
+                      checks,
+                      executable(name),
+                      module.libraries(subject.request(), imports))));
+        });
+    String names = String.join("\0", programs.keySet());
+    graph.add(
+        new Step(
+            new Label("list", "the tests", ""),
+            names,
+            programs.keySet().stream().map(this::executable).toList(),
+            List.of(list()),
+            outputs -> {
+              Files.writeString(outputs.get(0), names);
+              return "";
+            }));
+    graph.sweep(file -> file.startsWith(executable("")));
+  }
+
+  private Path withoutMain(Graph graph, Path object) {
+    Path copy = list().resolveSibling("without-main.o");
+    graph.add(
+        new Command(
+            new Label("hide", "main", ""),
+            subject.toolchain().binutil("objcopy"),
+            List.of("--localize-symbol=main", object.toString(), copy.toString()),
+            List.of(object),
+            List.of(copy)));
+    return copy;
+  }
+
+  private boolean hasMain(Path object) throws IOException {
+    return new Elf(Bytes.of(project.directory().resolve(object)))
+        .symbols().stream()
+            .anyMatch(
+                symbol -> symbol.name().equals("main") && symbol.defined() && !symbol.local());
+  }
+
+  private Path list() {
+    return OutputPaths.forTests(project).work().resolve("programs");
+  }
+
+  private Path executable(String name) {
+    return project.outputDirectory().resolve("test").resolve(name);
+  }
+}

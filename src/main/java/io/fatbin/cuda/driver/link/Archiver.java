@@ -1,0 +1,80 @@
+package io.fatbin.cuda.driver.link;
+
+import io.fatbin.cuda.binary.DeviceNames;
+import io.fatbin.cuda.driver.device.ResponseFile;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Job;
+import io.fatbin.cuda.engine.Label;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The jobs that make a static library. */
+final class Archiver {
+  private Archiver() {}
+
+  static Command archive(LinkPlan plan, List<Path> objects, List<Path> checks) {
+    Path list = plan.folder().resolve("archive.rsp");
+    List<Path> inputs = new ArrayList<>(objects);
+    inputs.addAll(checks);
+    // "q" keeps members that share a name; "D" leaves out times and owners.
+    return new Command(
+            new Label("archive", plan.subject(), ""),
+            plan.toolchain().binutil("ar"),
+            List.of("qcsD", plan.output().toString(), "@" + list),
+            inputs,
+            List.of(plan.output()))
+        .withText(list, ResponseFile.of(objects));
+  }
+
+  /**
+   * An archive that any linker can use. Its one member holds the objects and the code that
+   * registers their linked device code, so that a program that takes any of it gets all. Its tables
+   * of kernels get names of their own, or they would be joined with those of the program.
+   */
+  static List<Job> deviceLinked(LinkPlan plan, DeviceCode code) {
+    DeviceLink device = new DeviceLink(plan, code);
+    Set<Path> parts = new LinkedHashSet<>(plan.objects());
+    parts.add(device.object());
+    code.units().forEach(unit -> parts.add(unit.file()));
+    parts.addAll(code.fromNvcc());
+    plan.toolchain().toolkit().library("libcudadevrt.a").ifPresent(parts::add);
+    Path list = plan.folder().resolve("merge.rsp");
+    Path merged = plan.folder().resolve("merged.o");
+    Path member = plan.folder().resolve("linked.o");
+    List<String> edits =
+        new ArrayList<>(
+            List.of(
+                "--remove-section=.llvm.offloading", "--rename-section=__nv_relfatbin=.nv_linked"));
+    for (String table : DeviceNames.ENTRY_TABLES) {
+      String own = table + "_" + new Digest().add(plan.id()).finish().substring(0, 16);
+      edits.addAll(
+          List.of(
+              "--rename-section=" + table + "=" + own,
+              "--redefine-sym=__start_" + table + "=__start_" + own,
+              "--redefine-sym=__stop_" + table + "=__stop_" + own));
+    }
+    edits.addAll(List.of(merged.toString(), member.toString()));
+    List<Job> jobs = new ArrayList<>(device.jobs());
+    jobs.add(
+        new Command(
+                new Label("merge", plan.subject(), ""),
+                plan.toolchain().binutil("ld"),
+                List.of("-r", "@" + list, "-o", merged.toString()),
+                List.copyOf(parts),
+                List.of(merged))
+            .withText(list, ResponseFile.of(List.copyOf(parts))));
+    jobs.add(
+        new Command(
+            new Label("seal", plan.subject(), ""),
+            plan.toolchain().binutil("objcopy"),
+            edits,
+            List.of(merged),
+            List.of(member)));
+    jobs.add(archive(plan, List.of(member), device.checks()));
+    return jobs;
+  }
+}

@@ -1,0 +1,40 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.artifact.Mirror;
+import io.fatbin.cuda.artifact.jar.Loader;
+import io.fatbin.cuda.model.Project;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+
+/** Generates a Java class that loads what embed packs. */
+@Mojo(name = "generate-loader", defaultPhase = LifecyclePhase.GENERATE_SOURCES, threadSafe = true)
+public final class GenerateLoaderMojo extends CudaParameters {
+  /** The class's full name. By default org.example:fast-math gets org.example.FastMathLoader. */
+  @Parameter(property = "cuda.loaderClass")
+  @Nullable String loaderClass;
+
+  /** Also runs with skip, because the module's Java code needs the class to compile. */
+  @Override
+  public void execute() throws MojoFailureException {
+    CudaMojo.translateErrors(
+        () -> {
+          if (!ModuleImports.isJava(project)) {
+            return;
+          }
+          Project module = new RequestReader(this).project();
+          String name = Values.text("loaderClass", loaderClass, Loader.defaultName(module));
+          Path folder =
+              module.directory().resolve(module.buildDirectory()).resolve("generated-sources/cuda");
+          new Mirror(module, "loader-" + execution.getExecutionId().replace('/', '_'), folder)
+              .update(
+                  name + module.id() + ModuleBuild.version(execution),
+                  () -> List.of(Loader.source(module, name)));
+          project.addCompileSourceRoot(folder.toString());
+        });
+  }
+}

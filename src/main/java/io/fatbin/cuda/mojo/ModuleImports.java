@@ -1,0 +1,45 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.artifact.Mirror;
+import io.fatbin.cuda.artifact.jni.NativeClasses;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.model.Project;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.maven.project.MavenProject;
+
+/** Prepares what a module's sources import: JNI's headers, and the dependencies. */
+final class ModuleImports {
+  private ModuleImports() {}
+
+  static Imports prepare(CudaParameters mojo, Project project, boolean forTests)
+      throws IOException {
+    return new Imports(
+        isJava(mojo.project) ? List.of(jniHeaders(mojo, project)) : List.of(),
+        NativeDependencies.of(mojo, project, forTests));
+  }
+
+  static boolean isJava(MavenProject project) {
+    return project.getArtifact() != null
+        && "java".equals(project.getArtifact().getArtifactHandler().getLanguage());
+  }
+
+  static NativeClasses classes(MavenProject project) {
+    return new NativeClasses(Path.of(project.getBuild().getOutputDirectory()));
+  }
+
+  private static Path jniHeaders(CudaParameters mojo, Project project) throws IOException {
+    Path folder = project.outputDirectory().resolve("jni");
+    Path jdk = Path.of(System.getProperty("java.home"));
+    NativeClasses classes = classes(mojo.project);
+    new Mirror(project, "jni", folder)
+        .update(
+            classes.stamp()
+                + Stamp.describe(List.of(jdk.resolve("include/jni.h")))
+                + mojo.project.getDependencies(),
+            () -> classes.headers(jdk, () -> NativeDependencies.classPath(mojo)));
+    return folder;
+  }
+}

@@ -1,0 +1,88 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.artifact.Contents;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.Project;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.artifact.DefaultArtifact;
+import org.apache.maven.artifact.handler.DefaultArtifactHandler;
+import org.apache.maven.project.MavenProject;
+
+/** Tells Maven of the files that a module publishes. */
+final class Publication {
+  private Publication() {}
+
+  /**
+   * Publishes a zip, or the folder that stands for it in the reactor, and its record.
+   *
+   * <p>Without this plugin as an extension, Maven takes the type {@code cuda} for a file's
+   * extension. So that such a project can still depend on the module, the record goes by that name.
+   */
+  static void publish(
+      MavenProject module, Project project, String classifier, Path file, Contents contents)
+      throws IOException {
+    if (classifier.isEmpty()) {
+      module.getArtifact().setFile(file.toFile());
+    } else {
+      attach(module, "zip", classifier, file);
+    }
+    Path record =
+        project
+            .directory()
+            .resolve(project.outputDirectory())
+            .resolve("records")
+            .resolve(classifier)
+            .resolve(BuildRecord.PATH);
+    WholeFile.update(record, contents.record());
+    attach(module, NativeDependencies.TYPE, classifier, record);
+  }
+
+  static void attach(MavenProject module, String extension, String classifier, Path file) {
+    for (Artifact earlier : module.getAttachedArtifacts()) {
+      if (earlier.getArtifactHandler().getExtension().equals(extension)
+          && classifier.equals(Objects.toString(earlier.getClassifier(), ""))) {
+        earlier.setFile(file.toFile());
+        return;
+      }
+    }
+    Artifact artifact =
+        new DefaultArtifact(
+            module.getGroupId(),
+            module.getArtifactId(),
+            module.getVersion(),
+            null,
+            extension,
+            classifier,
+            new DefaultArtifactHandler(extension));
+    artifact.setFile(file.toFile());
+    artifact.setResolved(true);
+    module.addAttachedArtifact(artifact);
+  }
+
+  /** The outputs by the classifier under which their zip is published. */
+  static Map<String, List<Output>> byClassifier(MavenProject module, List<Output> outputs) {
+    boolean own = NativeDependencies.TYPE.equals(module.getPackaging());
+    Map<String, List<Output>> groups = new TreeMap<>();
+    if (own) {
+      // Maven wants a main artifact. If every binary has a classifier, it holds the headers.
+      groups.put("", new ArrayList<>());
+    }
+    for (Output output : outputs) {
+      String classifier = output.classifier();
+      groups
+          .computeIfAbsent(
+              classifier.isEmpty() && !own ? "cuda" : classifier, key -> new ArrayList<>())
+          .add(output);
+    }
+    return groups;
+  }
+}

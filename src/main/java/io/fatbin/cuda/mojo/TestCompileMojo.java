@@ -1,0 +1,14 @@
+package io.fatbin.cuda.mojo;
+
+import java.io.IOException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Builds each program in src/test/cuda, with the module's code. */
+@Mojo(name = "test-compile", defaultPhase = LifecyclePhase.TEST_COMPILE, threadSafe = true)
+public final class TestCompileMojo extends TestParameters {
+  @Override
+  void run(ModuleBuild build) throws IOException {
+    compile(build);
+  }
+}

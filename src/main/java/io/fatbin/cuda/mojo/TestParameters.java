@@ -1,0 +1,78 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.artifact.Compatibility;
+import io.fatbin.cuda.artifact.Entry;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.TestPlan;
+import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.model.Language;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+
+/** What the two goals for native tests share. */
+public abstract class TestParameters extends CudaMojo {
+  /**
+   * The folder of the tests. Each source with a main function is one; the others serve them all.
+   */
+  @Parameter(property = "cuda.testSourceDirectory", defaultValue = "src/test/cuda")
+  @Nullable String testSourceDirectory;
+
+  /** Libraries that only the tests link, such as gtest. */
+  @Parameter(property = "cuda.testLibraries")
+  @Nullable List<@Nullable String> testLibraries;
+
+  @Override
+  boolean hasWork() {
+    Path folder = project.getBasedir().toPath().resolve(folder());
+    return !mavenFlag("maven.test.skip")
+        && Entry.namesIn(folder).stream().anyMatch(name -> Language.of(name).isPresent());
+  }
+
+  /** Builds the tests; there are none unless the module's code is built whole. */
+  List<TestPlan.Program> compile(ModuleBuild build) throws IOException {
+    Optional<Output> subject = build.executions().tested(build.outputs());
+    if (subject.isEmpty() || !subject.get().request().pipeline().complete()) {
+      build
+          .reporter()
+          .infoOnce("The native tests are left out: they take sources, mode=full and emit=binary.");
+      return List.of();
+    }
+    RequestReader reader = new RequestReader(this);
+    List<String> libraries = new ArrayList<>(reader.libraries("testLibraries", testLibraries));
+    libraries.addAll(build.plan().libraries(subject.get().request(), Imports.NONE).keySet());
+    libraries.remove(subject.get().request().name());
+    Imports imports = ModuleImports.prepare(this, build.project(), true);
+    Compatibility.check(imports.dependencies(), subject.get().toolchain());
+    TestPlan plan =
+        new TestPlan(
+            build.plan(),
+            subject.get(),
+            subject.get().request().forTests(folder(), libraries),
+            imports);
+    build.run("tests " + subject.get().request().name(), plan.fingerprint(), plan::fill);
+    return plan.programs();
+  }
+
+  /** One of the properties that Surefire has made usual. */
+  String mavenProperty(String name) {
+    return session
+        .getUserProperties()
+        .getProperty(name, project.getProperties().getProperty(name, ""));
+  }
+
+  boolean mavenFlag(String name) {
+    return Values.flag(name, mavenProperty(name), false);
+  }
+
+  private Path folder() {
+    return new RequestReader(this)
+        .path(
+            "testSourceDirectory",
+            Values.text("testSourceDirectory", testSourceDirectory, "src/test/cuda"));
+  }
+}

@@ -1,0 +1,93 @@
+package io.fatbin.cuda.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.driver.TestPlan;
+import io.fatbin.cuda.engine.Processes;
+import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.model.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * Runs test programs, one at a time, because they share the GPU.
+ *
+ * @param reports the folder for each test's XML report and its whole output
+ * @param launcher the words that go before the program
+ */
+public record TestRunner(
+    Path directory, Path reports, List<String> launcher, Duration limit, Reporter reporter) {
+  private static final int SKIPPED = 77;
+  private static final int SIGNAL = 128;
+  private static final int OUTPUT_KEPT = 64 << 10;
+  private static final String PREFIX = "cuda.";
+
+  /** Runs the programs, in place of those whose reports are there. */
+  public List<TestResult> run(List<TestPlan.Program> programs) throws IOException {
+    Files.createDirectories(reports);
+    try (DirectoryStream<Path> old =
+        Files.newDirectoryStream(
+            reports, "{TEST-" + PREFIX + "*.native.xml," + PREFIX + "*.native.txt}")) {
+      for (Path file : old) {
+        Files.delete(file);
+      }
+    }
+    List<TestResult> results = new ArrayList<>();
+    for (TestPlan.Program program : programs) {
+      String suite = PREFIX + program.name().replace('/', '.');
+      TestResult result = run(program, reports.resolve(suite + ".native.txt"));
+      WholeFile.update(
+          reports.resolve("TEST-" + suite + ".native.xml"), SurefireReport.of(suite, result));
+      if (result.isBad()) {
+        reporter.error((program.name() + " " + result.problem() + "\n" + result.output()).strip());
+      } else {
+        reporter.info(program.name() + " " + Words.of(result.status()));
+      }
+      results.add(result);
+    }
+    return results;
+  }
+
+  private TestResult run(TestPlan.Program program, Path log) throws IOException {
+    List<String> line = new ArrayList<>(launcher);
+    line.add(program.executable().toString());
+    long started = System.currentTimeMillis();
+    OptionalInt exit = Processes.runLogged(line, directory, log, limit);
+    long millis = System.currentTimeMillis() - started;
+    int code = exit.orElse(-1);
+    TestResult.Status status =
+        code == 0
+            ? TestResult.Status.PASSED
+            : code == SKIPPED
+                ? TestResult.Status.SKIPPED
+                : code < 0 || (code > SIGNAL && code <= SIGNAL + 64)
+                    ? TestResult.Status.ERROR
+                    : TestResult.Status.FAILED;
+    String problem =
+        switch (status) {
+          case PASSED, SKIPPED -> "";
+          case FAILED -> "failed with exit code " + code;
+          case ERROR ->
+              code < 0
+                  ? "was stopped after " + limit.toSeconds() + " s, which is testTimeout"
+                  : "was killed by signal " + (code - SIGNAL);
+        };
+    try (InputStream output = Files.newInputStream(log)) {
+      output.skipNBytes(Math.max(0, Files.size(log) - OUTPUT_KEPT));
+      return new TestResult(
+          program.name(),
+          status,
+          problem,
+          new String(output.readNBytes(OUTPUT_KEPT), UTF_8),
+          millis);
+    }
+  }
+}

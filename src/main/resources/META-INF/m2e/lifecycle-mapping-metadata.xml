@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Eclipse and VS Code generate the loader on import, and leave native builds to Maven. -->
+<lifecycleMappingMetadata>
+  <pluginExecutions>
+    <pluginExecution>
+      <pluginExecutionFilter>
+        <goals>
+          <goal>generate-loader</goal>
+        </goals>
+      </pluginExecutionFilter>
+      <action>
+        <execute>
+          <runOnConfiguration>true</runOnConfiguration>
+          <runOnIncremental>false</runOnIncremental>
+        </execute>
+      </action>
+    </pluginExecution>
+    <pluginExecution>
+      <pluginExecutionFilter>
+        <goals>
+          <goal>device-compile</goal>
+          <goal>fatbin</goal>
+          <goal>host-compile</goal>
+          <goal>compile</goal>
+          <goal>link</goal>
+          <goal>package</goal>
+          <goal>embed</goal>
+          <goal>test-compile</goal>
+          <goal>test</goal>
+          <goal>phases</goal>
+          <goal>doctor</goal>
+          <goal>report</goal>
+          <goal>help</goal>
+        </goals>
+      </pluginExecutionFilter>
+      <action>
+        <ignore/>
+      </action>
+    </pluginExecution>
+  </pluginExecutions>
+</lifecycleMappingMetadata>

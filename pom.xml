@@ -30,6 +30,7 @@
     <plugin.tools.version>3.16.0</plugin.tools.version>
     <!-- Where scripts/test puts the tools that the examples need. -->
     <it.tools>${user.home}/.cache/cuda-maven-plugin-tools</it.tools>
+    <it.otherMaven.version>3.9.16</it.otherMaven.version>
   </properties>
 
   <dependencies>
@@ -193,12 +194,42 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>other-maven</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <skip>${invoker.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.maven</groupId>
+                  <artifactId>apache-maven</artifactId>
+                  <version>${it.otherMaven.version}</version>
+                  <classifier>bin</classifier>
+                  <type>tar.gz</type>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <forkCount>2</forkCount>
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <systemPropertyVariables>
             <it.maven>${maven.home}/bin/mvn</it.maven>
             <it.repository>${project.build.directory}/it-repository</it.repository>
+            <it.otherMaven>${project.build.directory}/dependency/apache-maven-${it.otherMaven.version}/bin/mvn</it.otherMaven>
             <it.version>${project.version}</it.version>
           </systemPropertyVariables>
         </configuration>

@@ -11,7 +11,7 @@ fail() {
   exit 1
 }
 
-# from_debian PACKAGE: fails where there is no apt, no right to use it, or no such package.
+# from_debian PACKAGE...: fails where there is no apt, no right to use it, or no such package.
 from_debian() {
   local root=()
   has apt-get || return 1
@@ -19,10 +19,10 @@ from_debian() {
     has sudo || return 1
     root=(sudo)
   fi
-  echo "Installing Debian's package $1"
+  echo "Installing from Debian: $*"
   "${root[@]}" apt-get -qq update >/dev/null &&
     "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get -qq install --no-install-recommends "$1" >/dev/null
+      apt-get -qq install --no-install-recommends "$@" >/dev/null
 }
 
 # from_conda FOLDER PACKAGE...: installs into $tools/FOLDER, unless an earlier run finished that.
@@ -41,6 +41,15 @@ from_conda() {
 # need PROGRAM PACKAGE
 need() {
   has "$1" || from_debian "$2" || fail "$1 is missing. Install it, and run this again."
+}
+
+# need_debian PACKAGE...
+need_debian() {
+  local missing=() package
+  for package; do
+    dpkg-query --status "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  [ ${#missing[@]} = 0 ] || from_debian "${missing[@]}" || fail "Install Debian's ${missing[*]}."
 }
 
 need_clang() {

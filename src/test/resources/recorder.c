@@ -1,5 +1,6 @@
 /* Stands in for the CUDA runtime's registration, through the linker's --wrap. It saves each fatbin
-   as N.fatbin, prints "N NAME" for each kernel and variable, and ends before main. */
+   as N.fatbin, prints "N NAME" for each kernel and variable, and ends before main. With
+   WHOLE_RUNTIME it is the runtime library itself, for processors that have none here. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,21 @@ void __wrap___cudaRegisterVar(void **handle, void *shadow, char *unused, const c
   printf("%ld variable %s\n", (long)handle, name);
 }
 
+void __wrap___cudaRegisterManagedVar(void **handle, void **shadow, char *unused, const char *name) {
+  if (!shadow || (long)handle <= ended) abort();
+  printf("%ld managed %s\n", (long)handle, name);
+}
+
 void __wrap___cudaRegisterFatBinaryEnd(void **handle) { ended = (long)handle; }
 void __wrap___cudaUnregisterFatBinary(void **handle) {}
 int __wrap_main(void) { return ended != count; }
+
+#ifdef WHOLE_RUNTIME
+#define ALIAS(name) void name(void) __attribute__((alias("__wrap_" #name)));
+#define ABSENT(name) void name(void) { abort(); }
+#pragma GCC diagnostic ignored "-Wattribute-alias"
+ALIAS(__cudaRegisterFatBinary) ALIAS(__cudaRegisterFunction) ALIAS(__cudaRegisterVar)
+ALIAS(__cudaRegisterFatBinaryEnd) ALIAS(__cudaUnregisterFatBinary)
+ABSENT(__cudaPopCallConfiguration) ABSENT(cudaLaunchKernel) ABSENT(__cudaLaunchKernel)
+ABSENT(__cudaGetKernel) ABSENT(__cudaInitModule)
+#endif

@@ -14,7 +14,16 @@ import org.junit.Test;
 public class ArchitectureTest {
   private static final String ROOT = "io.fatbin.cuda.";
   private static final List<String> LAYERS =
-      List.of("mojo", "testing", "artifact", "driver", "toolchain", "binary", "engine", "model");
+      List.of(
+          "mojo",
+          "report",
+          "testing",
+          "artifact",
+          "driver",
+          "toolchain",
+          "binary",
+          "engine",
+          "model");
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -45,11 +45,14 @@ public final class Compatibility {
                   + toolchain.platform()
                   + ".\nDepend on its build for that platform, which may have another classifier.");
         }
-        if (!library.toolkit().startsWith(toolchain.toolkit().major() + ".")) {
+        String builtWith =
+            library.toolkit().startsWith("ROCm") ? library.toolkit() : "CUDA " + library.toolkit();
+        if (!builtWith.startsWith(
+            toolchain.toolkit().product() + " " + toolchain.toolkit().major() + ".")) {
           throw new BuildException(
               subject
-                  + " was built with CUDA "
-                  + library.toolkit()
+                  + " was built with "
+                  + builtWith
                   + ", and this module uses "
                   + toolchain.toolkit()
                   + ".\n"
@@ -79,11 +82,7 @@ public final class Compatibility {
     boolean linkedLater = library.isStatic() && library.rdc();
     for (GpuTarget target : ArchList.parse(String.join(",", library.archs())).targets()) {
       GpuArch held = target.arch();
-      boolean older =
-          held.number() / 10 == wanted.number() / 10
-              && held.number() < wanted.number()
-              && !held.suffix().equals("a");
-      if (held.equals(wanted) || (!linkedLater && (held.number() == wanted.number() || older))) {
+      if (linkedLater ? held.equals(wanted) : held.runsOn(wanted)) {
         return true;
       }
     }

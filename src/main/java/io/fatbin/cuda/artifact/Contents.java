@@ -8,6 +8,7 @@ import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -73,10 +74,12 @@ public final class Contents {
         archive && !plan.hasDeviceCode(request)
             ? List.of()
             : toolchain.targets().stream().map(GpuTarget::toString).toList(),
-        toolchain.toolkit().version(),
-        "clang " + toolchain.clang().version(),
+        (toolchain.toolkit().offload() == Offload.HIP ? "ROCm " : "")
+            + toolchain.toolkit().version(),
+        toolchain.compiler().title(),
         request.linking().runtime(),
-        request.pipeline().rdc() && !(archive && request.linking().deviceLink()),
+        (request.pipeline().rdc() || request.toolchain().openmp())
+            && !(archive && request.linking().deviceLink()),
         request.linking().libraries().stream()
             .map(name -> name.substring(name.lastIndexOf('/') + 1))
             .toList());

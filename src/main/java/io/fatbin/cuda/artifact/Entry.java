@@ -2,15 +2,17 @@ package io.fatbin.cuda.artifact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fatbin.cuda.binary.Bytes;
+import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.RunPath;
+import io.fatbin.cuda.engine.TreeScanner;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import org.codehaus.plexus.util.DirectoryScanner;
 
 /** A file of an artifact or of a generated folder. Its content is read only when it is needed. */
 public record Entry(String name, boolean executable, Content content) {
@@ -35,14 +37,16 @@ public record Entry(String name, boolean executable, Content content) {
         true,
         () -> {
           byte[] binary = Files.readAllBytes(file);
-          RunPath.retain(
-              name,
-              binary,
-              folder ->
-                  folder.equals("$ORIGIN")
-                      || folder.equals("$ORIGIN/../lib")
-                      || linkerArgs.stream()
-                          .anyMatch(flag -> List.of(flag.split("[,=:]")).contains(folder)));
+          if (Elf.matches(new Bytes(name, ByteBuffer.wrap(binary)))) {
+            RunPath.retain(
+                name,
+                binary,
+                folder ->
+                    folder.equals("$ORIGIN")
+                        || folder.equals("$ORIGIN/../lib")
+                        || linkerArgs.stream()
+                            .anyMatch(flag -> List.of(flag.split("[,=:]")).contains(folder)));
+          }
           return new ByteArrayInputStream(binary);
         });
   }
@@ -52,13 +56,9 @@ public record Entry(String name, boolean executable, Content content) {
     if (!Files.isDirectory(folder)) {
       return List.of();
     }
-    DirectoryScanner scanner = new DirectoryScanner();
-    scanner.setBasedir(folder.toFile());
+    TreeScanner scanner = new TreeScanner(folder);
     scanner.addDefaultExcludes();
-    scanner.scan();
-    String[] names = scanner.getIncludedFiles();
-    Arrays.sort(names);
-    return List.of(names);
+    return scanner.names();
   }
 
   /** The files below a folder. */

@@ -3,6 +3,7 @@ package io.fatbin.cuda.artifact;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.FolderLock;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.engine.WholeFile;
 import io.fatbin.cuda.model.BuildException;
@@ -27,6 +28,8 @@ public final class Mirror {
     List<Entry> get() throws IOException;
   }
 
+  private static final String UNFINISHED = "/unfinished";
+
   private final Path folder;
   private final Path ledger;
 
@@ -47,6 +50,12 @@ public final class Mirror {
    * @return whether a file was written or deleted
    */
   public boolean update(String origin, Listing listing) throws IOException {
+    try (FolderLock lock = FolderLock.acquire(ledger.resolveSibling(""))) {
+      return updateAlone(origin, listing);
+    }
+  }
+
+  private boolean updateAlone(String origin, Listing listing) throws IOException {
     List<String> recorded =
         Files.exists(ledger)
             ? List.of(new String(Files.readAllBytes(ledger), UTF_8).split("\0"))
@@ -74,7 +83,10 @@ public final class Mirror {
     // Should the build be killed, the next one knows of every file that may be there.
     Set<String> all = new TreeSet<>(earlier);
     all.addAll(names);
-    record("unfinished", all);
+    record(UNFINISHED, all);
+    for (String name : recorded.contains(UNFINISHED) ? earlier : Set.<String>of()) {
+      WholeFile.deleteLeftovers(folder.resolve(name).resolveSibling(""));
+    }
     boolean changed = false;
     for (String name : earlier) {
       changed |= !names.contains(name) && WholeFile.deleteWithin(folder, folder.resolve(name));

@@ -14,28 +14,26 @@ import java.util.regex.Pattern;
 public final class DeviceNames {
   private static final long STRINGS = 0x20;
 
-  /** Without RDC, clang's constructor registers each name; with it, each is in a table. */
-  private static final Set<String> REGISTERING_FUNCTIONS =
-      Set.of("__cuda_module_ctor", "__cuda_register_globals");
+  /** A constructor registers each name, or else each is in a table. */
+  private static final Pattern REGISTERING_FUNCTION =
+      Pattern.compile(
+          "__(cuda|hip)_(module_ctor|register_globals)|_ZL\\d+__(sti____cudaRegisterAll|nv_cudaEntityRegisterCallback).*");
 
   public static final List<String> ENTRY_TABLES =
-      List.of("llvm_offload_entries", "cuda_offloading_entries");
+      List.of("llvm_offload_entries", "cuda_offloading_entries", "omp_offloading_entries");
 
   private static final Pattern PTX_DEFINITION =
       Pattern.compile(
-          "(?m)^(?:\\.(?:visible|weak|common)\\s+)?\\.(?:entry|global|const)\\s+(?:\\.align"
+          "(?m)^(?:\\.(?:visible|weak|common)\\s+)?\\.(?:entry|global|const)\\s+(?:\\.attribute\\(\\.managed\\)\\s+|\\.align"
               + " \\d+\\s+|\\.\\w+\\s+)*([\\w$]+)");
 
   private DeviceNames() {}
 
-  /**
-   * The names that an object from clang hands to the CUDA runtime: the strings its registration
-   * uses.
-   */
+  /** The names that an object hands to the runtime: the strings its registration uses. */
   public static Set<String> registeredBy(Elf object) {
     Set<String> names = new TreeSet<>();
     for (Elf.Symbol function : object.symbols()) {
-      if (REGISTERING_FUNCTIONS.contains(function.name())) {
+      if (REGISTERING_FUNCTION.matcher(function.name()).matches()) {
         addStrings(object, function.section(), function.value(), function.size(), names);
       }
     }

@@ -3,8 +3,9 @@ package io.fatbin.cuda.driver;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ final class Action {
   private final List<Action> inputs;
   private final String type;
   private final @Nullable Source source;
+  private final Offload offload;
   private final boolean device;
   private final @Nullable GpuArch arch;
 
@@ -36,39 +38,42 @@ final class Action {
       List<Action> inputs,
       String type,
       @Nullable Source source,
+      Offload offload,
       boolean device,
       @Nullable GpuArch arch) {
     this.kind = kind;
     this.inputs = inputs;
     this.type = type;
     this.source = source;
+    this.offload = offload;
     this.device = device;
     this.arch = arch;
   }
 
   /** A source as the host sees it, or with an arch as that device does. */
-  static Action input(Source source, @Nullable GpuArch arch) {
-    return new Action(
-        Kind.INPUT, List.of(), source.language().clangName(), source, arch != null, arch);
+  static Action input(Source source, String type, Offload offload, @Nullable GpuArch arch) {
+    return new Action(Kind.INPUT, List.of(), type, source, offload, arch != null, arch);
   }
 
   /** Joins the images of one source. */
   static Action bundle(Kind kind, List<Action> images, String type) {
-    return new Action(kind, images, type, images.get(0).source, true, null);
+    return new Action(kind, images, type, images.get(0).source, images.get(0).offload, true, null);
   }
 
   static Action link(Kind kind, List<Action> objects) {
-    return new Action(kind, objects, "image", null, false, null);
+    Offload offload =
+        objects.stream().map(Action::offload).max(Comparator.naturalOrder()).orElse(Offload.NONE);
+    return new Action(kind, objects, "image", null, offload, false, null);
   }
 
   /** The next phase on the same side. */
   Action then(Kind next, String nextType) {
-    return new Action(next, List.of(this), nextType, source, device, arch);
+    return new Action(next, List.of(this), nextType, source, offload, device, arch);
   }
 
   /** This host phase with device code attached. */
   Action embedding(Action bundle) {
-    return new Action(Kind.OFFLOAD, List.of(this, bundle), type, source, false, null);
+    return new Action(Kind.OFFLOAD, List.of(this, bundle), type, source, offload, false, null);
   }
 
   Kind kind() {
@@ -96,10 +101,8 @@ final class Action {
     return Optional.ofNullable(arch);
   }
 
-  /** Whether a CUDA source leads to this action. */
-  boolean cuda() {
-    return source != null
-        ? source.language() == Language.CUDA
-        : inputs.stream().anyMatch(Action::cuda);
+  /** The kind of offloading that leads to this action. */
+  Offload offload() {
+    return offload;
   }
 }

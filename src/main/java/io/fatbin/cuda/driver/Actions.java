@@ -1,14 +1,17 @@
 package io.fatbin.cuda.driver;
 
+import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.model.Emit;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Mode;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The action graph of one output. */
@@ -20,14 +23,18 @@ final class Actions {
   private final List<Action> fatbins = new ArrayList<>();
   private final List<Action> hostResults = new ArrayList<>();
 
-  Actions(Request.Pipeline pipeline, List<GpuTarget> targets, List<Source> sources) {
+  Actions(
+      Request.Pipeline pipeline,
+      List<GpuTarget> targets,
+      List<Source> sources,
+      Function<Source, Shape> shapes) {
     this.pipeline = pipeline;
     this.targets = targets;
     for (Source source : sources) {
-      add(source);
+      add(source, shapes.apply(source));
     }
     if (pipeline.links()) {
-      boolean wrapped = pipeline.rdc() && !images.isEmpty();
+      boolean wrapped = sources.stream().anyMatch(source -> shapes.apply(source).relocatable());
       roots.add(
           Action.link(
               wrapped ? Action.Kind.CLANG_LINKER_WRAPPER : Action.Kind.LINKER, hostResults));
@@ -54,16 +61,16 @@ final class Actions {
     return hostResults;
   }
 
-  private void add(Source source) {
+  private void add(Source source, Shape shape) {
     boolean binary = pipeline.emit() == Emit.BINARY;
     Action bundle =
-        source.language() == Language.CUDA && pipeline.mode() != Mode.HOST_ONLY
-            ? addDevice(source)
+        shape.offload() != Offload.NONE && pipeline.mode() != Mode.HOST_ONLY
+            ? addDevice(source, shape)
             : null;
     if (pipeline.mode() == Mode.DEVICE_ONLY) {
       return;
     }
-    Action host = compile(source, null);
+    Action host = compile(source, shape, null);
     host = (bundle == null ? host : host.embedding(bundle)).then(Action.Kind.BACKEND, "assembler");
     hostResults.add(binary ? host.then(Action.Kind.ASSEMBLER, "object") : host);
     if (!binary) {
@@ -72,16 +79,18 @@ final class Actions {
   }
 
   /** Returns what the host object embeds, if anything. */
-  private @Nullable Action addDevice(Source source) {
+  private @Nullable Action addDevice(Source source, Shape shape) {
     boolean binary = pipeline.emit() == Emit.BINARY;
     List<Action> bundled = new ArrayList<>();
     List<Action> cubins = new ArrayList<>();
+    String text = shape.bitcode() ? "ir" : "assembler";
+    String code = shape.bitcode() ? "lto-bc" : "object";
     for (GpuTarget target : targets) {
-      Action backend = compile(source, target.arch()).then(Action.Kind.BACKEND, "assembler");
-      Action last = backend.then(Action.Kind.OFFLOAD, "assembler");
+      Action backend = compile(source, shape, target.arch()).then(Action.Kind.BACKEND, text);
+      Action last = backend.then(Action.Kind.OFFLOAD, text);
       Action ptx = last;
       if (binary && target.cubin()) {
-        last = backend.then(Action.Kind.ASSEMBLER, "object").then(Action.Kind.OFFLOAD, "object");
+        last = backend.then(Action.Kind.ASSEMBLER, code).then(Action.Kind.OFFLOAD, code);
         bundled.add(last);
         cubins.add(last);
       }
@@ -96,20 +105,27 @@ final class Actions {
     if (!binary) {
       return null;
     }
-    Action fatbin = Action.bundle(Action.Kind.LINKER, bundled, "cuda-fatbin");
-    fatbins.add(fatbin);
-    return pipeline.rdc() && pipeline.complete()
+    Action fatbin =
+        shape.bitcode()
+            ? null
+            : Action.bundle(
+                Action.Kind.LINKER,
+                bundled,
+                shape.offload() == Offload.HIP ? "hip-fatbin" : "cuda-fatbin");
+    if (fatbin != null) {
+      fatbins.add(fatbin);
+    }
+    return shape.packaged() && pipeline.complete()
         ? Action.bundle(Action.Kind.CLANG_OFFLOAD_PACKAGER, cubins, "image")
         : fatbin;
   }
 
-  private static Action compile(Source source, @Nullable GpuArch arch) {
-    String preprocessed =
-        source.language() == Language.C
-            ? "cpp-output"
-            : source.language().clangName() + "-cpp-output";
-    return Action.input(source, arch)
-        .then(Action.Kind.PREPROCESSOR, preprocessed)
+  private static Action compile(Source source, Shape shape, @Nullable GpuArch arch) {
+    String type = shape.offload() == Offload.HIP ? "hip" : source.language().clangName();
+    return Action.input(source, type, shape.offload(), arch)
+        .then(
+            Action.Kind.PREPROCESSOR,
+            source.language() == Language.C ? "cpp-output" : type + "-cpp-output")
         .then(Action.Kind.COMPILER, "ir");
   }
 }

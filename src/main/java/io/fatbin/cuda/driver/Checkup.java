@@ -11,9 +11,12 @@ import io.fatbin.cuda.model.CuidPolicy;
 import io.fatbin.cuda.model.Emit;
 import io.fatbin.cuda.model.Mode;
 import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.toolchain.Machine;
+import io.fatbin.cuda.toolchain.Nvcc;
 import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.Toolkit;
 import java.io.IOException;
@@ -42,7 +45,7 @@ public final class Checkup {
     Request.Compilation options = request.compilation();
     // The user's own flags are left out: their paths start in another folder.
     Request.Flags none =
-        new Request.Flags(List.of(), List.of(), List.of(), new TreeMap<>(), List.of());
+        new Request.Flags(List.of(), List.of(), List.of(), List.of(), new TreeMap<>(), List.of());
     CudaRuntime runtime =
         request.linking().runtime() == CudaRuntime.SHARED ? CudaRuntime.SHARED : CudaRuntime.STATIC;
     this.trial =
@@ -55,6 +58,7 @@ public final class Checkup {
                     Mode.FULL,
                     Emit.BINARY,
                     request.pipeline().rdc(),
+                    request.pipeline().lto(),
                     CuidPolicy.parse("hash"),
                     true),
                 new Request.Compilation(
@@ -92,10 +96,12 @@ public final class Checkup {
     lines.add("Libraries: " + Words.join(toolkit.libraryFolders()));
     lines.add(
         "Compiler:  "
-            + toolchain.clang()
-            + (output.request().toolchain().clangPath() != null
-                ? ", from clangPath"
-                : ", the newest that fits"));
+            + toolchain.compiler()
+            + (toolchain.compiler() instanceof Nvcc
+                ? ""
+                : output.request().toolchain().clangPath() != null
+                    ? ", from clangPath"
+                    : ", the newest that fits"));
     toolchain.passedOver().forEach(reason -> lines.add("  Passed over: " + reason));
     lines.add(
         "Host:      "
@@ -124,6 +130,9 @@ public final class Checkup {
 
   /** Runs the built trial, and returns what it says of the GPU. */
   public String runTrial() {
+    if (!output.toolchain().platform().equals(Platform.of(Machine.processor()))) {
+      return "It is for another system, so it is not run.";
+    }
     Runner.Exit exit =
         output
             .toolchain()

@@ -19,11 +19,18 @@ import java.util.regex.Pattern;
 final class Diagnostics {
   private static final String INCLUDED_FROM = "In file included from ";
   private static final Pattern HEAD =
-      Pattern.compile("\\S.*?: (?:fatal )?(error|warning|note|remark): .*");
+      Pattern.compile(
+          "\\S.*?: (?:fatal )?(?:catastrophic )?(error|warning|note|remark)(?: #\\d+(?:-D)?)?: .*");
   private static final Pattern TALLY =
       Pattern.compile(
           "\\d+ (warning|error)s?( and \\d+ errors?)? generated.*|.*error: linker command"
-              + " failed.*");
+              + " failed.*|\\d+ (catastrophic )?errors? detected in the compilation of .*|Remark:"
+              + " The warnings can be suppressed.*|[cC]ompilation terminated\\.");
+
+  /** Where nvcc's front end says that something is. */
+  private static final Pattern NVCC_PLACE =
+      Pattern.compile("(?m)^(\\S.*?)\\((\\d+)\\): (?=(catastrophic )?error|warning|note|remark)");
+
   private static final Pattern RELATIVE_PLACE =
       Pattern.compile(
           "(?m)^(" + INCLUDED_FROM + ")?([^/\\s][^:\\n]*)(?=:\\d+:|: (?:error|warning):)");
@@ -61,7 +68,7 @@ final class Diagnostics {
             .thenComparing(message -> message.label().variant()));
     Map<String, Diagnostic> merged = new LinkedHashMap<>();
     for (Summary.Message message : ordered) {
-      for (String block : split(message.text())) {
+      for (String block : split(NVCC_PLACE.matcher(message.text()).replaceAll("$1:$2: "))) {
         boolean located = block.lines().anyMatch(line -> HEAD.matcher(line).matches());
         boolean warning = block.contains("warning");
         boolean error = message.failed() && (block.contains("error") || !located || !warning);

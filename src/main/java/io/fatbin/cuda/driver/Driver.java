@@ -1,6 +1,11 @@
 package io.fatbin.cuda.driver;
 
-import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.Context;
+import io.fatbin.cuda.driver.compile.OutputPaths;
+import io.fatbin.cuda.driver.compile.Shape;
+import io.fatbin.cuda.driver.compile.Translator;
+import io.fatbin.cuda.driver.flags.Translation;
 import io.fatbin.cuda.driver.link.Library;
 import io.fatbin.cuda.driver.link.LinkPlan;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
@@ -11,16 +16,18 @@ import io.fatbin.cuda.model.CuidPolicy;
 import io.fatbin.cuda.model.Embedded;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.toolchain.Nvcc;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Plans one output: its sources, its actions and their jobs. */
@@ -30,23 +37,24 @@ final class Driver {
   private final Toolchain toolchain;
   private final OutputPaths paths;
   private final List<Source> sources;
-  private final ClangCommands clang;
+  private final CompilePlan plan;
+  private final Map<Language, Translator> translators = new TreeMap<>();
 
   Driver(Context context, Output output, OutputPaths paths) {
-    this.paths = paths;
     this.context = context;
-    this.request = output.request();
     this.toolchain = output.toolchain();
-    FlagRules.check(request);
-    this.sources = SourceScanner.scan(context.project(), request.sources());
-    this.clang = new ClangCommands(context, request, toolchain);
+    this.request = Translation.of(output.request(), toolchain.compiler() instanceof Nvcc);
+    this.paths = paths;
+    this.plan = new CompilePlan(context, request, toolchain, paths);
+    this.sources = SourceScanner.scan(plan);
     Request.Pipeline pipeline = request.pipeline();
-    if (pipeline.rdc() && pipeline.complete()) {
-      LinkerWrapper.checkRelocatable(toolchain.targets());
-    }
+    LinkerWrapper.check(
+        request,
+        toolchain,
+        sources.stream().anyMatch(source -> translator(source).shape().relocatable()));
     if (pipeline.rdc()
         && pipeline.cuid().kind() == CuidPolicy.Kind.FIXED
-        && sources.stream().filter(Driver::isCuda).count() > 1) {
+        && sources.stream().filter(this::offloads).count() > 1) {
       throw new BuildException(
           "cuid is fixed, but with rdc each source needs an ID of its own, or their file-local"
               + " device variables collide.\n"
@@ -69,19 +77,20 @@ final class Driver {
   }
 
   List<String> editorLine(Source source) {
-    return clang.editorLine(source);
+    return translator(source).editorLine(source);
   }
 
   /** Equal only for drivers whose compile jobs are equal. */
   String compileFingerprint() {
-    Set<Language> languages = new TreeSet<>();
+
     Digest digest = new Digest().add(request.compiled()).add(toolchain.identity());
     for (Source source : sources) {
       digest.add(source.name());
-      languages.add(source.language());
+      translator(source);
     }
+    translators.values().forEach(translator -> digest.add(translator.identity()));
     boolean random = request.pipeline().cuid().kind() == CuidPolicy.Kind.RANDOM;
-    return digest.add(clang.identity(languages)).add(random ? context.session() : "").finish();
+    return digest.add(random ? context.session() : "").finish();
   }
 
   String linkFingerprint() {
@@ -98,7 +107,7 @@ final class Driver {
       List<Path> images,
       List<Path> fatbins,
       List<Path> host,
-      List<Path> relocatable,
+      Map<Path, Shape> relocatable,
       List<Path> checks) {
     List<Path> of(Stage stage) {
       return switch (stage) {
@@ -114,23 +123,20 @@ final class Driver {
   Compiled addCompileJobs(Graph graph) {
     Actions actions = actions();
 
-    JobBuilder jobs =
-        new JobBuilder(
-            context.project().directory(),
-            request,
-            paths,
-            clang,
-            new CudaTools(toolchain.programs(), request.compilation()),
-            graph);
+    JobBuilder jobs = new JobBuilder(plan, this::translator, graph);
     graph.sweep(paths::isCompiled);
-    boolean relocatable = request.pipeline().rdc() && request.pipeline().complete();
+    List<Path> images = jobs.results(actions.images());
+    List<Path> fatbins = jobs.results(actions.fatbins());
+    List<Path> host = jobs.results(actions.hostResults());
+    Map<Path, Shape> relocatable = new LinkedHashMap<>();
+    for (int i = 0; i < host.size(); i++) {
+      Shape shape = translator(sources.get(i)).shape();
+      if (shape.relocatable()) {
+        relocatable.put(host.get(i), shape);
+      }
+    }
     return new Compiled(
-        jobs.results(actions.images()),
-        jobs.results(actions.fatbins()),
-        jobs.results(actions.hostResults()),
-        jobs.results(
-            actions.hostResults().stream().filter(action -> relocatable && action.cuda()).toList()),
-        jobs.launchChecks(actions.hostResults()));
+        images, fatbins, host, relocatable, jobs.launchChecks(actions.hostResults()));
   }
 
   void addLink(Graph graph, Compiled compiled, Map<String, Library> libraries) {
@@ -149,8 +155,18 @@ final class Driver {
                 libraries)));
   }
 
+  List<DeviceFiles> deviceFiles(Path scratch) {
+    List<DeviceFiles> files = new ArrayList<>();
+    for (Source source : sources.stream().filter(this::offloads).toList()) {
+      toolchain
+          .targets()
+          .forEach(target -> files.add(DeviceFiles.of(plan, source, target.arch(), scratch)));
+    }
+    return files;
+  }
+
   boolean hasDeviceCode() {
-    return sources.stream().anyMatch(Driver::isCuda);
+    return sources.stream().anyMatch(this::offloads);
   }
 
   /** The device images of one kind, by the names of their resources. */
@@ -166,6 +182,15 @@ final class Driver {
                   .map(target -> "." + target.arch() + ".cubin")
                   .toList();
         };
+    if (kind != Embedded.LIBRARY
+        && (sources.stream().anyMatch(source -> translator(source).shape().bitcode())
+            || (toolchain.toolkit().offload() == Offload.HIP && kind != Embedded.FATBIN))) {
+      throw new BuildException(
+          "embed asks for "
+              + Words.of(kind)
+              + ", which this build does not make.\n"
+              + "For AMD GPUs there is only fatbin; with lto, or HIP's rdc, only library.");
+    }
     if (kind != Embedded.LIBRARY && (suffixes.isEmpty() || !hasDeviceCode())) {
       throw new BuildException(
           "embed asks for "
@@ -175,7 +200,7 @@ final class Driver {
     }
     Map<String, Path> images = new TreeMap<>();
     for (Source source : sources) {
-      for (String suffix : isCuda(source) ? suffixes : List.<String>of()) {
+      for (String suffix : offloads(source) ? suffixes : List.<String>of()) {
         images.put(
             source.name().replaceFirst("\\.[^.]*$", "") + (kind == Embedded.PTX ? ".ptx" : suffix),
             paths.device(source, suffix));
@@ -185,10 +210,16 @@ final class Driver {
   }
 
   private Actions actions() {
-    return new Actions(request.pipeline(), toolchain.targets(), sources);
+    return new Actions(
+        request.pipeline(), toolchain.targets(), sources, source -> translator(source).shape());
   }
 
-  private static boolean isCuda(Source source) {
-    return source.language() == Language.CUDA;
+  private Translator translator(Source source) {
+    return translators.computeIfAbsent(
+        source.language(), language -> Translators.of(plan, language));
+  }
+
+  private boolean offloads(Source source) {
+    return translator(source).shape().offload() != Offload.NONE;
   }
 }

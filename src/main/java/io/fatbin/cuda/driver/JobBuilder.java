@@ -6,15 +6,16 @@ import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.DeviceNames;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.OffloadImage;
-import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.Shape;
+import io.fatbin.cuda.driver.compile.Translator;
+import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.LaunchCheck;
-import io.fatbin.cuda.driver.device.PtxRepairs;
 import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -24,35 +25,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
-/**
- * Makes the jobs that carry out an output's compile actions. One clang command covers the phases
- * from the input to the back end, and on the host the assembler too.
- */
+/** Makes the jobs that carry out an output's compile actions, with each source's translator. */
 final class JobBuilder {
-  private final Path directory;
-  private final Request.Pipeline pipeline;
-  private final boolean mendsPtx;
-  private final OutputPaths paths;
-  private final ClangCommands clang;
-  private final CudaTools tools;
+  private final CompilePlan plan;
+  private final Function<Source, Translator> translators;
   private final Graph graph;
   private final Map<Action, Path> results = new HashMap<>();
 
-  JobBuilder(
-      Path directory,
-      Request request,
-      OutputPaths paths,
-      ClangCommands clang,
-      CudaTools tools,
-      Graph graph) {
-    this.directory = directory;
-    this.pipeline = request.pipeline();
-    this.mendsPtx = PtxRepairs.needed(request);
-    this.paths = paths;
-    this.clang = clang;
-    this.tools = tools;
+  JobBuilder(CompilePlan plan, Function<Source, Translator> translators, Graph graph) {
+    this.plan = plan;
+    this.translators = translators;
     this.graph = graph;
   }
 
@@ -65,97 +51,81 @@ final class JobBuilder {
     return files;
   }
 
-  /** Adds the launch check of each object that embeds a fatbin, and returns the checks' outputs. */
+  /** Adds the launch check of each object with finished device code, and returns their outputs. */
   List<Path> launchChecks(List<Action> objects) {
     List<Path> lists = new ArrayList<>();
-    for (Action action : objects) {
-      Optional<Action> fatbin =
-          embedded(action).filter(bundle -> bundle.kind() == Action.Kind.LINKER);
-      if (fatbin.isPresent() && pipeline.launchCheck()) {
-        lists.add(launchCheck(action.source(), result(action), images(fatbin.get())));
+    for (Action action : plan.request().pipeline().launchCheck() ? objects : List.<Action>of()) {
+      Optional<Action> bundle = embedded(action);
+      if (bundle.isPresent() && !translators.apply(action.source()).shape().relocatable()) {
+        lists.add(launchCheck(action.source(), result(action), images(bundle.get())));
       }
     }
     return lists;
   }
 
+  /** One command may cover several phases, such as those from the input to the back end. */
   private Path result(Action action) {
     Path known = results.get(action);
     if (known == null) {
-      known = action.device() ? device(action) : host(action);
+      Translator translator = translators.apply(action.source());
+      known =
+          action.device()
+              ? device((Translator.Offloading) translator, action)
+              : translator.host(
+                  graph,
+                  action.source(),
+                  embedded(action).map(this::result).orElse(null),
+                  action.kind() == Action.Kind.ASSEMBLER);
       results.put(action, known);
     }
     return known;
   }
 
-  private Path host(Action action) {
-    boolean assemble = action.kind() == Action.Kind.ASSEMBLER;
-    Path embedded = embedded(action).map(this::result).orElse(null);
-    return add(
-        clang.host(
-            action.source(),
-            embedded,
-            assemble,
-            paths.host(action.source(), assemble ? ".o" : ".s")));
-  }
-
-  private Path device(Action action) {
+  private Path device(Translator.Offloading translator, Action action) {
     Source source = action.source();
     return switch (action.kind()) {
-      case BACKEND -> ptx(source, action.arch().orElseThrow());
-      case ASSEMBLER -> {
-        GpuArch arch = action.arch().orElseThrow();
-        yield add(
-            tools.assemble(
-                source.name(),
-                arch,
-                pipeline.rdc(),
-                result(action.inputs().get(0)),
-                paths.device(source, "." + arch + ".cubin")));
-      }
-      case LINKER ->
-          add(tools.bundle(source.name(), images(action), paths.device(source, ".fatbin")));
-      case CLANG_OFFLOAD_PACKAGER -> offloadPackage(source, images(action));
+      case BACKEND -> translator.device(graph, source, action.arch().orElseThrow());
+      case ASSEMBLER ->
+          translator.assemble(
+              graph, source, action.arch().orElseThrow(), () -> result(action.inputs().get(0)));
+      case LINKER -> translator.bundle(graph, source, images(action));
+      case CLANG_OFFLOAD_PACKAGER -> offloadPackage(translator.shape(), action);
       default -> result(action.inputs().get(0));
     };
   }
 
-  private Path ptx(Source source, GpuArch arch) {
-    Path ptx = paths.device(source, "." + arch + ".ptx");
-    if (!mendsPtx) {
-      return add(clang.device(source, arch, ptx));
+  /**
+   * Bitcode comes with its symbols, read from its text, so that a link can tell whether it is
+   * needed.
+   */
+  private Path offloadPackage(Shape shape, Action action) {
+    List<Image> images = images(action);
+    List<Path> inputs = new ArrayList<>(images.stream().map(Image::file).toList());
+    for (Action image : shape.bitcode() ? action.inputs() : List.<Action>of()) {
+      inputs.add(result(image.inputs().get(0).inputs().get(0)));
     }
-    Path raw = add(clang.device(source, arch, paths.device(source, "." + arch + ".s")));
-    return add(
+    return graph.output(
         new Step(
-            new Label("mend", source.name(), arch.toString()),
-            "",
-            List.of(raw),
-            List.of(ptx),
-            outputs -> {
-              Files.writeString(
-                  outputs.get(0),
-                  PtxRepairs.mend(Files.readString(directory.resolve(raw), ISO_8859_1)),
-                  ISO_8859_1);
-              return "";
-            }));
-  }
-
-  private Path offloadPackage(Source source, List<CudaTools.Image> cubins) {
-    List<Path> inputs = cubins.stream().map(CudaTools.Image::file).toList();
-    return add(
-        new Step(
-            new Label("bundle", source.name(), "device link"),
-            "",
+            new Label("bundle", action.source().name(), "device link"),
+            shape.offload().name(),
             inputs,
-            List.of(paths.device(source, ".offload")),
+            List.of(plan.paths().device(action.source(), ".offload")),
             outputs -> {
               try (OutputStream out = Files.newOutputStream(outputs.get(0))) {
-                for (CudaTools.Image cubin : cubins) {
+                for (int i = 0; i < images.size(); i++) {
+                  Map<String, String> symbols =
+                      shape.bitcode()
+                          ? IrText.symbols(
+                              Files.readString(
+                                  plan.directory().resolve(inputs.get(images.size() + i)),
+                                  ISO_8859_1))
+                          : Map.of();
                   out.write(
-                      new OffloadImage(
-                              OffloadImage.CUDA_TRIPLE,
-                              cubin.arch().toString(),
-                              Bytes.of(directory.resolve(cubin.file())))
+                      OffloadImage.of(
+                              shape.offload(),
+                              images.get(i).arch(),
+                              symbols,
+                              Bytes.of(plan.directory().resolve(inputs.get(i))))
                           .encode());
                 }
               }
@@ -163,35 +133,38 @@ final class JobBuilder {
             }));
   }
 
-  private Path launchCheck(Source source, Path object, List<CudaTools.Image> bundled) {
-    Map<GpuArch, CudaTools.Image> images = new TreeMap<>();
+  private Path launchCheck(Source source, Path object, List<Image> bundled) {
+    Map<GpuArch, Image> images = new TreeMap<>();
     List<Path> inputs = new ArrayList<>(List.of(object));
-    for (CudaTools.Image image : bundled) {
+    for (Image image : bundled) {
       if (images.putIfAbsent(image.arch(), image) == null) {
         inputs.add(image.file());
       }
     }
     String subject = source.path().toString();
-    return add(
+    Path directory = plan.directory();
+    return graph.output(
         new Step(
             new Label("check", source.name(), ""),
             subject,
             inputs,
-            List.of(paths.host(source, ".names")),
-            outputs ->
-                LaunchCheck.run(
-                    subject,
-                    DeviceNames.registeredBy(new Elf(Bytes.of(directory.resolve(object)))),
-                    List.copyOf(images.values()),
-                    directory,
-                    outputs.get(0))));
+            List.of(plan.paths().host(source, ".names")),
+            outputs -> {
+              Bytes bytes = Bytes.of(directory.resolve(object));
+              return LaunchCheck.run(
+                  subject,
+                  Elf.matches(bytes) ? DeviceNames.registeredBy(new Elf(bytes)) : Set.of(),
+                  List.copyOf(images.values()),
+                  directory,
+                  outputs.get(0));
+            }));
   }
 
-  private List<CudaTools.Image> images(Action bundle) {
-    List<CudaTools.Image> images = new ArrayList<>();
+  private List<Image> images(Action bundle) {
+    List<Image> images = new ArrayList<>();
     for (Action image : bundle.inputs()) {
       images.add(
-          new CudaTools.Image(
+          new Image(
               image.arch().orElseThrow(),
               image.inputs().get(0).kind() == Action.Kind.ASSEMBLER,
               result(image)));
@@ -206,10 +179,5 @@ final class JobBuilder {
       action = action.inputs().get(0);
     }
     return action.inputs().stream().skip(1).findFirst();
-  }
-
-  private Path add(Job job) {
-    graph.add(job);
-    return job.outputs().get(0);
   }
 }

@@ -2,6 +2,8 @@ package io.fatbin.cuda.driver;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fatbin.cuda.driver.compile.Context;
+import io.fatbin.cuda.driver.compile.OutputPaths;
 import io.fatbin.cuda.driver.link.Library;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
@@ -123,6 +125,15 @@ public final class ModulePlan {
     return context;
   }
 
+  /** What the sources have been compiled to. The commands among it write into a folder. */
+  public List<DeviceFiles> deviceFiles(Path scratch) {
+    Set<String> names = new HashSet<>();
+    return drivers.stream()
+        .filter(driver -> names.add(driver.request().name()))
+        .flatMap(driver -> driver.deviceFiles(scratch).stream())
+        .toList();
+  }
+
   public boolean hasDeviceCode(Request request) {
     return driver(request).hasDeviceCode();
   }
@@ -158,7 +169,7 @@ public final class ModulePlan {
               .texts()
               .forEach(
                   (file, text) -> lines.add("# " + file + ": " + text.strip().replace('\n', ' ')));
-          lines.add(command.quoted());
+          command.calls().forEach(call -> lines.add(call.quoted()));
         } else {
           lines.add("# " + each.label());
         }

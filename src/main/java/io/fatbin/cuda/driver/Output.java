@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver;
 
+import io.fatbin.cuda.driver.compile.OutputPaths;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Words;

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.driver;
 
-import io.fatbin.cuda.binary.OffloadImage;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,7 +43,7 @@ final class PhasePrinter {
             ? "\"" + action.source().path() + "\""
             : inputs.toString();
     String where =
-        offload || !action.cuda()
+        offload || action.offload() == Offload.NONE
             ? ""
             : ", (" + side(action) + action.arch().map(arch -> ", " + arch).orElse("") + ")";
     numbers.put(action, lines.size());
@@ -53,12 +53,12 @@ final class PhasePrinter {
   }
 
   private static String side(Action action) {
-    return action.device() ? "device-cuda" : "host-cuda";
+    return (action.device() ? "device-" : "host-") + Words.of(action.offload());
   }
 
   private String triple(Action action) {
     return action.device()
-        ? OffloadImage.CUDA_TRIPLE + action.arch().map(arch -> ":" + arch).orElse("")
+        ? action.offload().triple() + action.arch().map(arch -> ":" + arch).orElse("")
         : hostTriple;
   }
 }

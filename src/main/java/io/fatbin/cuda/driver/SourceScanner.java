@@ -1,25 +1,28 @@
 package io.fatbin.cuda.driver;
 
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.engine.TreeScanner;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.PatternSyntaxException;
-import org.codehaus.plexus.util.DirectoryScanner;
 
 /** Lists the sources of an output. */
 final class SourceScanner {
   private SourceScanner() {}
 
   /** The sources in the order of their names, which is the link order. Never empty. */
-  static List<Source> scan(Project project, Request.Sources where) {
+  static List<Source> scan(CompilePlan plan) {
+    Project project = plan.context().project();
+    Request.Sources where = plan.request().sources();
     Path folder = project.directory().resolve(where.directory()).normalize();
     if (!Files.isDirectory(folder)) {
       throw new BuildException(
@@ -27,8 +30,7 @@ final class SourceScanner {
               + folder
               + " does not exist.\nPut .cu files there, or set sourceDirectory.");
     }
-    DirectoryScanner scanner = new DirectoryScanner();
-    scanner.setBasedir(folder.toFile());
+    TreeScanner scanner = new TreeScanner(folder);
     if (!where.includes().isEmpty()) {
       scanner.setIncludes(where.includes().toArray(String[]::new));
     }
@@ -40,8 +42,9 @@ final class SourceScanner {
       excludes.add(folder.relativize(target) + "/**");
     }
     scanner.setExcludes(excludes.toArray(String[]::new));
+    List<String> names;
     try {
-      scanner.scan();
+      names = scanner.names();
     } catch (PatternSyntaxException e) {
       throw new BuildException(
           "includes or excludes has a regular expression that is not valid: "
@@ -51,14 +54,22 @@ final class SourceScanner {
               + ".",
           e);
     }
-    String[] names = scanner.getIncludedFiles();
-    Arrays.sort(names);
+
     List<Source> sources = new ArrayList<>();
     for (String name : names) {
       Optional<Language> language = Language.of(name);
-      if (language.isPresent()) {
+      // A project may keep its port to HIP beside its CUDA sources.
+      if (language.isPresent()
+          && (language.get() != Language.HIP
+              || plan.toolchain().toolkit().offload() == Offload.HIP)) {
         sources.add(new Source(where.directory().resolve(name), name, language.get()));
       }
+    }
+    if (sources.isEmpty() && names.stream().anyMatch(name -> Language.of(name).isPresent())) {
+      throw new BuildException(
+          "The sources in "
+              + folder
+              + " are HIP, but gpuArchs names no AMD GPU.\nSet it to archs such as gfx90a.");
     }
     if (sources.isEmpty()) {
       boolean filtered = !where.includes().isEmpty() || !where.excludes().isEmpty();

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.driver.compile.Context;
+import io.fatbin.cuda.driver.compile.OutputPaths;
+import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.link.LinkPlan;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.engine.Command;
@@ -19,6 +22,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -104,11 +109,12 @@ public final class TestPlan {
       // A framework's library has the main function.
       programs.put(subject.request().name(), List.of());
     }
-    List<Path> relocatable = new ArrayList<>(tests.relocatable());
+    Map<Path, Shape> relocatable = new HashMap<>(tests.relocatable());
     for (Path object : code.host()) {
       shared.add(hasMain(object) ? withoutMain(graph, object) : object);
-      if (code.relocatable().contains(object)) {
-        relocatable.add(shared.get(shared.size() - 1));
+      Shape shape = code.relocatable().get(object);
+      if (shape != null) {
+        relocatable.put(shared.get(shared.size() - 1), shape);
       }
     }
     List<Path> checks = new ArrayList<>(code.checks());
@@ -116,6 +122,10 @@ public final class TestPlan {
     programs.forEach(
         (name, own) -> {
           List<Path> objects = Stream.of(own, shared).flatMap(List::stream).toList();
+          Map<Path, Shape> shapes = new LinkedHashMap<>();
+          objects.stream()
+              .filter(relocatable::containsKey)
+              .forEach(object -> shapes.put(object, relocatable.get(object)));
           graph.add(
               LinkerWrapper.job(
                   new LinkPlan(
@@ -124,7 +134,7 @@ public final class TestPlan {
                       project,
                       OutputPaths.forTests(project).link(name),
                       objects,
-                      relocatable.stream().filter(objects::contains).toList(),
+                      shapes,
                       checks,
                       executable(name),
                       module.libraries(subject.request(), imports))));

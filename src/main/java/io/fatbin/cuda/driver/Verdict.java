@@ -16,6 +16,9 @@ import java.util.regex.Pattern;
 public final class Verdict {
   private static final int KILLED = 128 + 9;
 
+/** NVIDIA's tools do not say why a write failed. */
+private static final long LITTLE_SPACE = 1 << 20;
+
   private record Remedy(String verb, String symptom, String advice) {}
 
   /** The first that fits is given. */
@@ -24,16 +27,36 @@ public final class Verdict {
           new Remedy(
               "compile",
               "does not support __managed__",
-              "Allocate the variable with cudaMallocManaged instead."),
+              "Set compiler=nvcc, or allocate the variable with cudaMallocManaged."),
           new Remedy(
               "compile",
-              "reference to __global__ function|kernel launch from __device__",
-              "A launch from device code needs rdc=true and clang 22 or newer."),
+              "initialization is not supported for __shared__|invalid % escape in inline"
+                  + " assembly|unknown register name|__clang_cuda_runtime_wrapper.h.*\\n"
+                  + ".*error",
+              "Clang refuses this where nvcc does not. Change the source, or set compiler=nvcc."),
+          new Remedy(
+              "device-link",
+              "not declared __global__",
+              "With clang, a kernel that device code launches must be in the same source. Move it,"
+                  + " or set compiler=nvcc."),
           new Remedy(
               "compile",
-              "file not found",
+              "reference to __global__ function|kernel launch from __device__|separate compilation"
+                  + " mode",
+              "A launch from device code needs rdc=true, and nvcc or clang 22 or newer."),
+          new Remedy(
+              "compile",
+              "file not found|error: .*: No such file",
               "Add the header's folder to includeDirectories, or install the library that has it."),
+          new Remedy(
+              "compile",
+              "lld: error: undefined",
+              "Device code that calls into another source needs rdc=true."),
           new Remedy("compile", "", "Mend the source; the compiler's errors are above."),
+          new Remedy(
+              "assemble",
+              "\\.cuh?:\\d+.*error",
+              "Mend the source; the compiler's errors are above."),
           new Remedy(
               "assemble",
               "Unresolved extern",
@@ -50,7 +73,7 @@ public final class Verdict {
                   + " launchCheck=false turns this check off."),
           new Remedy(
               "device-link",
-              "Undefined reference",
+              "Undefined reference|undefined \\w* ?symbol",
               "Add the source or the library that defines it, built with rdc=true."),
           new Remedy(
               "link",
@@ -85,7 +108,7 @@ public final class Verdict {
    * @return the error to end with, if a job failed
    */
   public static Optional<BuildException> report(
-      Summary summary, Path directory, Toolchain toolchain, Reporter reporter) {
+      Summary summary, Project project, Toolchain toolchain, Reporter reporter) { Path directory = project.directory();
     for (Diagnostics.Diagnostic diagnostic : Diagnostics.merge(summary.messages(), directory)) {
       String text = Demangler.apply(diagnostic.render(), toolchain);
       if (diagnostic.error()) {
@@ -104,17 +127,20 @@ public final class Verdict {
               + " "
               + failure.label().subject()
               + ". "
-              + remedy(failure));
+              + remedy(failure, directory.resolve(project.buildDirectory())));
     }
     return lines.isEmpty()
         ? Optional.empty()
         : Optional.of(new BuildException(String.join("\n", lines)));
   }
 
-  private static String remedy(Summary.Message failure) {
+  private static String remedy(Summary.Message failure, Path directory) {
     if (failure.exitCode() == KILLED || failure.text().contains("command: Killed")) {
       return "The tool was killed, most likely because memory ran out. Lower jobs (-Dcuda.jobs=1),"
           + " or add memory.";
+    }
+    if (failure.text().contains("No space left") || directory.toFile().getUsableSpace() < LITTLE_SPACE) {
+      return "The disk is full. Free some space, and build again.";
     }
     for (Remedy remedy : REMEDIES) {
       if (remedy.verb().equals(failure.label().verb())

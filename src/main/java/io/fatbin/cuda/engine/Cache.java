@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class Cache {
   private static final String FOLDER = "cuda-maven-plugin-v1";
+  private static final String PLACEHOLDER = "/<cache>/";
   private static final int OUTCOMES_PER_ENTRY = 24;
   private static final long TOUCH_AFTER_MILLIS = TimeUnit.HOURS.toMillis(1);
 
@@ -70,6 +71,21 @@ public final class Cache {
         && path.getName(path.getNameCount() - 3).toString().equals(FOLDER);
   }
 
+  /** A text without the place of this cache and its neighbours, which differs between machines. */
+  public String portable(String text) {
+    return text.replace(prefix(), PLACEHOLDER);
+  }
+
+  /** The reverse of {@link #portable}. */
+  String local(String text) {
+    return text.replace(PLACEHOLDER, prefix());
+  }
+
+  /** How the paths of the plugin's own folders in the cache directory begin. */
+  String prefix() {
+    return root.resolveSibling("cuda-maven-plugin-").toString();
+  }
+
   /** A place for small generated files, which are never evicted. */
   public Path supportFolder(String name) {
     return root.resolve("support").resolve(name);
@@ -92,7 +108,7 @@ public final class Cache {
     return !first.orElse(who).equals(who);
   }
 
-  boolean keepsResults() {
+  public boolean keepsResults() {
     return keepsResults;
   }
 
@@ -157,6 +173,28 @@ public final class Cache {
       return true;
     } catch (IOException e) {
       return false;
+    }
+  }
+
+  boolean putBlob(byte[] content, String digest) {
+    try {
+      written.addAndGet(content.length);
+      WholeFile.write(blob(digest), content);
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** A blob's content, unless it is gone, damaged or too large. */
+  Optional<byte[]> readBlob(String digest, int mostBytes) {
+    try {
+      return Files.size(blob(digest)) > mostBytes
+          ? Optional.empty()
+          : Optional.of(Files.readAllBytes(blob(digest)))
+              .filter(content -> Digest.of(content).equals(digest));
+    } catch (IOException e) {
+      return Optional.empty();
     }
   }
 

@@ -6,79 +6,127 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job that runs a program, without a shell, in the module's folder.
+ * A job that runs programs one after another, without a shell, in the module's folder.
  *
- * @param arguments one that equals an output is redirected to a temporary name while the program
- *     runs, so that an output is whole or absent
  * @param texts small files that are written first, such as response files
- * @param discovery reads further inputs from the program's standard output
+ * @param scratch files that are deleted afterwards
+ * @param discovery reads further inputs from the programs' standard output
  * @param shortcut a faster way to the same outputs
  */
 public record Command(
     Label label,
-    Tool tool,
-    List<String> arguments,
+    List<Call> calls,
     List<Path> inputs,
     List<Path> outputs,
     Map<Path, String> texts,
+    List<Path> scratch,
     @Nullable Discovery discovery,
     @Nullable Shortcut shortcut)
     implements Task {
+  /**
+   * One run of a program.
+   *
+   * @param arguments one that equals an output is redirected to a temporary name while the program
+   *     runs, so that an output is whole or absent
+   */
+  public record Call(Tool tool, List<String> arguments) {
+    /** The program and its arguments. */
+    public List<String> line() {
+      List<String> line = new ArrayList<>(List.of(tool.executable().toString()));
+      line.addAll(arguments);
+      return line;
+    }
+
+    /** The line as one would type it into a shell. */
+    public String quoted() {
+      StringJoiner text = new StringJoiner(" ");
+      for (String word : line()) {
+        text.add(word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
+      }
+      return text.toString();
+    }
+  }
 
   public Command(
       Label label, Tool tool, List<String> arguments, List<Path> inputs, List<Path> outputs) {
-    this(label, tool, arguments, inputs, outputs, Map.of(), null, null);
+    this(
+        label,
+        List.of(new Call(tool, arguments)),
+        inputs,
+        outputs,
+        Map.of(),
+        List.of(),
+        null,
+        null);
   }
 
   public Command withText(Path file, String text) {
     Map<Path, String> all = new TreeMap<>(texts);
     all.put(file, text);
-    return new Command(label, tool, arguments, inputs, outputs, all, discovery, shortcut);
+    return new Command(label, calls, inputs, outputs, all, scratch, discovery, shortcut);
+  }
+
+  public Command withScratch(List<Path> more) {
+    return new Command(
+        label, calls, inputs, outputs, texts, joined(scratch, more), discovery, shortcut);
   }
 
   public Command withDiscovery(Discovery next) {
-    return new Command(label, tool, arguments, inputs, outputs, texts, next, shortcut);
+    return new Command(label, calls, inputs, outputs, texts, scratch, next, shortcut);
   }
 
   public Command withShortcut(Shortcut next) {
-    return new Command(label, tool, arguments, inputs, outputs, texts, discovery, next);
+    return new Command(label, calls, inputs, outputs, texts, scratch, discovery, next);
   }
 
-  /** This command with more arguments at its end. */
+  /** This command, and then a program that turns its outputs into others. */
+  public Command then(Tool tool, List<String> arguments, List<Path> results) {
+    return new Command(
+        label,
+        joined(calls, List.of(new Call(tool, arguments))),
+        inputs,
+        results,
+        texts,
+        joined(scratch, outputs),
+        discovery,
+        shortcut);
+  }
+
+  /** This command with more arguments for its first program. */
   public Command plus(List<String> more) {
-    List<String> all = new ArrayList<>(arguments);
-    all.addAll(more);
-    return new Command(label, tool, all, inputs, outputs, texts, discovery, shortcut);
-  }
-
-  /** The program and its arguments. */
-  public List<String> line() {
-    List<String> line = new ArrayList<>(List.of(tool.executable().toString()));
-    line.addAll(arguments);
-    return line;
-  }
-
-  /** The line as one would type it into a shell. */
-  public String quoted() {
-    StringJoiner text = new StringJoiner(" ");
-    for (String word : line()) {
-      text.add(word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
-    }
-    return text.toString();
+    List<Call> all = new ArrayList<>(calls);
+    all.set(0, new Call(calls.get(0).tool(), joined(calls.get(0).arguments(), more)));
+    return new Command(label, all, inputs, outputs, texts, scratch, discovery, shortcut);
   }
 
   @Override
-  public String recipe() {
-    return new Digest()
-        .add(tool.identity())
-        .add(tool.environment().isEmpty() ? "" : new TreeMap<>(tool.environment()).toString())
-        .addAll(arguments)
-        .addAll(texts.values())
+  public String recipe(UnaryOperator<String> spelling) {
+    Digest digest = new Digest();
+    for (Call call : calls) {
+      Tool tool = call.tool();
+      digest.add(
+          spelling.apply(
+              tool.executable()
+                  + tool.identity()
+                  + (tool.environment().isEmpty()
+                      ? ""
+                      : new TreeMap<>(tool.environment()).toString())));
+      digest.add(call.arguments().size() + spelling.apply(String.join("\0", call.arguments())));
+    }
+    return digest
+        .add(spelling.apply(String.join("\0", texts.values())))
         .add(shortcut == null ? "" : shortcut.influence())
         .addAll(outputs)
         .finish();
+  }
+
+  private static <T> List<T> joined(List<T> first, List<T> second) {
+    List<T> all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
   }
 }

@@ -3,6 +3,7 @@ package io.fatbin.cuda.engine;
 import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Settings;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -48,10 +49,22 @@ public final class Engine {
       Collection<Path> wanted = plan.fill(graph);
       loadState();
       FileFacts files = new FileFacts(workspace.directory(), state.facts());
-      try (Workers workers = new Workers(settings.jobs(), workspace.slots(), trace)) {
+      // The marker outlasts a build that is killed.
+      Path running = workspace.stateDirectory().resolve("running");
+      if (Files.exists(running)) {
+        Orphans.stop(workspace.stateDirectory());
+      }
+      Files.write(running, new byte[0]);
+      try (RemoteCache remote =
+              workspace
+                  .remote()
+                  .map(server -> new RemoteCache(server, workspace, files, reporter))
+                  .orElse(null);
+          Workers workers = new Workers(settings.jobs(), workspace.slots(), trace)) {
         Scheduler scheduler =
-            new Scheduler(graph, workspace, settings, reporter, state, files, workers);
+            new Scheduler(graph, workspace, settings, reporter, state, files, workers, remote);
         Summary summary = scheduler.run(wanted);
+        Files.deleteIfExists(running);
         sweep(graph);
         if (summary.run() > 0) {
           trace.write(workspace.stateDirectory().resolveSibling("trace.json"));

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /** Sole use of a folder, against other processes and other threads. */
-final class FolderLock implements AutoCloseable {
+public final class FolderLock implements AutoCloseable {
   private static final long RETRY_MILLIS = 20;
 
   private final FileChannel channel;
@@ -16,7 +16,7 @@ final class FolderLock implements AutoCloseable {
     this.channel = channel;
   }
 
-  static FolderLock acquire(Path folder) throws IOException {
+  public static FolderLock acquire(Path folder) throws IOException {
     Path file = folder.resolve("lock");
     WholeFile.createParent(file);
     FileChannel channel =

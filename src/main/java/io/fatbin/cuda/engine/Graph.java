@@ -29,6 +29,12 @@ public final class Graph {
     jobs.add(job);
   }
 
+  /** Adds a job, and returns its first output. */
+  public Path output(Job job) {
+    add(job);
+    return job.outputs().get(0);
+  }
+
   /** Has the matching outputs of earlier builds deleted, unless a job of this graph makes them. */
   public void sweep(Predicate<Path> outputs) {
     swept.add(outputs);

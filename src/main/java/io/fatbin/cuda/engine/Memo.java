@@ -73,6 +73,16 @@ final class Memo {
     return Optional.empty();
   }
 
+  /** Deletes what the task wrote last time, and no job writes now. */
+  void deleteFormerOutputs(Task task, Graph graph) throws IOException {
+    Outcome last = state.outcome(task);
+    for (Outcome.Product product : last == null ? List.<Outcome.Product>of() : last.products()) {
+      if (graph.producer(product.path()) == null) {
+        Files.deleteIfExists(workspace.directory().resolve(product.path()));
+      }
+    }
+  }
+
   /** Copies the task's outputs from the cache, if it has them. */
   Optional<Outcome> restore(Attempt attempt) throws IOException {
     if (cache.keepsResults()) {

@@ -13,6 +13,10 @@ final class Node {
   boolean finished;
   boolean expanded;
   boolean anticipated;
+
+  /** Whether the remote cache has been asked, or cannot know the result of a job that ran here. */
+  boolean local;
+
   private final long millis;
   private long path = -1;
 

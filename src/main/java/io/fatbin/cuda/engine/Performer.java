@@ -31,9 +31,9 @@ final class Performer {
 
   private final Workspace workspace;
   private final FileFacts files;
-  private final Consumer<Command> onStart;
+  private final Consumer<Command.Call> onStart;
 
-  Performer(Workspace workspace, FileFacts files, Consumer<Command> onStart) {
+  Performer(Workspace workspace, FileFacts files, Consumer<Command.Call> onStart) {
     this.workspace = workspace;
     this.files = files;
     this.onStart = onStart;
@@ -124,19 +124,39 @@ final class Performer {
     return new Done(1, log, List.of(), false, 0);
   }
 
+  /** Runs a command's programs until one fails. */
+  private Runner.Exit call(Command command) throws IOException {
+    Runner.Exit all = new Runner.Exit(0, "", "");
+    try {
+      for (int i = 0; i < command.calls().size() && all.succeeded(); i++) {
+        Command.Call call = command.calls().get(i);
+        List<String> line = call.line();
+        for (Path output : command.outputs()) {
+          Collections.replaceAll(line, output.toString(), output + PARTIAL);
+        }
+        onStart.accept(call);
+        Runner.Exit exit =
+            workspace
+                .runner()
+                .run(
+                    line,
+                    workspace.directory(),
+                    call.tool().with(Orphans.mark(workspace.stateDirectory())).environment());
+        all = new Runner.Exit(exit.code(), all.out() + exit.out(), all.err() + exit.err());
+      }
+      return all;
+    } finally {
+      command.scratch().forEach(file -> workspace.directory().resolve(file).toFile().delete());
+    }
+  }
+
   private Done run(Command command, @Nullable Aid aid) throws IOException {
     for (Map.Entry<Path, String> text : command.texts().entrySet()) {
       WholeFile.write(
           workspace.directory().resolve(text.getKey()), text.getValue().getBytes(UTF_8));
     }
-    List<String> line = command.line();
-    for (Path output : command.outputs()) {
-      Collections.replaceAll(line, output.toString(), output + PARTIAL);
-    }
-    onStart.accept(command);
     long started = System.currentTimeMillis();
-    Runner.Exit exit =
-        workspace.runner().run(line, workspace.directory(), command.tool().environment());
+    Runner.Exit exit = call(command);
     long millis = System.currentTimeMillis() - started;
     Discovery discovery = command.discovery();
     if (discovery == null || !exit.succeeded()) {

@@ -14,7 +14,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 
-/** Runs real programs, and leaves none behind when the JVM is stopped. */
+/** Runs real programs. */
 public final class Processes implements Runner {
   private static final int MAX_OUT = 16 << 20;
   private static final int MAX_ERR = 1 << 20;
@@ -23,68 +23,44 @@ public final class Processes implements Runner {
   public Exit run(List<String> line, Path directory, Map<String, String> environment)
       throws IOException {
     ProcessBuilder builder = new ProcessBuilder(line).directory(directory.toFile());
-    for (Map.Entry<String, String> variable : environment.entrySet()) {
-      if (variable.getValue().isEmpty()) {
-        builder.environment().remove(variable.getKey());
-      } else {
-        builder.environment().put(variable.getKey(), variable.getValue());
-      }
-    }
     // The plugin reads what the tools print, so it must not be translated.
     builder.environment().put("LC_ALL", "C");
-    Process process = builder.start();
-    Thread hook = new Thread(() -> kill(process));
-    try {
-      Runtime.getRuntime().addShutdownHook(hook);
-      process.getOutputStream().close();
+    try (Child child = new Child()) {
+      Process process = child.start(builder, environment);
       FutureTask<String> err = new FutureTask<>(() -> drain(process.getErrorStream(), MAX_ERR));
       new Thread(err, "cuda-stderr").start();
       String out = drain(process.getInputStream(), MAX_OUT);
-      Exit exit = new Exit(process.waitFor(), out, err.get());
-      Runtime.getRuntime().removeShutdownHook(hook);
-      return exit;
+      return new Exit(process.waitFor(), out, err.get());
     } catch (InterruptedException e) {
       throw interrupted(e);
-    } catch (ExecutionException | IllegalStateException e) {
+    } catch (ExecutionException e) {
       throw new IOException(line.get(0) + " was stopped", e);
-    } finally {
-      kill(process);
     }
   }
 
   /** Runs a program with its output in a file. Returns its exit code, unless time ran out. */
-  public static OptionalInt runLogged(List<String> line, Path directory, Path log, Duration limit)
+  public static OptionalInt runLogged(
+      List<String> line, Path directory, Map<String, String> environment, Path log, Duration limit)
       throws IOException {
-    Process process =
-        new ProcessBuilder(line)
-            .directory(directory.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    Thread hook = new Thread(() -> kill(process));
-    try {
-      Runtime.getRuntime().addShutdownHook(hook);
-      process.getOutputStream().close();
-      boolean ended = process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);
-      Runtime.getRuntime().removeShutdownHook(hook);
-      return ended ? OptionalInt.of(process.exitValue()) : OptionalInt.empty();
+    try (Child child = new Child()) {
+      Process process =
+          child.start(
+              new ProcessBuilder(line)
+                  .directory(directory.toFile())
+                  .redirectErrorStream(true)
+                  .redirectOutput(log.toFile()),
+              environment);
+      return process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)
+          ? OptionalInt.of(process.exitValue())
+          : OptionalInt.empty();
     } catch (InterruptedException e) {
       throw interrupted(e);
-    } finally {
-      kill(process);
     }
   }
 
   static IOException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new IOException("The build was interrupted", cause);
-  }
-
-  private static void kill(Process process) {
-    if (process.isAlive()) {
-      process.descendants().forEach(ProcessHandle::destroyForcibly);
-      process.destroyForcibly();
-    }
   }
 
   private static String drain(InputStream stream, int limit) throws IOException {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,9 +29,14 @@ final class Scheduler {
    *
    * @param attempt null if the job is not ready, and only its helpers are being made
    * @param answers what its shortcut has been told
+   * @param cause the work for which it has waited last
    */
   private record Pending(
-      Node node, Memo.@Nullable Attempt attempt, long priority, List<Optional<Aid>> answers) {}
+      Node node,
+      Memo.@Nullable Attempt attempt,
+      long priority,
+      List<Optional<Aid>> answers,
+      Trace.@Nullable Span cause) {}
 
   private final Graph graph;
   private final Workspace workspace;
@@ -41,6 +47,8 @@ final class Scheduler {
   private final Memo memo;
   private final Performer performer;
   private final Workers workers;
+  private final @Nullable RemoteCache remote;
+  private final Map<Node, Memo.Attempt> toLookUp = new LinkedHashMap<>();
   private final Agenda agenda;
   private final Progress progress;
   private final Queue<Pending> runnable =
@@ -62,7 +70,9 @@ final class Scheduler {
       Reporter reporter,
       BuildState state,
       FileFacts files,
-      Workers workers) {
+      Workers workers,
+      @Nullable RemoteCache remote) {
+    this.remote = remote;
     this.graph = graph;
     this.workspace = workspace;
     this.settings = settings;
@@ -79,11 +89,7 @@ final class Scheduler {
   Summary run(Collection<Path> wanted) throws IOException {
     agenda.want(wanted, null);
     while (true) {
-      for (Node node = agenda.nextReady();
-          node != null && !progress.failed();
-          node = agenda.nextReady()) {
-        check(node);
-      }
+      checkReady();
       while (workers.hasRoom() && !runnable.isEmpty()) {
         dispatch(runnable.remove());
       }
@@ -119,6 +125,28 @@ final class Scheduler {
         : 1 + workspace.directory().resolve(job.inputs().get(0)).toFile().length() / 50;
   }
 
+  /**
+   * Checks the jobs that are ready. Those that miss here are sought in the remote cache together.
+   */
+  private void checkReady() throws IOException {
+    while (true) {
+      for (Node node = agenda.nextReady();
+          node != null && !progress.failed();
+          node = agenda.nextReady()) {
+        check(node);
+      }
+      if (remote == null || toLookUp.isEmpty()) {
+        return;
+      }
+      remote.fetch(List.copyOf(toLookUp.values()));
+      for (Map.Entry<Node, Memo.Attempt> each : toLookUp.entrySet()) {
+        each.getKey().local = true;
+        check(each.getKey(), each.getValue());
+      }
+      toLookUp.clear();
+    }
+  }
+
   private void check(Node node) throws IOException {
     if (node.job instanceof Task task) {
       check(node, memo.describe(task));
@@ -144,10 +172,16 @@ final class Scheduler {
       finish(node, last);
       return;
     }
+    memo.deleteFormerOutputs(attempt.task(), graph);
     Optional<Outcome> restored = memo.restore(attempt);
+    if (restored.isEmpty() && remote != null && !node.local) {
+      toLookUp.put(node, attempt);
+      return;
+    }
     explain(label, reason.get() + (restored.isPresent() ? "; taken from the cache" : ""));
     if (restored.isPresent()) {
       progress.cached(label, restored.get().log());
+      offer(attempt, restored.get());
       finish(node, restored.get());
       return;
     }
@@ -155,7 +189,8 @@ final class Scheduler {
       command.shortcut().announce(last != null && last.recipe().equals(attempt.recipe()));
       anticipate(node, node.longestPath() - 1);
     }
-    runnable.add(new Pending(node, attempt, node.longestPath(), new ArrayList<>()));
+    runnable.add(
+        new Pending(node, attempt, node.longestPath(), new ArrayList<>(), workers.lastEnded()));
   }
 
   /**
@@ -166,7 +201,7 @@ final class Scheduler {
       if (!later.anticipated) {
         later.anticipated = true;
         if (later.job instanceof Command command && command.shortcut() != null) {
-          runnable.add(new Pending(later, null, priority, new ArrayList<>()));
+          runnable.add(new Pending(later, null, priority, new ArrayList<>(), workers.lastEnded()));
         } else {
           anticipate(later, priority);
         }
@@ -183,14 +218,16 @@ final class Scheduler {
     if (move instanceof Shortcut.Ask ask) {
       ask(pending, ask);
     } else if (pending.attempt() != null) {
-      start(pending.node(), pending.attempt(), move);
+      start(pending, pending.attempt(), move);
     }
   }
 
-  private void start(Node node, Memo.Attempt attempt, Shortcut.Move move) {
+  private void start(Pending pending, Memo.Attempt attempt, Shortcut.Move move) {
+    Node node = pending.node();
     Label label = node.job.label();
     workers.start(
         label,
+        pending.cause(),
         () -> {
           Performer.Done done =
               move instanceof Shortcut.Take take
@@ -200,6 +237,8 @@ final class Scheduler {
           return () -> {
             progress.ran(label, done.log(), done.exitCode());
             if (outcome != null) {
+              node.consumers.forEach(consumer -> consumer.local = true);
+              offer(attempt, outcome);
               finish(node, outcome);
             }
           };
@@ -225,6 +264,7 @@ final class Scheduler {
       explain(ask.helper().label(), "it speeds up " + pending.node().job.label());
       workers.start(
           ask.helper().label(),
+          pending.cause(),
           () -> {
             Performer.Done done = performer.perform(attempt, ask.helper(), ask.base());
             Optional<Aid> aid =
@@ -243,13 +283,26 @@ final class Scheduler {
   private void release(String key, Optional<Aid> aid) {
     aids.put(key, aid);
     for (Pending pending : requireNonNull(parked.remove(key))) {
-      answer(pending, aid);
+      answer(
+          new Pending(
+              pending.node(),
+              pending.attempt(),
+              pending.priority(),
+              pending.answers(),
+              workers.lastEnded()),
+          aid);
     }
   }
 
   private void answer(Pending pending, Optional<Aid> aid) {
     pending.answers().add(aid);
     runnable.add(pending);
+  }
+
+  private void offer(Memo.Attempt attempt, Outcome outcome) {
+    if (remote != null) {
+      remote.offer(attempt, outcome);
+    }
   }
 
   private void finish(Node node, Outcome outcome) {
@@ -263,9 +316,9 @@ final class Scheduler {
     }
   }
 
-  private void echo(Command command) {
+  private void echo(Command.Call call) {
     if (settings.verbose()) {
-      reporter.info(command.quoted());
+      reporter.info(call.quoted());
     }
   }
 }

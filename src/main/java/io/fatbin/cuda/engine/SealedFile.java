@@ -9,7 +9,6 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,25 +38,37 @@ final class SealedFile {
 
   /** Returns the file's size. */
   static long write(Path file, Encoder content) throws IOException {
+    byte[] bytes = seal(content);
+    WholeFile.write(file, bytes);
+    return bytes.length;
+  }
+
+  static byte[] seal(Encoder content) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(bytes);
     out.writeInt(VERSION);
     content.write(out);
     out.writeInt(checksum(bytes.toByteArray(), bytes.size()));
-    WholeFile.write(file, bytes.toByteArray());
-    return bytes.size();
+    return bytes.toByteArray();
   }
 
   static <T> Optional<T> read(Path file, Decoder<T> content) {
     try {
-      byte[] bytes = Files.readAllBytes(file);
+      return open(Files.readAllBytes(file), content);
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  static <T> Optional<T> open(byte[] bytes, Decoder<T> content) {
+    try {
       int end = bytes.length - Integer.BYTES;
       if (end < Integer.BYTES || ByteBuffer.wrap(bytes).getInt(end) != checksum(bytes, end)) {
         return Optional.empty();
       }
       DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes, 0, end));
       return in.readInt() == VERSION ? Optional.of(content.read(in)) : Optional.empty();
-    } catch (IOException | InvalidPathException e) {
+    } catch (IOException | IllegalArgumentException e) {
       return Optional.empty();
     }
   }

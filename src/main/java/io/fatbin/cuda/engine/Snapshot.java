@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Some files as a job found them: for each a digest, or only whether it was there. */
 final class Snapshot {
@@ -76,6 +77,12 @@ final class Snapshot {
       paths.add(outermost);
     }
     return paths;
+  }
+
+  /** The same states, for paths that are spelled another way. */
+  Snapshot respelled(UnaryOperator<String> spelling) {
+    return of(
+        paths.stream().map(path -> Path.of(spelling.apply(path.toString()))).toList(), states);
   }
 
   String id() {

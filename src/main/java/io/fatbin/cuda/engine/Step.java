@@ -1,8 +1,12 @@
 package io.fatbin.cuda.engine;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * A job that runs in Java.
@@ -23,8 +27,30 @@ public record Step(Label label, String settings, List<Path> inputs, List<Path> o
     String run(List<Path> outputs) throws IOException;
   }
 
+  /** A step that rewrites a text, whatever its encoding. */
+  public static Step rewriting(
+      Label label,
+      String settings,
+      Path directory,
+      Path input,
+      Path output,
+      UnaryOperator<String> rewrite) {
+    return new Step(
+        label,
+        settings,
+        List.of(input),
+        List.of(output),
+        outputs -> {
+          Files.writeString(
+              outputs.get(0),
+              rewrite.apply(Files.readString(directory.resolve(input), ISO_8859_1)),
+              ISO_8859_1);
+          return "";
+        });
+  }
+
   @Override
-  public String recipe() {
-    return new Digest().add(label.verb()).add(settings).addAll(outputs).finish();
+  public String recipe(UnaryOperator<String> spelling) {
+    return new Digest().add(label.verb()).add(spelling.apply(settings)).addAll(outputs).finish();
   }
 }

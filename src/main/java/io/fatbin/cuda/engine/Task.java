@@ -1,7 +1,14 @@
 package io.fatbin.cuda.engine;
 
+import java.util.function.UnaryOperator;
+
 /** A job that writes its outputs itself, and so can be up to date or cached. */
 public sealed interface Task extends Job permits Command, Step {
   /** A digest of all that decides the outputs, apart from the content of the input files. */
-  String recipe();
+  default String recipe() {
+    return recipe(text -> text);
+  }
+
+  /** The recipe, with the texts that may hold paths respelled. */
+  String recipe(UnaryOperator<String> spelling);
 }

@@ -3,6 +3,7 @@ package io.fatbin.cuda.engine;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A program that commands run.
@@ -14,5 +15,12 @@ public record Tool(Path executable, String identity, Map<String, String> environ
   /** A program that is known by its file alone. */
   public static Tool of(Path executable) {
     return new Tool(executable, Stamp.describe(List.of(executable)), Map.of());
+  }
+
+  /** This tool with more variables. */
+  public Tool with(Map<String, String> more) {
+    Map<String, String> all = new TreeMap<>(environment);
+    all.putAll(more);
+    return new Tool(executable, identity, all);
   }
 }

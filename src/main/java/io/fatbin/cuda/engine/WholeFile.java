@@ -3,6 +3,7 @@ package io.fatbin.cuda.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -53,6 +54,17 @@ public final class WholeFile {
       folder = folder.getParent();
     }
     return deleted;
+  }
+
+  /**
+   * Deletes the temporary files that a killed build left in a folder. Nobody may be writing there.
+   */
+  public static void deleteLeftovers(Path folder) throws IOException {
+    File[] files =
+        folder.toFile().listFiles((parent, name) -> name.matches("[0-9a-f]{8,16}\\.part"));
+    for (File file : files == null ? new File[0] : files) {
+      Files.deleteIfExists(file.toPath());
+    }
   }
 
   private static boolean replace(Path file, Maker maker, boolean compare) throws IOException {

@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs work on other threads, within the job limit, and hands each ending to the scheduler. */
 final class Workers implements AutoCloseable {
@@ -21,6 +22,7 @@ final class Workers implements AutoCloseable {
   /** Tells apart pieces of work with equal labels. */
   private static final class Ticket {
     private final Label label;
+    private long started = Long.MAX_VALUE;
 
     Ticket(Label label) {
       this.label = label;
@@ -53,29 +55,35 @@ final class Workers implements AutoCloseable {
     return labels;
   }
 
+  Trace.@Nullable Span lastEnded() {
+    return trace.last();
+  }
+
   /** Starts work; {@code onError} is told if it cannot read or write a file. */
-  void start(Label label, Work work, Consumer<IOException> onError) {
+  void start(Label label, Trace.@Nullable Span cause, Work work, Consumer<IOException> onError) {
     Ticket ticket = new Ticket(label);
     busy.add(ticket);
     threads.execute(
         () -> {
-          Runnable next = inSlot(label, work, onError);
+          Runnable next = inSlot(ticket, work, onError);
+          long ended = System.currentTimeMillis();
           endings.add(
               () -> {
                 busy.remove(ticket);
+                trace.add(new Trace.Span(label, Math.min(ticket.started, ended), ended, cause));
                 next.run();
               });
         });
   }
 
-  private Runnable inSlot(Label label, Work work, Consumer<IOException> onError) {
+  private Runnable inSlot(Ticket ticket, Work work, Consumer<IOException> onError) {
     try {
       slots.acquire();
-      long started = System.currentTimeMillis();
+      ticket.started = System.currentTimeMillis();
       try {
         return work.run();
       } finally {
-        trace.add(label, started, System.currentTimeMillis());
+
         slots.release();
       }
     } catch (IOException e) {

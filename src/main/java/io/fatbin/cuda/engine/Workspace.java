@@ -1,6 +1,7 @@
 package io.fatbin.cuda.engine;
 
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * Where and with what the engine works.
@@ -17,4 +18,19 @@ public record Workspace(
     Runner runner,
     Slots slots,
     String session,
-    String version) {}
+    String version,
+    Optional<RemoteServer> remote) {
+  /** This workspace, with a state of its own and no remote cache. */
+  public Workspace apart(
+      Path otherDirectory, Path otherState, Cache otherCache, String otherVersion) {
+    return new Workspace(
+        otherDirectory,
+        otherState,
+        otherCache,
+        runner,
+        slots,
+        session,
+        otherVersion,
+        Optional.empty());
+  }
+}

@@ -44,7 +44,7 @@ public record ArchList(List<GpuTarget> targets, List<Keyword> keywords) {
     Optional<GpuArch> arch = item.matches() ? GpuArch.parse(item.group(1)) : Optional.empty();
     if (arch.isPresent()) {
       boolean cubin = !item.group(1).startsWith("compute") && !"-virtual".equals(item.group(2));
-      boolean ptx = !"-real".equals(item.group(2));
+      boolean ptx = !"-real".equals(item.group(2)) && !arch.get().amd();
       if (cubin || ptx) {
         return new GpuTarget(arch.get(), cubin, ptx);
       }
@@ -52,6 +52,7 @@ public record ArchList(List<GpuTarget> targets, List<Keyword> keywords) {
     throw Words.badValue(
         "gpuArchs",
         word,
-        "forms such as sm_80, 8.0+PTX, 80-real, compute_80, sm_90a, all, all-major or native");
+        "forms such as sm_80, 8.0+PTX, 80-real, compute_80, sm_90a, gfx90a, all, all-major or"
+            + " native");
   }
 }

@@ -22,6 +22,6 @@ public record GpuTarget(GpuArch arch, boolean cubin, boolean ptx) {
   /** A spelling that {@code gpuArchs} reads back. */
   @Override
   public String toString() {
-    return cubin ? arch + (ptx ? "" : "-real") : "compute_" + arch.code();
+    return cubin ? arch + (ptx || arch.amd() ? "" : "-real") : "compute_" + arch.code();
   }
 }

@@ -6,6 +6,7 @@ import java.util.Optional;
 /** A source's language, told by its file name. */
 public enum Language {
   CUDA("cuda"),
+  HIP("hip"),
   CXX("c++"),
   C("c");
 
@@ -20,10 +21,15 @@ public enum Language {
     return clangName;
   }
 
+  public boolean isForGpus() {
+    return this == CUDA || this == HIP;
+  }
+
   public static Optional<Language> of(String fileName) {
     String extension = fileName.substring(Math.max(0, fileName.lastIndexOf('.')));
     return switch (extension.toLowerCase(Locale.ROOT)) {
       case ".cu" -> Optional.of(CUDA);
+      case ".hip" -> Optional.of(HIP);
       case ".cpp", ".cc", ".cxx", ".c++" -> Optional.of(CXX);
       case ".c" -> Optional.of(extension.equals(".C") ? CXX : C);
       default -> Optional.empty();

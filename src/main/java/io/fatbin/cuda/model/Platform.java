@@ -18,6 +18,10 @@ public record Platform(String os, String arch) {
         });
   }
 
+  public boolean isApple() {
+    return os.equals("macos");
+  }
+
   /** Fills in a template such as {@code {os}-{arch}-cuda{cudaMajor}}. */
   public String fill(String parameter, String template, String cudaVersion) {
     String text =

@@ -33,6 +33,7 @@ public record Request(
         pipeline.mode,
         pipeline.emit,
         pipeline.rdc,
+        pipeline.lto,
         pipeline.cuid.kind(),
         pipeline.cuid.text(),
         pipeline.launchCheck,
@@ -43,6 +44,10 @@ public record Request(
   /** Whether both make the same file. */
   public boolean isSameOutput(Request other) {
     return name.equals(other.name) && linking.type == other.linking.type;
+  }
+
+  public Request with(Compilation other) {
+    return new Request(name, sources, toolchain, pipeline, other, linking, publishing);
   }
 
   /** The request for tests of this output's code: its settings, for other sources. */
@@ -83,31 +88,9 @@ public record Request(
   /** Where the sources are. */
   public record Sources(Path directory, List<String> includes, List<String> excludes) {}
 
-  /** What the pom says of the tools and the GPUs. A null is discovered. */
-  public record ToolchainChoice(
-      @Nullable Path cudaPath,
-      @Nullable String clangPath,
-      @Nullable String hostCompiler,
-      String gpuArchs) {
-    /** This choice, with archs if the pom names none. */
-    public ToolchainChoice withDefaultArchs(String archs) {
-      return gpuArchs.isEmpty()
-          ? new ToolchainChoice(cudaPath, clangPath, hostCompiler, archs)
-          : this;
-    }
-
-    /** A text that is equal for equal choices. */
-    public String text() {
-      return Words.key(
-          String.valueOf(cudaPath),
-          String.valueOf(clangPath),
-          String.valueOf(hostCompiler),
-          gpuArchs);
-    }
-  }
-
   /** The settings that shape the graph. */
-  public record Pipeline(Mode mode, Emit emit, boolean rdc, CuidPolicy cuid, boolean launchCheck) {
+  public record Pipeline(
+      Mode mode, Emit emit, boolean rdc, boolean lto, CuidPolicy cuid, boolean launchCheck) {
     /** Whether the result is a binary with its kernels, and so fit to publish. */
     public boolean complete() {
       return mode == Mode.FULL && emit == Emit.BINARY;
@@ -138,6 +121,7 @@ public record Request(
           debug,
           fastMath,
           flags.compiler,
+          flags.cuda,
           flags.host,
           flags.device,
           flags.arch.keySet(),
@@ -146,9 +130,14 @@ public record Request(
     }
   }
 
-  /** The user's own flags for each compiling tool. */
+  /**
+   * The user's own flags for each compiling tool.
+   *
+   * @param cuda what flags that were written for nvcc have become, for CUDA sources alone
+   */
   public record Flags(
       List<String> compiler,
+      List<String> cuda,
       List<String> host,
       List<String> device,
       SortedMap<GpuArch, List<String>> arch,

@@ -41,6 +41,11 @@ public final class Words {
     return key.toString();
   }
 
+  /** Whether a version such as 12.9 is one of those that 12, 12.9 or an empty text stand for. */
+  public static boolean isOfVersion(String version, String wanted) {
+    return wanted.isEmpty() || (version + ".").startsWith(wanted + ".");
+  }
+
   public static String join(Collection<?> items) {
     StringJoiner text = new StringJoiner(", ");
     for (Object item : items) {

@@ -19,6 +19,46 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class CudaParameters extends AbstractMojo {
   /**
+   * What compiles CUDA sources: clang, nvcc, or auto for the newest clang that suits, else nvcc.
+   */
+  @Parameter(property = "cuda.compiler", defaultValue = "auto")
+  @Nullable String compiler;
+
+  /** The toolkit's version, such as 12.9. One that is not installed comes from conda-forge. */
+  @Parameter(property = "cuda.cudaVersion")
+  @Nullable String cudaVersion;
+
+  /** Clang's version, such as 23. One that is not installed comes from conda-forge. */
+  @Parameter(property = "cuda.clangVersion")
+  @Nullable String clangVersion;
+
+  /** The oldest glibc to run on, such as 2.17. It comes from conda-forge, with a GCC. */
+  @Parameter(property = "cuda.glibcVersion")
+  @Nullable String glibcVersion;
+
+  /** ROCm's folder, for AMD GPUs. By default <code>ROCM_PATH</code>, /opt/rocm or /usr. */
+  @Parameter(property = "cuda.rocmPath")
+  @Nullable String rocmPath;
+
+  /** The host to compile for, such as aarch64-linux-gnu. By default this machine. */
+  @Parameter(property = "cuda.targetTriple")
+  @Nullable String targetTriple;
+
+  /** The folder with that host's headers and libraries. By default the compiler's choice. */
+  @Parameter(property = "cuda.sysroot")
+  @Nullable String sysroot;
+
+  /** Whether OpenMP's target regions in C and C++ sources are compiled for the GPUs. */
+  @Parameter(property = "cuda.openmp", defaultValue = "false")
+  @Nullable String openmp;
+
+  /**
+   * Whether device code is optimized across sources and modules when it is linked. It implies rdc.
+   */
+  @Parameter(property = "cuda.lto", defaultValue = "false")
+  @Nullable String lto;
+
+  /**
    * The CUDA toolkit's folder. By default it is <code>CUDA_PATH</code>, <code>CUDA_HOME</code>, the
    * home of the nvcc on PATH, or one of the usual folders.
    */
@@ -208,6 +248,18 @@ public abstract class CudaParameters extends AbstractMojo {
   /** The most that the cache may hold, such as 500 MB. */
   @Parameter(property = "cuda.cacheSize", defaultValue = "10 GB")
   @Nullable String cacheSize;
+
+  /** The address of a folder on an HTTP server, from which results are taken too. */
+  @Parameter(property = "cuda.remoteCache")
+  @Nullable String remoteCache;
+
+  /** Whether results are also stored in the remote cache. */
+  @Parameter(property = "cuda.remoteCacheWrite", defaultValue = "false")
+  @Nullable String remoteCacheWrite;
+
+  /** The id of the server in settings.xml that has the remote cache's credentials. */
+  @Parameter(property = "cuda.remoteCacheServer", defaultValue = "cuda-cache")
+  @Nullable String remoteCacheServer;
 
   /** Whether to precompile the headers with which sources begin. */
   @Parameter(property = "cuda.preambles", defaultValue = "true")

@@ -1,14 +1,13 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.artifact.Compatibility;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.driver.Verdict;
 import io.fatbin.cuda.engine.Cache;
+import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Engine;
-import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.engine.Processes;
 import io.fatbin.cuda.engine.Summary;
 import io.fatbin.cuda.engine.Workspace;
@@ -20,11 +19,9 @@ import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Settings;
 import io.fatbin.cuda.toolchain.Machine;
-import io.fatbin.cuda.toolchain.Toolchain;
-import io.fatbin.cuda.toolchain.ToolchainFinder;
+import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,25 +60,29 @@ final class ModuleBuild {
     reporter = new LogReporter(mojo.getLog(), reactor, project.id());
     executions = new Executions(mojo);
     Path output = project.directory().resolve(project.outputDirectory());
+    Cache cache = openCache(output);
     workspace =
         new Workspace(
             project.directory(),
             project.stateDirectory(),
-            openCache(output),
+            cache,
             new Processes(),
             reactor.slots(settings.jobs()),
             reactor.id(),
-            version(mojo.execution));
+            version(mojo.execution),
+            RemoteSettings.server(mojo, reactor).filter(server -> cache.keepsResults()));
     imports = mojo.needsImports() ? ModuleImports.prepare(mojo, project, false) : Imports.NONE;
+    Toolchains toolchains =
+        new Toolchains(
+            project,
+            workspace,
+            imports,
+            context,
+            reporter,
+            new Provisioner(
+                settings.cacheDirectory(), installers(), mojo.session.isOffline(), reporter));
     for (Request request : executions.all()) {
-      Toolchain toolchain =
-          toolchain(
-              request
-                  .toolchain()
-                  .withDefaultArchs(Compatibility.commonArchs(imports.dependencies())));
-      Compatibility.check(imports.dependencies(), toolchain);
-      reporter.infoOnce("Using " + toolchain);
-      outputs.add(new Output(request, toolchain));
+      outputs.add(toolchains.outputOf(request, executions.all()));
     }
   }
 
@@ -171,13 +172,10 @@ final class ModuleBuild {
   /** Builds something that is not the module's, in a folder of its own, with the module's cache. */
   void buildApart(Project other, Output output) throws IOException {
     Workspace apart =
-        new Workspace(
+        workspace.apart(
             other.directory(),
             other.stateDirectory(),
             workspace.cache().withoutResults(),
-            workspace.runner(),
-            workspace.slots(),
-            workspace.session(),
             workspace.version() + workspace.session());
     ModulePlan trial = new ModulePlan(other, List.of(output), Imports.NONE, apart, settings);
     conclude(
@@ -190,27 +188,50 @@ final class ModuleBuild {
                 reporter));
   }
 
+  /**
+   * Runs commands that are no part of the build, with their state in a folder, and keeps their
+   * words.
+   */
+  Summary runAside(Path folder, List<Command> commands) throws IOException {
+    Workspace aside =
+        workspace.apart(
+            project.directory(),
+            project.directory().resolve(folder).resolve("state"),
+            workspace.cache(),
+            workspace.version());
+    Summary summary =
+        new Engine(aside)
+            .run(
+                "aside",
+                plan().fingerprint(),
+                graph -> {
+                  graph.sweep(file -> file.startsWith(folder));
+                  return commands.stream().map(graph::output).toList();
+                },
+                settings,
+                reporter);
+    if (!summary.failures().isEmpty()) {
+      conclude(summary);
+    }
+    return summary;
+  }
+
   private void conclude(Summary summary) {
     Optional<BuildException> failure =
         outputs.isEmpty()
             ? Optional.empty()
-            : Verdict.report(summary, project.directory(), outputs.get(0).toolchain(), reporter);
+            : Verdict.report(summary, project, outputs.get(0).toolchain(), reporter);
     reporter.info(summary.describe(System.currentTimeMillis() - started));
     if (failure.isPresent()) {
       throw failure.get();
     }
   }
 
-  private Toolchain toolchain(Request.ToolchainChoice choice) throws IOException {
-    String key = "toolchain " + choice.text() + workspace.cache().supportFolder("");
-    // A clean between two goals may have taken the toolchain's generated files with it.
-    if (context.get(key) instanceof Toolchain known && Files.exists(known.bridge().prelude())) {
-      return known;
+  private static List<Path> installers() {
+    List<Path> found = new ArrayList<>();
+    for (String name : Provisioner.INSTALLER_NAMES) {
+      found.addAll(Machine.current().programs(name));
     }
-    Probes probes = new Probes(workspace.cache(), workspace.runner(), project.directory());
-    Toolchain found =
-        new ToolchainFinder(Machine.current(), probes, workspace.cache(), reporter).find(choice);
-    context.put(key, found);
     return found;
   }
 

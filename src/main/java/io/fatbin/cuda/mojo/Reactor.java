@@ -40,7 +40,8 @@ final class Reactor {
     return data.set("io.fatbin.cuda.said " + text, null, true);
   }
 
-  private <T> T shared(String name, Class<T> type, T initial) {
+  /** The value that the first to ask has given. */
+  <T> T shared(String name, Class<T> type, T initial) {
     String key = "io.fatbin.cuda." + name;
     data.set(key, null, initial);
     return type.cast(data.get(key));

@@ -1,6 +1,7 @@
 package io.fatbin.cuda.mojo;
 
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.CompilerChoice;
 import io.fatbin.cuda.model.CudaRuntime;
 import io.fatbin.cuda.model.CuidPolicy;
 import io.fatbin.cuda.model.DebugInfo;
@@ -11,6 +12,7 @@ import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Settings;
+import io.fatbin.cuda.model.ToolchainChoice;
 import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.Folders;
 import io.fatbin.cuda.toolchain.Machine;
@@ -19,10 +21,14 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.model.ToolchainModel;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a mojo's parameters into the values that the rest of the plugin works with. */
@@ -108,24 +114,65 @@ final class RequestReader {
         Values.list("excludes", given.excludes));
   }
 
-  private Request.ToolchainChoice toolchain() {
-    return new Request.ToolchainChoice(
-        Values.optional("cudaPath", given.cudaPath)
-            .map(text -> absolute("cudaPath", text))
-            .orElse(null),
+  private ToolchainChoice toolchain() {
+    List<Path> registered = new ArrayList<>();
+    for (ToolchainModel entry :
+        given.session.getRequest().getToolchains().getOrDefault("cuda", List.of())) {
+      Xpp3Dom home =
+          entry.getConfiguration() instanceof Xpp3Dom dom ? dom.getChild("cudaPath") : null;
+      registered.add(
+          Optional.ofNullable(folder("toolchains.xml", home == null ? null : home.getValue()))
+              .orElseThrow(
+                  () ->
+                      new BuildException(
+                          "An entry of type cuda in toolchains.xml has no <cudaPath> in its"
+                              + " <configuration>.")));
+    }
+    String triple =
+        Values.text("targetTriple", given.targetTriple, "")
+            .toLowerCase(Locale.ROOT)
+            .replaceFirst("^ppc64le-", "powerpc64le-")
+            .replaceFirst("^arm64-(?!apple)", "aarch64-");
+    if (!triple.matches(
+        "|(x86_64|aarch64|powerpc64le)-(\\w+-)?linux(-gnu)?|(x86_64|arm64)-apple-[\\w.]+")) {
+      throw Words.badValue(
+          "targetTriple",
+          triple,
+          "aarch64-linux-gnu, powerpc64le-linux-gnu, x86_64-linux-gnu or x86_64-apple-macosx");
+    }
+    return new ToolchainChoice(
+        Values.choice("compiler", given.compiler, CompilerChoice.AUTO),
+        new ToolchainChoice.Kit(
+            folder("cudaPath", given.cudaPath),
+            Values.version("cudaVersion", given.cudaVersion, 2),
+            registered,
+            List.of(),
+            folder("rocmPath", given.rocmPath)),
         program("clangPath", given.clangPath),
-        program("hostCompiler", given.hostCompiler),
-        String.join(",", Values.list("gpuArchs", given.gpuArchs)));
+        Values.version("clangVersion", given.clangVersion, 3),
+        new ToolchainChoice.Host(
+            program("hostCompiler", given.hostCompiler),
+            triple,
+            folder("sysroot", given.sysroot),
+            Values.version("glibcVersion", given.glibcVersion, 2)),
+        String.join(",", Values.list("gpuArchs", given.gpuArchs)),
+        Values.flag("openmp", given.openmp, false));
+  }
+
+  private @Nullable Path folder(String parameter, @Nullable String value) {
+    return Values.optional(parameter, value).map(text -> absolute(parameter, text)).orElse(null);
   }
 
   private Request.Pipeline pipeline(Request.Publishing publishing) {
+    boolean lto = Values.flag("lto", given.lto, false);
     return new Request.Pipeline(
         Values.choice(
             "mode",
             given.mode,
             publishing.embed().contains(Embedded.LIBRARY) ? Mode.FULL : Mode.DEVICE_ONLY),
         Values.choice("emit", given.emit, Emit.BINARY),
-        Values.flag("rdc", given.rdc, false),
+        lto || Values.flag("rdc", given.rdc, false),
+        lto,
         CuidPolicy.parse(Values.text("cuid", given.cuid, "hash")),
         Values.flag("launchCheck", given.launchCheck, true));
   }
@@ -143,6 +190,7 @@ final class RequestReader {
         Values.flag("fastMath", given.fastMath, false),
         new Request.Flags(
             arguments.read("compilerArgs", given.compilerArgs),
+            List.of(),
             arguments.read("hostArgs", given.hostArgs),
             arguments.read("deviceArgs", given.deviceArgs),
             arguments.byArch(given.archArgs),

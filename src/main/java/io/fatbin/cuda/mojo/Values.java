@@ -8,6 +8,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads single values as people type them. An empty element counts as one that is not there. */
@@ -90,6 +92,15 @@ final class Values {
           "a standard such as " + language + "17 or gnu" + language.substring(1) + "17");
     }
     return name;
+  }
+
+  /** A version, cut to its first parts; empty if none is given. */
+  static String version(String parameter, @Nullable String value, int parts) {
+    String text = text(parameter, value, "").replaceFirst("^[vV]", "").replace(',', '.');
+    if (!text.matches("|\\d{1,3}(\\.\\d{1,3}){0,3}")) {
+      throw Words.badValue(parameter, text, "numbers with dots between them");
+    }
+    return Stream.of(text.split("\\.")).limit(parts).collect(Collectors.joining("."));
   }
 
   static String optimization(@Nullable String value) {

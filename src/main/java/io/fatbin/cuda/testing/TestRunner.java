@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /**
@@ -60,7 +61,7 @@ public record TestRunner(
     List<String> line = new ArrayList<>(launcher);
     line.add(program.executable().toString());
     long started = System.currentTimeMillis();
-    OptionalInt exit = Processes.runLogged(line, directory, log, limit);
+    OptionalInt exit = Processes.runLogged(line, directory, Map.of(), log, limit);
     long millis = System.currentTimeMillis() - started;
     int code = exit.orElse(-1);
     TestResult.Status status =

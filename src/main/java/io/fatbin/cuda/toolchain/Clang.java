@@ -4,44 +4,29 @@ import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.engine.Runner;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Offload;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** An installed clang. */
-public record Clang(Tool tool, String version, int major) {
+/**
+ * An installed clang.
+ *
+ * @param bin the folder in which it really lies
+ */
+public record Clang(Tool tool, String version, int major, Path bin) {
   /** Makes a program called {@code clang} behave as {@code clang++}. */
   public static final String CXX_MODE = "--driver-mode=g++";
-
-  /** The variables that change what clang or its linker make. */
-  private static final List<String> VARIABLES =
-      List.of(
-          "CPATH",
-          "C_INCLUDE_PATH",
-          "CPLUS_INCLUDE_PATH",
-          "LIBRARY_PATH",
-          "COMPILER_PATH",
-          "CCC_OVERRIDE_OPTIONS",
-          "CLANG_NO_DEFAULT_CONFIG",
-          "SOURCE_DATE_EPOCH");
 
   private static final Pattern VERSION = Pattern.compile("clang version ((\\d{1,3})[.\\d]*)");
 
   /** Asks a program what it is; empty if it is no working clang. */
   static Optional<Clang> probe(Path executable, Machine machine, Probes probes) {
-    Map<String, String> environment = new TreeMap<>();
-    for (String name : VARIABLES) {
-      machine.variable(name).ifPresent(value -> environment.put(name, value));
-    }
-    // Huge pages for its heap save clang a twentieth of its time.
-    environment.put(
-        "GLIBC_TUNABLES", machine.variable("GLIBC_TUNABLES").orElse("glibc.malloc.hugetlb=1"));
-    // The linker would make an rpath of it.
-    environment.put("LD_RUN_PATH", "");
+    Map<String, String> environment = machine.compilerVariables();
     String file = Stamp.describe(List.of(executable));
     Runner.Exit exit =
         probes.ask(
@@ -59,7 +44,41 @@ public record Clang(Tool tool, String version, int major) {
     }
     Tool tool =
         new Tool(executable, file + exit.text() + Stamp.describe(parts(exit.text())), environment);
-    return Optional.of(new Clang(tool, version.group(1), Integer.parseInt(version.group(2))));
+    return Optional.of(
+        new Clang(
+            tool,
+            version.group(1),
+            Integer.parseInt(version.group(2)),
+            DryRun.field(exit.text(), "InstalledDir").stream()
+                .findFirst()
+                .orElse(executable.resolveSibling(""))));
+  }
+
+  /** LLVM's linker, which links code for AMD GPUs. */
+  public Optional<Path> lld() {
+    return Folders.find(List.of(bin), "ld.lld");
+  }
+
+  /** The folder with OpenMP's host libraries, if offloading is among them. */
+  public Optional<Path> openMpRuntime() {
+    return Folders.find(libraryFolders(), "libomptarget.so")
+        .map(library -> library.resolveSibling(""));
+  }
+
+  /**
+   * The bitcode of OpenMP's runtime for an NVIDIA GPU. From clang 20, one file serves all archs.
+   */
+  public Optional<Path> openMpDeviceRuntime(GpuArch arch) {
+    return Folders.find(libraryFolders(), "libomptarget-nvptx-" + arch + ".bc")
+        .or(() -> Folders.find(libraryFolders(), "libomptarget-nvptx.bc"));
+  }
+
+  private List<Path> libraryFolders() {
+    Path lib = bin.resolveSibling("lib");
+    return List.of(
+        lib,
+        lib.resolve(Machine.processor() + "-unknown-linux-gnu"),
+        lib.resolve(Offload.OPENMP.triple()));
   }
 
   /** The files that are the compiler, behind any link or script that starts it. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.model.Offload;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -40,8 +41,7 @@ public record ClangBridge(Path folder, Toolkit toolkit) {
     String name =
         new Digest()
             .add(prelude)
-            .add(toolkit.header().toString())
-            .add(toolkit.libdevice().toString())
+            .add(cache.portable(toolkit.header() + "\n" + toolkit.libdevice()))
             .addAll(missing)
             .finish();
     ClangBridge bridge = new ClangBridge(cache.supportFolder(name.substring(0, 16)), toolkit);
@@ -62,30 +62,31 @@ public record ClangBridge(Path folder, Toolkit toolkit) {
     return folder.resolve("headers").resolve(PRELUDE_NAME);
   }
 
-  /** The flags that put the toolkit's headers on the search path, for a source of any language. */
-  public List<String> includeFlags() {
-    List<String> flags = new ArrayList<>();
-    for (Path include : toolkit.includeFolders()) {
-      // Ahead of the C++ library, /usr/include would break that library's #include_next.
-      flags.add(include.equals(Path.of("/usr/include")) ? "-idirafter" : "-isystem");
-      flags.add(include.toString());
-    }
+  /** The flags that tell clang where the toolkit is. */
+  public List<String> locationFlags() {
+    return toolkit.offload() == Offload.HIP
+        ? List.of(
+            "--rocm-path=" + toolkit.home(),
+            "--rocm-device-lib-path=" + toolkit.libdevice().resolveSibling(""),
+            "--hip-version=" + toolkit.version())
+        : List.of("--cuda-path=" + folder, "-Wno-unknown-cuda-version");
+  }
+
+  /** Those, and the stand-ins for headers. */
+  public List<String> flags() {
+    List<String> flags = new ArrayList<>(locationFlags());
+    flags.addAll(List.of("-isystem", folder.resolve("headers").toString()));
     return flags;
   }
 
-  /** The further flags for a CUDA source. */
-  public List<String> cudaFlags() {
+  /** The flags that give a {@code .cu} source what nvcc gives it unasked. */
+  public List<String> forcedHeader() {
     return List.of(
-        "--cuda-path=" + folder,
-        "-Wno-unknown-cuda-version",
-        "-isystem",
-        folder.resolve("headers").toString(),
-        "-include",
-        PRELUDE_NAME);
+        "-include", toolkit.offload() == Offload.HIP ? "hip/hip_runtime.h" : PRELUDE_NAME);
   }
 
   private static void link(Path link, Path target) throws IOException {
-    if (!Files.isSymbolicLink(link)) {
+    if (!Files.isSymbolicLink(link) || !Files.readSymbolicLink(link).equals(target)) {
       WholeFile.create(link, temporary -> Files.createSymbolicLink(temporary, target));
     }
   }

@@ -2,6 +2,7 @@ package io.fatbin.cuda.toolchain;
 
 import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,31 +25,45 @@ final class ClangFinder {
     this.probes = probes;
   }
 
-  /** The configured clang, or else all that are installed, the most suitable first. Never empty. */
-  List<Clang> find(@Nullable String clangPath) {
+  /**
+   * The configured clang, or else all that are installed, the most suitable first.
+   *
+   * @param version what their versions must begin with, or empty
+   * @param problems is told why there is none, unless a version was asked for
+   */
+  List<Clang> find(
+      @Nullable String clangPath, String version, Toolkit toolkit, List<String> problems) {
+    if (!version.isEmpty() && Integer.parseInt(version.split("\\.")[0]) < OLDEST) {
+      throw Words.badValue("clangVersion", version, "a version from " + OLDEST + " to " + NEWEST);
+    }
     if (clangPath != null) {
-      return List.of(named(clangPath));
+      Clang clang = named(clangPath);
+      if (!Words.isOfVersion(clang.version(), version)) {
+        throw new BuildException(
+            "clangPath names "
+                + clang
+                + ", but clangVersion is "
+                + version
+                + ".\nRemove one of them.");
+      }
+      return List.of(clang);
     }
     List<Clang> clangs = new ArrayList<>();
     Set<Path> seen = new HashSet<>();
-    for (Path executable : candidates()) {
-      Path real = Folders.real(executable);
-      // A compiler cache in clang's place would put a second cache behind the plugin's own.
-      if (!real.endsWith("ccache") && !real.endsWith("sccache") && seen.add(real)) {
+    for (Path executable : candidates(toolkit)) {
+      if (!Machine.isCompilerCache(executable) && seen.add(Folders.real(executable))) {
         Clang.probe(executable, machine, probes).ifPresent(clangs::add);
       }
     }
     List<Clang> usable = new ArrayList<>(clangs);
-    usable.removeIf(clang -> clang.major() < OLDEST);
-    if (usable.isEmpty()) {
-      throw new BuildException(
+    usable.removeIf(
+        clang -> clang.major() < OLDEST || !Words.isOfVersion(clang.version(), version));
+    if (usable.isEmpty() && version.isEmpty()) {
+      problems.add(
           "No clang "
               + OLDEST
               + " or newer was found on PATH or in /usr/lib/llvm-*."
-              + (clangs.isEmpty() ? "" : " Too old: " + Words.join(clangs) + ".")
-              + "\n"
-              + "Install one (apt-get install clang-22, or conda's clangxx), or set clangPath"
-              + " (-Dcuda.clangPath=...).");
+              + (clangs.isEmpty() ? "" : " Too old: " + Words.join(clangs) + "."));
     }
     // One that is newer than those tested is the last resort.
     usable.sort(
@@ -56,8 +71,12 @@ final class ClangFinder {
     return usable;
   }
 
-  private List<Path> candidates() {
+  private List<Path> candidates(Toolkit toolkit) {
     List<Path> found = machine.programs("clang++");
+    // ROCm brings its own.
+    if (toolkit.offload() == Offload.HIP) {
+      Folders.find(toolkit.binFolders(), "clang++").ifPresent(own -> found.add(0, own));
+    }
     for (int major = OLDEST; major <= NEWEST + 4; major++) {
       found.addAll(machine.programs("clang++-" + major));
       Path installed = machine.root().resolve("usr/lib/llvm-" + major + "/bin/clang++");
@@ -68,7 +87,7 @@ final class ClangFinder {
     return found;
   }
 
-  private Clang named(String clangPath) {
+  Clang named(String clangPath) {
     Path path = Path.of(clangPath);
     List<Path> places =
         clangPath.contains("/")

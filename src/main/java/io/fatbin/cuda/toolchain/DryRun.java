@@ -9,18 +9,18 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What clang would run for some flags, from {@code -###}. It shows all that the flags leave open:
- * configuration files, the GCC, search paths and the linker.
+ * What clang or GCC would run for some flags, from {@code -###}. It shows all that the flags leave
+ * open: configuration files, the GCC, search paths and the linker.
  *
  * @param command the last command
  */
 public record DryRun(Runner.Exit exit, List<String> command) {
   private static final String GCC = "Selected GCC installation";
 
-  static DryRun of(Clang clang, List<String> flags, Machine machine, Probes probes) {
+  static DryRun of(Tool tool, List<String> flags, Machine machine, Probes probes) {
     List<String> arguments = new ArrayList<>(List.of("-###", "-v"));
     arguments.addAll(flags);
-    Tool tool = clang.tool();
+
     String context = String.join(" ", flags).contains("=native") ? machine.processorFeatures() : "";
     // The linker is sought on PATH, and a relative path means something else in each folder.
     context += machine.variable("PATH").orElse("");
@@ -41,8 +41,15 @@ public record DryRun(Runner.Exit exit, List<String> command) {
               }
               return answer.succeeded() ? Optional.of(witnesses) : Optional.empty();
             });
-    int last = exit.err().lastIndexOf("\n \"");
-    return new DryRun(exit, last < 0 ? List.of() : words(exit.err().substring(last + 1)));
+    int last = Math.max(exit.err().lastIndexOf("\n \""), exit.err().lastIndexOf("\n /"));
+    List<String> command = last < 0 ? new ArrayList<>() : words(exit.err().substring(last + 1));
+    // These name temporary files.
+    command.removeIf(word -> word.startsWith("-plugin-opt=-fresolution="));
+    int hostIr = command.indexOf("-fopenmp-host-ir-file-path");
+    if (hostIr >= 0) {
+      command.subList(hostIr, hostIr + 2).clear();
+    }
+    return new DryRun(exit, command);
   }
 
   /** The folder of the GCC whose headers and libraries are used. */
@@ -65,21 +72,29 @@ public record DryRun(Runner.Exit exit, List<String> command) {
     return values;
   }
 
-  /** Clang quotes every word, with backslashes inside. */
-  private static List<String> words(String line) {
+  static String firstErrors(Runner.Exit exit) {
+    List<String> errors =
+        exit.text().lines().filter(line -> line.contains("error")).limit(2).toList();
+    return "  " + (errors.isEmpty() ? "exit code " + exit.code() : String.join("\n  ", errors));
+  }
+
+  /** The words of the first line. Clang quotes every word and GCC some, with backslashes inside. */
+  private static List<String> words(String text) {
     List<String> words = new ArrayList<>();
-    StringBuilder word = null;
-    for (int i = 0; i < line.length(); i++) {
-      char c = line.charAt(i);
-      if (word == null) {
-        word = c == '"' ? new StringBuilder() : null;
-      } else if (c == '"') {
+    StringBuilder word = new StringBuilder();
+    boolean quoted = false;
+    for (int i = 1; i < text.length() && (quoted || text.charAt(i) != '\n'); i++) {
+      char c = text.charAt(i);
+      if (c == '"') {
+        quoted = !quoted;
+      } else if (c == ' ' && !quoted) {
         words.add(word.toString());
-        word = null;
+        word.setLength(0);
       } else {
-        word.append(c == '\\' && i + 1 < line.length() ? line.charAt(++i) : c);
+        word.append(c == '\\' && i + 1 < text.length() ? text.charAt(++i) : c);
       }
     }
+    words.add(word.toString());
     return words;
   }
 }

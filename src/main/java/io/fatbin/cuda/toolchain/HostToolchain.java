@@ -1,9 +1,10 @@
 package io.fatbin.cuda.toolchain;
 
 import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Runner;
 import io.fatbin.cuda.engine.Tool;
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.ToolchainChoice;
+import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,42 +15,86 @@ import java.util.Optional;
  * library from it too.
  *
  * @param gcc the folder of the GCC whose C++ library is used
- * @param flags what makes clang use it
+ * @param driver the clang or GCC that compiles host code and links
+ * @param flags for every run of the driver
+ * @param linkFlags for those that link
  * @param linker the linker's program, beside which the other binary utilities lie
  */
-public record HostToolchain(String triple, Optional<Path> gcc, List<String> flags, Path linker) {
+public record HostToolchain(
+    String triple,
+    Optional<Path> gcc,
+    Tool driver,
+    List<String> flags,
+    List<String> linkFlags,
+    Path linker) {
+  /** A provisioned C++ library is newer than that of the systems on which the binary will run. */
+  private static final List<String> OWN_LIBRARY =
+      List.of(
+          "-static-libstdc++",
+          "-static-libgcc",
+          "-Wl,--exclude-libs,libstdc++.a:libgcc.a:libgcc_eh.a");
+
   /**
    * Describes what clang links with.
    *
    * @param gcc the GCC's folder, or empty for the one that clang picks
    */
-  static HostToolchain of(Clang clang, Optional<Path> gcc, Machine machine, Probes probes) {
+  static HostToolchain of(
+      Clang clang,
+      Optional<Path> gcc,
+      ToolchainChoice.Host choice,
+      Machine machine,
+      Probes probes) {
     List<String> flags = new ArrayList<>(List.of(Clang.CXX_MODE));
-    gcc.ifPresent(folder -> flags.add("--gcc-install-dir=" + folder));
-    List<String> link = new ArrayList<>(flags);
-    link.add("/dev/null");
-    DryRun run = DryRun.of(clang, link, machine, probes);
-    if (!run.exit().succeeded() || run.command().isEmpty()) {
-      throw new BuildException(
-          clang
-              + " cannot use the host toolchain:\n"
-              + ToolchainFinder.firstErrors(run.exit())
-              + "\nInstall g++, or set hostCompiler to one.");
+    if (!choice.triple().isEmpty()) {
+      flags.add("--target=" + choice.triple());
     }
+    gcc.ifPresent(folder -> flags.add("--gcc-install-dir=" + folder));
+    flags.addAll(sysroot(choice));
+    DryRun run = link(clang.tool(), flags, machine, probes);
     return new HostToolchain(
-        run.triple(), run.gcc(), List.copyOf(flags), Path.of(run.command().get(0)));
+        run.triple(),
+        run.gcc(),
+        clang.tool(),
+        List.copyOf(flags),
+        run.gcc().filter(Provisioner::holds).isPresent() ? OWN_LIBRARY : List.of(),
+        Path.of(run.command().get(0)));
   }
 
-  /** The installation folder of a GCC that is given by path or by name; empty if it is no GCC. */
-  static Optional<Path> folderOf(String compiler, Machine machine, Probes probes) {
-    for (Path gcc :
-        compiler.contains("/") ? List.of(Path.of(compiler)) : machine.programs(compiler)) {
-      Runner.Exit exit = probes.ask(Tool.of(gcc), List.of("-print-libgcc-file-name"));
-      if (exit.succeeded() && exit.out().startsWith("/")) {
-        return Optional.of(Folders.real(Path.of(exit.out().strip()).resolveSibling("")));
-      }
+  /** Describes what a GCC links with. */
+  static HostToolchain of(Gcc gcc, ToolchainChoice.Host choice, Machine machine, Probes probes) {
+    DryRun run = link(gcc.tool(), sysroot(choice), machine, probes);
+    String linker = probes.ask(gcc.tool(), List.of("-print-prog-name=ld")).out().strip();
+    // As under clang; some distributions' GCC drops libraries that only other libraries need.
+    List<String> linkFlags = new ArrayList<>(List.of("-Wl,--no-as-needed"));
+    linkFlags.addAll(Provisioner.holds(gcc.folder()) ? OWN_LIBRARY : List.of());
+    return new HostToolchain(
+        run.triple(),
+        Optional.of(gcc.folder()),
+        gcc.tool(),
+        sysroot(choice),
+        linkFlags,
+        linker.contains("/")
+            ? Path.of(linker)
+            : machine.programs(linker).stream().findFirst().orElse(Path.of(linker)));
+  }
+
+  private static List<String> sysroot(ToolchainChoice.Host choice) {
+    return choice.sysroot() == null ? List.of() : List.of("--sysroot=" + choice.sysroot());
+  }
+
+  private static DryRun link(Tool driver, List<String> flags, Machine machine, Probes probes) {
+    List<String> link = new ArrayList<>(flags);
+    link.add("/dev/null");
+    DryRun run = DryRun.of(driver, link, machine, probes);
+    if (!run.exit().succeeded() || run.command().isEmpty()) {
+      throw new BuildException(
+          driver.executable()
+              + " cannot use the host toolchain:\n"
+              + DryRun.firstErrors(run.exit())
+              + "\nInstall g++, or check hostCompiler and targetTriple.");
     }
-    return Optional.empty();
+    return run;
   }
 
   /** The C++ library, in words. */

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.toolchain;
 
+import io.fatbin.cuda.model.Platform;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,20 +15,20 @@ record Layout(
     List<Path> libdevice) {
 
   /** The layouts that a folder may be the root of, the most telling first. */
-  static List<Layout> around(Path root) {
+  static List<Layout> around(Path root, Platform platform) {
     List<Layout> layouts = new ArrayList<>();
     // Of conda's targets/x86_64-linux, the tools are two folders up.
     if (root.getNameCount() > 2
         && root.getName(root.getNameCount() - 2).toString().equals("targets")) {
-      layouts.add(tree(root.resolve("../..").normalize()));
+      layouts.add(tree(root.resolve("../..").normalize(), platform));
     }
     if (root.endsWith("lib/cuda") || root.endsWith("lib/nvidia-cuda-toolkit")) {
-      layouts.add(debian(root.resolve("../..").normalize()));
+      layouts.add(debian(root.resolve("../..").normalize(), platform));
     }
-    layouts.add(tree(root));
-    layouts.add(debian(root));
+    layouts.add(tree(root, platform));
+    layouts.add(debian(root, platform));
     for (Path home : nested(root)) {
-      layouts.add(tree(home));
+      layouts.add(tree(home, platform));
     }
     layouts.add(
         wheels(root.resolve("cuda_nvcc").toFile().exists() ? root : root.resolveSibling("")));
@@ -54,16 +55,32 @@ record Layout(
   }
 
   /** NVIDIA's installer, conda, one toolkit of the HPC SDK, and pip's wheels from CUDA 13. */
-  private static Layout tree(Path home) {
-    List<Path> parts = new ArrayList<>(List.of(target(home)));
+  private static Layout tree(Path home, Platform platform) {
+    List<Path> parts =
+        new ArrayList<>(List.of(platform.isApple() ? home : target(home, platform.arch())));
     Path math =
         home.resolve("../../math_libs").resolve(String.valueOf(home.getFileName())).normalize();
-    parts.addAll(Folders.existing(List.of(target(math), target(home.resolveSibling("math_libs")))));
+    parts.addAll(
+        Folders.existing(
+            List.of(
+                target(math, platform.arch()),
+                target(home.resolveSibling("math_libs"), platform.arch()))));
     List<Path> include = new ArrayList<>();
     List<Path> lib = new ArrayList<>();
     for (Path part : parts) {
       include.add(part.resolve("include"));
-      lib.add(part.resolve(part.resolve("lib64").toFile().isDirectory() ? "lib64" : "lib"));
+      lib.add(
+          part.resolve(
+              !platform.isApple() && part.resolve("lib64").toFile().isDirectory()
+                  ? "lib64"
+                  : "lib"));
+    }
+    // The headers are the same for all processors, but this machine's libraries are of no use.
+    if (!platform.isApple()
+        && !platform.arch().equals(Machine.processor())
+        && parts.get(0).equals(home)) {
+      include.add(target(home, Machine.processor()).resolve("include"));
+      lib = List.of();
     }
     String name =
         parts.size() > 1
@@ -78,23 +95,22 @@ record Layout(
         List.of(home.resolve("nvvm/libdevice")));
   }
 
-  /** The folder with this processor's headers and libraries. */
-  private static Path target(Path home) {
-    List<Path> targets =
-        new ArrayList<>(List.of(home.resolve("targets/" + Machine.processor() + "-linux")));
-    if (Machine.processor().equals("aarch64")) {
+  /** The folder with a processor's headers and libraries. */
+  private static Path target(Path home, String processor) {
+    List<Path> targets = new ArrayList<>(List.of(home.resolve("targets/" + processor + "-linux")));
+    if (processor.equals("aarch64")) {
       targets.add(home.resolve("targets/sbsa-linux"));
     }
     return Folders.existing(targets).stream().findFirst().orElse(home);
   }
 
-  private static Layout debian(Path usr) {
+  private static Layout debian(Path usr, Platform platform) {
     return new Layout(
         "Debian",
         usr,
         List.of(usr.resolve("lib/nvidia-cuda-toolkit/bin"), usr.resolve("bin")),
         List.of(usr.resolve("include")),
-        List.of(usr.resolve("lib/" + Machine.processor() + "-linux-gnu")),
+        List.of(usr.resolve("lib/" + platform.arch().replace("ppc", "powerpc") + "-linux-gnu")),
         List.of(
             usr.resolve("lib/nvidia-cuda-toolkit/libdevice"),
             usr.resolve("lib/cuda/nvvm/libdevice")));

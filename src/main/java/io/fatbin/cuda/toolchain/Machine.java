@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -54,6 +55,35 @@ public record Machine(Map<String, String> environment, Path root) {
       throw new BuildException(
           "The processor that 'native' stands for is not known. Name it in the flag.", e);
     }
+  }
+
+  /** The variables that change what a compiler or its linker make. */
+  Map<String, String> compilerVariables() {
+    Map<String, String> variables = new TreeMap<>();
+    for (String name :
+        List.of(
+            "CPATH",
+            "C_INCLUDE_PATH",
+            "CPLUS_INCLUDE_PATH",
+            "LIBRARY_PATH",
+            "COMPILER_PATH",
+            "GCC_EXEC_PREFIX",
+            "CCC_OVERRIDE_OPTIONS",
+            "CLANG_NO_DEFAULT_CONFIG",
+            "SOURCE_DATE_EPOCH")) {
+      variable(name).ifPresent(value -> variables.put(name, value));
+    }
+    // Huge pages for its heap save a compiler a twentieth of its time.
+    variables.put("GLIBC_TUNABLES", variable("GLIBC_TUNABLES").orElse("glibc.malloc.hugetlb=1"));
+    // The linker would make an rpath of it.
+    variables.put("LD_RUN_PATH", "");
+    return variables;
+  }
+
+  /** A compiler cache in a compiler's place would put a second cache behind the plugin's own. */
+  static boolean isCompilerCache(Path program) {
+    Path real = Folders.real(program);
+    return real.endsWith("ccache") || real.endsWith("sccache");
   }
 
   static boolean isProgram(Path file) {

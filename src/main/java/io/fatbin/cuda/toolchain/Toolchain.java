@@ -10,6 +10,7 @@ import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.Words;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,52 +18,54 @@ import java.util.Optional;
 
 /** The toolkit, the compiler and the host toolchain of a build, and the GPUs that they target. */
 public final class Toolchain {
-  private final ClangBridge bridge;
+  private final Toolkit toolkit;
   private final ToolkitPrograms programs;
-  private final Clang clang;
+  private final Fit fit;
   private final HostToolchain host;
+  private final ArchChoice archs;
   private final List<GpuTarget> targets;
   private final List<String> passedOver;
   private final Machine machine;
   private final Probes probes;
 
   Toolchain(
-      ClangBridge bridge,
+      Toolkit toolkit,
       ToolkitPrograms programs,
-      Clang clang,
-      HostToolchain host,
-      List<GpuTarget> targets,
+      Fit fit,
+      ArchChoice archs,
       List<String> passedOver,
       Machine machine,
       Probes probes) {
-    this.bridge = bridge;
+    this.toolkit = toolkit;
     this.programs = programs;
-    this.clang = clang;
-    this.host = host;
-    this.targets = targets;
+    this.fit = fit;
+    this.host = fit.host();
+    this.archs = archs;
+    this.targets = archs.targets(fit.supports());
     this.passedOver = passedOver;
     this.machine = machine;
     this.probes = probes;
   }
 
   public Toolkit toolkit() {
-    return bridge.toolkit();
-  }
-
-  public ClangBridge bridge() {
-    return bridge;
+    return toolkit;
   }
 
   public ToolkitPrograms programs() {
     return programs;
   }
 
-  public Clang clang() {
-    return clang;
+  public Compiler compiler() {
+    return fit.compiler();
   }
 
   public HostToolchain host() {
     return host;
+  }
+
+  /** False if a clean has taken its generated files. */
+  public boolean isIntact() {
+    return !(compiler() instanceof ClangCompiler clang) || Files.exists(clang.bridge().prelude());
   }
 
   /** Oldest first. */
@@ -77,17 +80,17 @@ public final class Toolchain {
 
   /** The archs that both the toolkit and the compiler support. */
   public List<GpuArch> supportedArchs() {
-    return new ArchSupport(programs.archs(), clang, bridge, probes).all();
+    return archs.supportedBy(fit.supports());
   }
 
-  /** What clang would run for these flags. Flags that it refuses are an error. */
+  /** What the host's compiler would run for these flags. Flags that it refuses are an error. */
   public DryRun dryRun(List<String> flags, String parameters) {
-    DryRun run = DryRun.of(clang, flags, machine, probes);
+    DryRun run = DryRun.of(host.driver(), flags, machine, probes);
     if (!run.exit().succeeded() || run.command().isEmpty()) {
       throw new BuildException(
-          clang
+          host.driver().executable()
               + " refuses a flag:\n"
-              + ToolchainFinder.firstErrors(run.exit())
+              + DryRun.firstErrors(run.exit())
               + "\nCheck "
               + parameters
               + ".");
@@ -118,6 +121,17 @@ public final class Toolchain {
     return Platform.of(host.triple());
   }
 
+  /**
+   * Asks one of its programs something that depends on the toolchain alone. A failure is not kept.
+   */
+  public Runner.Exit ask(Tool tool, List<String> arguments) {
+    return probes.ask(
+        tool,
+        arguments,
+        exit ->
+            exit.succeeded() ? Optional.of(List.of(host.driver().executable())) : Optional.empty());
+  }
+
   /** Runs a small program now, outside the graph. */
   public Runner.Exit run(Tool tool, List<String> arguments) {
     return probes.askAfresh(tool, arguments);
@@ -126,21 +140,20 @@ public final class Toolchain {
   /** A text that changes whenever a build with this toolchain may come out differently. */
   public String identity() {
     return new Digest()
-        .add(clang.tool().identity())
-        .add(clang.tool().environment().toString())
+        .add(compiler().identity())
+        .add(host.driver().identity() + host.driver().environment())
         .add(programs.identity())
         .add(utility("ar").map(Tool::identity).orElse(""))
         .addAll(host.flags())
         .addAll(targets)
         .add(toolkit().toString())
-        .addAll(bridge.cudaFlags())
-        .addAll(bridge.includeFlags())
+        .addAll(toolkit.includeFlags())
         .add(Stamp.describe(toolkit().libraryFolders()))
         .finish();
   }
 
   @Override
   public String toString() {
-    return clang + " and " + toolkit() + " for " + Words.join(targets);
+    return compiler() + " and " + toolkit() + " for " + Words.join(targets);
   }
 }

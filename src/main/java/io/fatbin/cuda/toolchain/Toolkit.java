@@ -1,16 +1,21 @@
 package io.fatbin.cuda.toolchain;
 
+import io.fatbin.cuda.model.Offload;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * An installed CUDA toolkit.
+ * An installed CUDA toolkit, or ROCm.
  *
+ * @param offload the language of GPU sources for it
  * @param origin how it was found, in words
- * @param header its {@code cuda.h}, from which clang too reads the version
+ * @param header the one that gives its version: {@code cuda.h}, from which clang too reads it
+ * @param libdevice the bitcode of its device math library
  */
 public record Toolkit(
+    Offload offload,
     Path home,
     String layout,
     String origin,
@@ -21,9 +26,13 @@ public record Toolkit(
     List<Path> libraryFolders,
     Path header,
     Path libdevice) {
-
   public String version() {
     return major + "." + minor;
+  }
+
+  /** {@code CUDA} or {@code ROCm}. */
+  public String product() {
+    return offload == Offload.HIP ? "ROCm" : "CUDA";
   }
 
   /**
@@ -38,8 +47,24 @@ public record Toolkit(
     return Folders.find(libraryFolders, fileName);
   }
 
+  /** The flags that put its headers on the search path, for a source of any language. */
+  public List<String> includeFlags() {
+    List<String> flags = new ArrayList<>();
+    for (Path include : includeFolders) {
+      // Ahead of the C++ library, /usr/include would break that library's #include_next.
+      flags.add(include.equals(Path.of("/usr/include")) ? "-idirafter" : "-isystem");
+      flags.add(include.toString());
+    }
+    return flags;
+  }
+
+  /** NVVM's folder, with the device compiler and the library for link-time optimization. */
+  public Path nvvm() {
+    return libdevice.resolve("../..").normalize();
+  }
+
   @Override
   public String toString() {
-    return "CUDA " + version() + " (" + home + ")";
+    return product() + " " + version() + " (" + home + ")";
   }
 }

@@ -6,63 +6,94 @@ import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.engine.Runner;
 import io.fatbin.cuda.engine.Tool;
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Platform;
+import io.fatbin.cuda.model.ToolchainChoice;
 import io.fatbin.cuda.model.Words;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the toolkit: cudaPath, CUDA_PATH or CUDA_HOME, the nvcc on PATH, then the usual folders.
+ * Finds the toolkit: cudaPath, toolchains.xml, CUDA_PATH or CUDA_HOME, the nvcc on PATH, then the
+ * usual folders.
  */
 final class ToolkitFinder {
   private static final int OLDEST_MAJOR = 12;
-  private static final String VERSION_LINE = "#define CUDA_VERSION ";
+
   private static final Pattern NVCC_HOME = Pattern.compile("(?m)^#\\$ _HERE_=(.*)$");
 
   private final Machine machine;
   private final Probes probes;
 
-  ToolkitFinder(Machine machine, Probes probes) {
+  private final Platform platform;
+
+  ToolkitFinder(Machine machine, Probes probes, Platform platform) {
+    this.platform = platform;
     this.machine = machine;
     this.probes = probes;
   }
 
-  Toolkit find(@Nullable Path cudaPath) throws IOException {
-    if (cudaPath != null) {
-      return named(cudaPath, "cudaPath");
+  /** The first toolkit of the wanted version. Empty only if a version is wanted. */
+  Optional<Toolkit> find(ToolchainChoice.Kit kit) throws IOException {
+    Predicate<Toolkit> wanted = toolkit -> Words.isOfVersion(toolkit.version(), kit.cudaVersion());
+    if (kit.cudaPath() != null) {
+      Toolkit toolkit = named(kit.cudaPath(), "cudaPath");
+      if (!wanted.test(toolkit)) {
+        throw new BuildException(
+            "cudaPath names "
+                + toolkit
+                + ", but cudaVersion is "
+                + kit.cudaVersion()
+                + ".\nRemove one of them.");
+      }
+      return Optional.of(toolkit);
     }
+    Map<Path, String> named = new LinkedHashMap<>();
+    kit.registered().forEach(folder -> named.put(folder, "the cudaPath in toolchains.xml"));
     for (String variable : List.of("CUDA_PATH", "CUDA_HOME")) {
-      Optional<String> value = machine.variable(variable);
-      if (value.isPresent()) {
-        return named(Path.of(value.get().strip()).toAbsolutePath(), variable);
-      }
+      machine
+          .variable(variable)
+          .ifPresent(value -> named.putIfAbsent(Path.of(value.strip()).toAbsolutePath(), variable));
     }
-    for (Path nvcc : machine.programs("nvcc")) {
-      Optional<Toolkit> toolkit = at(homeOf(nvcc), "the nvcc on PATH, " + nvcc);
-      if (toolkit.isPresent()) {
-        return toolkit.get();
-      }
+    Map<Path, String> places = new LinkedHashMap<>(named);
+    // Asking nvcc starts a process, which a setting makes needless.
+    if (named.isEmpty() || !kit.cudaVersion().isEmpty()) {
+      machine
+          .programs("nvcc")
+          .forEach(nvcc -> places.putIfAbsent(homeOf(nvcc), "the nvcc on PATH, " + nvcc));
     }
     List<Path> usual = usualFolders();
-    for (Path folder : usual) {
-      Optional<Toolkit> toolkit = at(folder, "a usual folder");
+    usual.forEach(folder -> places.putIfAbsent(folder, "a usual folder"));
+    for (Map.Entry<Path, String> place : places.entrySet()) {
+      Optional<Toolkit> toolkit =
+          named.containsKey(place.getKey()) && kit.cudaVersion().isEmpty()
+              ? Optional.of(named(place.getKey(), place.getValue()))
+              : at(place.getKey(), place.getValue()).filter(wanted);
       if (toolkit.isPresent()) {
-        return toolkit.get();
+        return toolkit.map(ToolkitFinder::supported);
       }
+    }
+    if (!kit.cudaVersion().isEmpty()) {
+      return Optional.empty();
     }
     throw new BuildException(
         "No CUDA toolkit was found. Looked at CUDA_PATH, CUDA_HOME, the nvcc on PATH, and in: "
             + Words.join(usual)
-            + ".\nInstall CUDA 12 or 13, or set cudaPath (-Dcuda.cudaPath=...) to its folder.");
+            + ".\n"
+            + "Install CUDA 12 or 13, set cudaPath (-Dcuda.cudaPath=...) to its folder, or set"
+            + " cudaVersion to have one installed.");
   }
 
   private List<Path> usualFolders() {
@@ -96,10 +127,10 @@ final class ToolkitFinder {
     return Folders.real(here.find() ? Path.of(here.group(1), "nvcc") : nvcc).resolveSibling("");
   }
 
-  private Toolkit named(Path folder, String setting) throws IOException {
+  Toolkit named(Path folder, String setting) throws IOException {
     Optional<Toolkit> toolkit = at(folder, setting);
     if (toolkit.isPresent()) {
-      return toolkit.get();
+      return supported(toolkit.get());
     }
     String remedy =
         "\nSet "
@@ -111,7 +142,7 @@ final class ToolkitFinder {
     }
     Set<Path> headers = new LinkedHashSet<>();
     Set<Path> libdevice = new LinkedHashSet<>();
-    for (Layout layout : Layout.around(Folders.real(folder))) {
+    for (Layout layout : Layout.around(Folders.real(folder), platform)) {
       if (!layout.name().equals("pip") || Files.exists(layout.bin().get(0))) {
         headers.addAll(layout.include());
         libdevice.addAll(layout.libdevice());
@@ -132,22 +163,24 @@ final class ToolkitFinder {
             + remedy);
   }
 
-  private static Optional<Toolkit> at(Path folder, String origin) throws IOException {
+  private Optional<Toolkit> at(Path folder, String origin) throws IOException {
     if (!Files.isDirectory(folder)) {
       return Optional.empty();
     }
-    for (Layout layout : Layout.around(Folders.real(folder))) {
+    for (Layout layout : Layout.around(Folders.real(folder), platform)) {
       Optional<Path> header = Folders.find(layout.include(), "cuda.h");
       Optional<Path> libdevice = Folders.find(layout.libdevice(), "libdevice.10.bc");
       if (header.isPresent()
           && libdevice.isPresent()
           && Folders.find(layout.include(), "cuda_runtime.h").isPresent()) {
-        int version = version(header.get());
+        // Not every toolkit has a version file, but each has this macro: 12090 is 12.9.
+        int version = macro(header.get(), "CUDA_VERSION");
         // From CUDA 13, Thrust, CUB and libcu++ are in a folder of their own, which nvcc searches.
         List<Path> include = new ArrayList<>(layout.include());
         include.add(header.get().resolveSibling("cccl"));
-        Toolkit toolkit =
+        return Optional.of(
             new Toolkit(
+                Offload.CUDA,
                 layout.home(),
                 layout.name(),
                 origin,
@@ -157,28 +190,30 @@ final class ToolkitFinder {
                 Folders.existing(include),
                 Folders.existing(layout.lib()),
                 header.get(),
-                libdevice.get());
-        if (toolkit.major() < OLDEST_MAJOR) {
-          throw new BuildException(
-              toolkit + ", from " + origin + ", is too old. Set cudaPath to CUDA 12 or 13.");
-        }
-        return Optional.of(toolkit);
+                libdevice.get()));
       }
     }
     return Optional.empty();
   }
 
-  /** Not every toolkit has a version file, but each has this macro: 12090 is 12.9. */
-  private static int version(Path header) throws IOException {
+  private static Toolkit supported(Toolkit toolkit) {
+    if (toolkit.major() < OLDEST_MAJOR) {
+      throw new BuildException(
+          toolkit + ", from " + toolkit.origin() + ", is too old. Set cudaPath to CUDA 12 or 13.");
+    }
+    return toolkit;
+  }
+
+  /** The number that a header defines. */
+  static int macro(Path header, String name) throws IOException {
+    String start = "#define " + name + " ";
     try (BufferedReader lines = Files.newBufferedReader(header, ISO_8859_1)) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        if (line.startsWith(VERSION_LINE)
-            && line.substring(VERSION_LINE.length()).strip().matches("\\d{4,5}")) {
-          return Integer.parseInt(line.substring(VERSION_LINE.length()).strip());
+        if (line.startsWith(start) && line.substring(start.length()).strip().matches("\\d{1,5}")) {
+          return Integer.parseInt(line.substring(start.length()).strip());
         }
       }
     }
-    throw new BuildException(
-        header + " defines no CUDA_VERSION. Set cudaPath to a complete toolkit.");
+    throw new BuildException(header + " defines no " + name + ". Use a complete toolkit.");
   }
 }

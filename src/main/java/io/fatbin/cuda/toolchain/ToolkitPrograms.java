@@ -70,7 +70,8 @@ public final class ToolkitPrograms {
   }
 
   Optional<Path> own(String name) {
-    return Folders.find(toolkit.binFolders(), name);
+    return Folders.find(toolkit.binFolders(), name)
+        .or(() -> Folders.find(List.of(toolkit.nvvm().resolve("bin")), name));
   }
 
   private Tool find(String name) {

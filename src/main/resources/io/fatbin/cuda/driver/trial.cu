@@ -2,6 +2,16 @@
 #include <cstdio>
 #include <string>
 
+#ifdef __HIP__
+#define cudaDeviceProp hipDeviceProp_t
+#define cudaError_t hipError_t
+#define cudaSuccess hipSuccess
+#define cudaGetDeviceProperties hipGetDeviceProperties
+#define cudaGetErrorString hipGetErrorString
+#define cudaGetLastError hipGetLastError
+#define cudaMemcpyFromSymbol hipMemcpyFromSymbol
+#endif
+
 static __device__ int answer;
 
 __global__ void compute(int factor) { answer = 6 * factor; }
@@ -20,6 +30,6 @@ int main() {
   std::string outcome = status != cudaSuccess ? cudaGetErrorString(status)
                         : result == 42        ? "the kernel ran"
                                               : "the kernel gave a wrong result";
-  std::printf("On %s (sm_%d%d): %s.\n", gpu.name, gpu.major, gpu.minor, outcome.c_str());
+  std::printf("On %s (%d.%d): %s.\n", gpu.name, gpu.major, gpu.minor, outcome.c_str());
   return result != 42;
 }

@@ -7,6 +7,8 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.ByteArrayOutputStream;
@@ -15,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.BeforeClass;
@@ -64,8 +67,17 @@ public class ReadersTest {
   @Test
   public void offloadPackagesReadBack() throws IOException {
     ByteArrayOutputStream section = new ByteArrayOutputStream();
-    section.write(new OffloadImage("triple", "sm_80", bytes(new byte[] {1, 2, 3})).encode());
-    section.write(new OffloadImage("triple", "sm_120a", bytes(new byte[9])).encode());
+    section.write(
+        OffloadImage.of(
+                Offload.CUDA,
+                GpuArch.parse("sm_80").orElseThrow(),
+                Map.of(),
+                bytes(new byte[] {1, 2, 3}))
+            .encode());
+    section.write(
+        OffloadImage.of(
+                Offload.CUDA, GpuArch.parse("sm_120a").orElseThrow(), Map.of(), bytes(new byte[9]))
+            .encode());
     List<OffloadImage> images = OffloadImage.parse(bytes(section.toByteArray()));
     assertEquals(List.of("sm_80", "sm_120a"), images.stream().map(OffloadImage::arch).toList());
     assertArrayEquals(new byte[] {1, 2, 3}, images.get(0).content().toArray());
@@ -85,29 +97,29 @@ public class ReadersTest {
         Set.of("table", "local$1", "_Z1kv"), DeviceNames.heldBy(bytes(ptx.getBytes(UTF_8))));
   }
 
-  @Test(timeout = 30_000)
+  @Test(timeout = 60_000)
   public void damagedFilesAreReadOrRefusedByName() throws IOException {
-    Random random = new Random(3);
-    byte[] archive = Files.readAllBytes(folder.resolve("lib.a"));
-    byte[] offload = new OffloadImage("triple", "sm_80", bytes(new byte[40])).encode();
-    int refused = 0;
-    for (int i = 0; i < 4000; i++) {
-      byte[] content = (i % 2 == 0 ? archive : offload).clone();
-      for (int flips = 1 + random.nextInt(12); flips > 0; flips--) {
-        content[random.nextInt(content.length)] = (byte) random.nextInt();
-      }
-      try {
-        if (i % 2 == 0) {
-          Archive.members(bytes(content), folder)
-              .forEach(member -> DeviceNames.registeredBy(new Elf(member)));
-        } else {
-          OffloadImage.parse(bytes(content));
-        }
-      } catch (BuildException e) {
-        assertContains(e.getMessage(), "sample", "is damaged");
-        refused++;
-      }
-    }
-    assertTrue(refused + " were refused", refused > 1000);
+    assertRefusesSome(Files.readAllBytes(folder.resolve("lib.a")),
+        content -> { for (Bytes member : Archive.members(bytes(content), folder)) { DeviceNames.registeredBy(new Elf(member)); } });
+    assertRefusesSome(OffloadImage.of(Offload.CUDA, GpuArch.parse("sm_80").orElseThrow(), Map.of(), bytes(new byte[40])).encode(), content -> OffloadImage.parse(bytes(content)));
+    Tools.run(folder, "gcc", "-shared", "-fPIC", "-Wl,-rpath,/a:$ORIGIN,-z,noseparate-code", "a.c", "-o", "liba.so");
+    assertRefusesSome(Files.readAllBytes(folder.resolve("liba.so")), content -> {
+      Dynamic.of(new Elf(bytes(content)));
+      RunPath.retain("sample", content.clone(), "$ORIGIN"::equals);
+    });
+  }
+
+  @Test(timeout = 60_000)
+  public void fatbinsOfNvcc() throws IOException {
+    Disk.write(folder.resolve("k.cu"), "__global__ void k() {}");
+    Tools.run(folder, Tools.nvcc(), "-fatbin", "-rdc=true", "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=compute_90", "k.cu");
+    byte[] fatbin = Files.readAllBytes(folder.resolve("k.fatbin"));
+    assertEquals(Set.of("sm_80 true", "sm_90 false"), Fatbin.images(bytes(fatbin)).stream().map(image -> image.arch() + " " + image.cubin()).collect(Collectors.toSet()));
+    assertRefusesSome(fatbin, content -> Fatbin.images(bytes(content)));
+  }
+
+  private static void assertRefusesSome(byte[] sample, Garble.Parser parser) throws IOException {
+    int refused = Garble.refusals(sample, 3000, parser, "sample");
+    assertTrue(refused + " were refused", refused > 500);
   }
 }

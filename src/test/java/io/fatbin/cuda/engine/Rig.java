@@ -23,7 +23,7 @@ final class Rig {
   final Path directory;
   final Heard heard = new Heard();
   final List<String> ran = new CopyOnWriteArrayList<>();
-  Path cache;
+  Path cache; RemoteServer remote;
   long cacheSize = 1L << 30;
   boolean cached = true;
   int jobs = 2;
@@ -118,7 +118,7 @@ final class Rig {
             this::fake,
             slots,
             UUID.randomUUID().toString(),
-            "1");
+            "1", Optional.ofNullable(remote));
     return new Engine(workspace)
         .run(
             "build",

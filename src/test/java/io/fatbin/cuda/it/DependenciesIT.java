@@ -91,7 +91,7 @@ public class DependenciesIT extends Scenario {
                 "main.o",
                 a.output("lib/liba.a"),
                 app.output("lib/libapp.a"),
-                Tools.toolchain().toolkit().library("libcudart_static.a").orElseThrow()),
+                Tools.staticRuntime()),
             "sm_80");
     assertEquals(
         List.of("kernel _Z1kv", KERNEL_OF_A, "variable _ZL1v"),

@@ -75,7 +75,7 @@ public class ErrorsIT extends Scenario {
         "k.cu",
         "// __managed__ in a comment is fine\n__device__ __managed__ int shared;\nint main() {}\n");
     assertContains(
-        app.fail("compilerArgs=-w"),
+        app.fail("compiler=clang", "compilerArgs=-w"),
         "k.cu:2:12: error: clang does not support __managed__",
         "cudaMallocManaged");
   }

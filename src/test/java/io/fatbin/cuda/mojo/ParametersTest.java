@@ -36,7 +36,7 @@ public class ParametersTest extends Harness {
     assertEquals("app", request.name());
     assertEquals(Path.of("src/main/cuda"), request.sources().directory());
     assertEquals(
-        new Request.Pipeline(Mode.FULL, Emit.BINARY, false, CuidPolicy.parse("hash"), true),
+        new Request.Pipeline(Mode.FULL, Emit.BINARY, false, false, CuidPolicy.parse("hash"), true),
         request.pipeline());
     assertEquals(
         new Request.Linking(
@@ -90,7 +90,7 @@ public class ParametersTest extends Harness {
     assertEquals(List.of("-Wl,-z,now", "-Wl,-rpath,$ORIGIN"), request.linking().flags());
     assertEquals(List.of("-DX=a, b"), request.compilation().flags().host());
     assertEquals(
-        Map.of(new GpuArch(90, ""), List.of("-DA=1,2", "-DB")),
+        Map.of(new GpuArch(false, 90, ""), List.of("-DA=1,2", "-DB")),
         request.compilation().flags().arch());
   }
 

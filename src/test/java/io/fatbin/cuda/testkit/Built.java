@@ -64,6 +64,11 @@ public class Built {
     return tool("env", "-i", output("bin/" + name));
   }
 
+  /** The symbols of the cubins in a file. */
+  public String deviceSymbols(String path) throws IOException {
+    return tool(Tools.cuobjdump(), "-symbols", output(path));
+  }
+
   /** The device images in a file, such as sm_80.cubin. */
   public List<String> images(String path) throws IOException {
     return IMAGE
@@ -99,7 +104,8 @@ public class Built {
                 "-o",
                 folder.resolve("program"),
                 "-Wl,--wrap=main,--wrap=__cudaRegisterFatBinary,--wrap=__cudaRegisterFatBinaryEnd",
-                "-Wl,--wrap=__cudaUnregisterFatBinary,--wrap=__cudaRegisterFunction,--wrap=__cudaRegisterVar"));
+                "-Wl,--wrap=__cudaUnregisterFatBinary,--wrap=__cudaRegisterFunction,--wrap=__cudaRegisterVar",
+                "-Wl,--wrap=__cudaRegisterManagedVar"));
     link.addAll(inputs);
     tool(link.toArray());
     Map<String, List<String>> held = new HashMap<>();

@@ -27,7 +27,7 @@ public final class Sandbox extends Built {
 
   private final Map<String, String> environment = new HashMap<>();
   private Path cache;
-  private boolean online;
+  private boolean online; private Path maven = Path.of(System.getProperty("it.maven"));
 
   /** What one run of Maven printed. */
   public record Run(String log) {
@@ -117,7 +117,9 @@ public final class Sandbox extends Built {
     return variable("PATH", folder + ":" + System.getenv("PATH"));
   }
 
-  public Sandbox cache(Path folder) {
+  public Sandbox with(Path otherMaven) { maven = otherMaven; return this; }
+
+public Sandbox cache(Path folder) {
     cache = folder;
     return this;
   }
@@ -139,14 +141,19 @@ public final class Sandbox extends Built {
     return log;
   }
 
-  public Run maven(boolean succeeds, String arguments, String... properties) throws IOException {
+  /** The command that runs Maven. */
+  public List<String> line(String arguments, String... properties) {
     List<String> line =
         new ArrayList<>(
             List.of(
-                System.getProperty("it.maven"),
+                maven.toString(),
                 "--batch-mode",
                 "-Dmaven.repo.local=" + System.getProperty("it.repository"),
                 "-Dcuda.cacheDirectory=" + cache));
+    if (Scenario.NVCC
+        && Stream.of(properties).noneMatch(property -> property.startsWith("compiler="))) {
+      line.add("-Dcuda.compiler=nvcc");
+    }
     line.addAll(
         online
             ? List.of()
@@ -156,7 +163,10 @@ public final class Sandbox extends Built {
                 Path.of("src/it/settings.xml").toAbsolutePath().toString()));
     line.addAll(List.of(arguments.split(" ")));
     Stream.of(properties).forEach(property -> line.add("-Dcuda." + property));
-    Runner.Exit exit = new Processes().run(line, directory(), environment);
+    return line; }
+
+public Run maven(boolean succeeds, String arguments, String... properties) throws IOException {
+Runner.Exit exit = new Processes().run(line(arguments, properties), directory(), environment);
     assertEquals(exit.text(), succeeds, exit.succeeded());
     return new Run(exit.text());
   }

@@ -8,6 +8,9 @@ import org.junit.rules.TemporaryFolder;
 
 /** The base of the tests that run Maven: a temporary folder with one module in it. */
 public abstract class Scenario {
+  /** Whether this run of the scenarios is the one with nvcc as the compiler. */
+  public static final boolean NVCC = Boolean.getBoolean("it.nvcc");
+
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
 
   protected Path root;

@@ -6,10 +6,11 @@ import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.engine.Processes;
 import io.fatbin.cuda.engine.Runner;
-import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.ToolchainChoice;
 import io.fatbin.cuda.toolchain.Machine;
 import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.ToolchainFinder;
+import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,33 @@ public final class Tools {
     return Path.of(System.getProperty("java.home"), "bin", "java");
   }
 
-  public static Path cuobjdump() {
+  public static Path nvcc() throws IOException {
+    return toolchain().programs().get("nvcc").executable();
+  }
+
+  public static Path staticRuntime() throws IOException {
+    return toolchain().toolkit().library("libcudart_static.a").orElseThrow();
+  }
+
+  public static Path installer() {
+    return find("", "micromamba", "mamba", "conda");
+  }
+
+  public static Path bundler() {
+    return find("clang-23", "clang-offload-bundler-19", "clang-offload-bundler");
+  }
+
+  public static Path rocmDeviceLibraries() {
+    return INSTALLED.resolve("rocm/lib/amdgcn/bitcode");
+  }
+
+  public static Path nginx() { return find("", "nginx", "/usr/sbin/nginx"); }
+
+public static Path chromium() { return find("", "chromium"); }
+
+public static Path jdk25() { return INSTALLED.resolve("jdk-25"); }
+
+public static Path cuobjdump() {
     return find("cuobjdump", "cuobjdump");
   }
 
@@ -58,8 +85,12 @@ public final class Tools {
       Cache cache = Cache.open(Path.of("target", "test-cache").toAbsolutePath(), 1L << 30, true);
       toolchain =
           new ToolchainFinder(
-                  MACHINE, new Probes(cache, new Processes(), Path.of(".")), cache, new Heard())
-              .find(new Request.ToolchainChoice(null, null, null, ""));
+                  MACHINE,
+                  new Probes(cache, new Processes(), Path.of(".")),
+                  cache,
+                  new Provisioner(INSTALLED, List.of(), true, new Heard()),
+                  new Heard())
+              .find(ToolchainChoice.ANY);
     }
     return toolchain;
   }

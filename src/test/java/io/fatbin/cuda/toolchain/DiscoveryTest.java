@@ -8,10 +8,13 @@ import static org.junit.Assert.assertFalse;
 import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.engine.Processes;
-import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.CompilerChoice;
+import io.fatbin.cuda.model.Platform;
+import io.fatbin.cuda.model.ToolchainChoice;
 import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
+import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,12 +72,27 @@ public class DiscoveryTest {
   }
 
   private Toolkit find(Path cudaPath) throws IOException {
-    return new ToolkitFinder(machine, probes).find(cudaPath);
+    return new ToolkitFinder(machine, probes, Platform.of(Machine.processor()))
+        .find(ToolchainChoice.Kit.at(cudaPath))
+        .orElseThrow();
   }
 
   private Toolchain toolchain(String archs) throws IOException {
-    return new ToolchainFinder(machine, probes, cache, new Heard())
-        .find(new Request.ToolchainChoice(toolkit("cuda", 13000), null, null, archs));
+    return new ToolchainFinder(
+            machine,
+            probes,
+            cache,
+            new Provisioner(root, List.of(), true, new Heard()),
+            new Heard())
+        .find(
+            new ToolchainChoice(
+                CompilerChoice.AUTO,
+                ToolchainChoice.Kit.at(toolkit("cuda", 13000)),
+                null,
+                "",
+                ToolchainChoice.Host.ANY,
+                archs,
+                false));
   }
 
   @Test
@@ -126,8 +144,8 @@ public class DiscoveryTest {
     clang("bin/clang++-20", "20.1.0", "*");
     clang("usr/lib/llvm-22/bin/clang++", "22.1.8", "sm_[89]*");
     clang("bin/clang++-24", "24.0.0", "*");
-    assertEquals(22, toolchain("80").clang().major());
-    assertEquals(20, toolchain("80,120").clang().major());
+    assertEquals("clang 22.1.8", toolchain("80").compiler().title());
+    assertEquals("clang 20.1.0", toolchain("80,120").compiler().title());
     assertContains(
         toolchain("80,120").passedOver().get(0), "clang 22.1.8", "cannot compile for sm_120");
   }

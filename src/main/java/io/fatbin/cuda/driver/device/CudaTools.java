@@ -2,24 +2,29 @@ package io.fatbin.cuda.driver.device;
 
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.DebugInfo;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.ToolkitPrograms;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** The command lines of ptxas, fatbinary and nvlink. */
 public final class CudaTools {
-  /** A cubin or a PTX file. */
-  public record Image(GpuArch arch, boolean cubin, Path file) {}
+  private final Toolchain toolchain;
 
   private final ToolkitPrograms programs;
   private final Request.Compilation options;
 
-  public CudaTools(ToolkitPrograms programs, Request.Compilation options) {
-    this.programs = programs;
+  public CudaTools(Toolchain toolchain, Request.Compilation options) {
+    this.toolchain = toolchain;
+    this.programs = toolchain.programs();
     this.options = options;
   }
 
@@ -47,27 +52,61 @@ public final class CudaTools {
   }
 
   public Command bundle(String subject, List<Image> images, Path fatbin) {
-    List<String> arguments = new ArrayList<>(List.of("-64", "--create", fatbin.toString()));
+    return bundle(subject, images, List.of(), List.of(), List.of(fatbin));
+  }
+
+  /**
+   * Also writes the fatbin as C, for the stubs that nvcc's programs generate.
+   *
+   * @param forLto each arch's code for link-time optimization
+   */
+  public Command bundleForNvcc(
+      String subject,
+      List<Image> images,
+      Map<GpuArch, Path> forLto,
+      boolean relocatable,
+      Path fatbin,
+      Path source) {
+    List<String> more = new ArrayList<>(List.of("--embedded-fatbin", source.toString()));
+    if (relocatable) {
+      // A link that compiles the PTX or the IR takes its options from here.
+      more.addAll(
+          List.of(
+              "--device-c",
+              "--cmdline=--compile-only",
+              "--cicc-cmdline="
+                  + (options.fastMath()
+                      ? "-ftz=1 -prec_div=0 -prec_sqrt=0"
+                      : "-ftz=0 -prec_div=1 -prec_sqrt=1")
+                  + " -fmad="
+                  + (options.flags().ptxas().contains("--fmad=false") ? 0 : 1)));
+    }
+    forLto.forEach((arch, file) -> more.add(image("nvvm", arch, file)));
+    return bundle(subject, images, more, List.copyOf(forLto.values()), List.of(fatbin, source));
+  }
+
+  private Command bundle(
+      String subject,
+      List<Image> images,
+      List<String> more,
+      List<Path> moreInputs,
+      List<Path> outputs) {
+    List<String> arguments = new ArrayList<>(List.of("-64", "--create", outputs.get(0).toString()));
     if (options.debug() == DebugInfo.FULL) {
       arguments.add("-g");
     }
-    List<Path> files = new ArrayList<>();
+    List<Path> files = new ArrayList<>(moreInputs);
     for (Image image : images) {
-      arguments.add(
-          "--image3=kind="
-              + (image.cubin() ? "elf" : "ptx")
-              + ",sm="
-              + image.arch().code()
-              + ",file="
-              + image.file());
+      arguments.add(image(image.cubin() ? "elf" : "ptx", image.arch(), image.file()));
       files.add(image.file());
     }
+    arguments.addAll(more);
     return new Command(
-        new Label("bundle", subject, ""),
-        programs.get("fatbinary"),
-        arguments,
-        files,
-        List.of(fatbin));
+        new Label("bundle", subject, ""), programs.get("fatbinary"), arguments, files, outputs);
+  }
+
+  private static String image(String kind, GpuArch arch, Path file) {
+    return "--image3=kind=" + kind + ",sm=" + arch.code() + ",file=" + file;
   }
 
   /**
@@ -75,7 +114,8 @@ public final class CudaTools {
    *
    * @param modules where nvlink lists the modules that it took
    */
-  public Command link(String subject, GpuArch arch, List<Path> inputs, Path cubin, Path modules) {
+  public Command link(
+      String subject, GpuArch arch, boolean lto, List<Path> inputs, Path cubin, Path modules) {
     Path list = cubin.resolveSibling(arch + ".rsp");
     List<String> arguments =
         new ArrayList<>(
@@ -90,6 +130,21 @@ public final class CudaTools {
                 cubin.toString()));
     if (options.debug() == DebugInfo.FULL) {
       arguments.add("-g");
+    }
+    // Told what nvcc's host code uses, it would drop the kernels of clang's.
+    arguments.add("--ignore-host-info");
+    arguments.add("-cpu-arch=" + toolchain.platform().arch().toUpperCase(Locale.ROOT));
+    if (lto) {
+      Path nvvm = toolchain.toolkit().nvvm();
+      if (!Files.exists(nvvm.resolve("lib64/libnvvm.so"))) {
+        throw new BuildException(
+            "error: with nvcc, lto needs "
+                + nvvm.resolve("lib64/libnvvm.so")
+                + ", which is missing.\n"
+                + "Install the toolkit's libnvvm, or set cudaPath or cudaVersion to a toolkit that"
+                + " has it.");
+      }
+      arguments.addAll(List.of("-lto", "-nvvmpath=" + nvvm));
     }
     return new Command(
             new Label("device-link", subject, arch.toString()),

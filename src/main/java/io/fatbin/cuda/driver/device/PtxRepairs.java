@@ -2,6 +2,7 @@ package io.fatbin.cuda.driver.device;
 
 import io.fatbin.cuda.model.DebugInfo;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Nvcc;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,7 +26,11 @@ public final class PtxRepairs {
 
   /** Unless it is given a time and a size, ptxas writes each source's own into the line table. */
   private static String withoutFileTimes(String ptx) {
-    return FILE.matcher(ptx).replaceAll("$0, 1, 1");
+    return FILE.matcher(ptx)
+        .replaceAll(
+            file ->
+                Matcher.quoteReplacement(
+                    file.group().replace("\"" + Nvcc.HERE + "/", "\"./") + ", 1, 1"));
   }
 
   /**

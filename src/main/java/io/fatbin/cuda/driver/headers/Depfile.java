@@ -6,24 +6,32 @@ import java.util.List;
 /** Reads the make rule that clang writes for {@code -MD}. */
 public final class Depfile {
   private static final String TARGET = "dependencies";
+  private static final String RULE = "\n" + TARGET + ":";
 
   /** Has clang write the rule to its standard output. */
   public static final List<String> FLAGS = List.of("-MD", "-MT", TARGET, "-MF", "-");
 
   private Depfile() {}
 
-  /** The prerequisites; empty if the text has no rule. */
+  /** The prerequisites of all rules; a command with several passes writes one for each. */
   static List<String> parse(String text) {
     List<String> files = new ArrayList<>();
-    int start = ("\n" + text).lastIndexOf("\n" + TARGET + ":");
+    String lines = "\n" + text;
+    for (int start = lines.indexOf(RULE); start >= 0; start = lines.indexOf(RULE, start + 1)) {
+      parseRule(text, start, files);
+    }
+    return files;
+  }
+
+  private static void parseRule(String text, int start, List<String> files) {
     StringBuilder file = new StringBuilder();
-    for (int i = start + TARGET.length() + 1; start >= 0 && i <= text.length(); i++) {
+    for (int i = start + TARGET.length() + 1; i <= text.length(); i++) {
       char c = i < text.length() ? text.charAt(i) : '\n';
       char next = i + 1 < text.length() ? text.charAt(i + 1) : '\n';
       if ((c == '\\' && (next == ' ' || next == '#')) || (c == '$' && next == '$')) {
         file.append(next);
         i++;
-      } else if (c == ' ' || c == '\n' || (c == '\\' && next == '\n')) {
+      } else if (c == ' ' || c == '\0' || c == '\n' || (c == '\\' && next == '\n')) {
         if (file.length() > 0) {
           files.add(file.toString());
           file.setLength(0);
@@ -36,6 +44,5 @@ public final class Depfile {
         file.append(c);
       }
     }
-    return files;
   }
 }

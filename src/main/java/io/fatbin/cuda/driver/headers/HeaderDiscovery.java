@@ -64,6 +64,11 @@ public final class HeaderDiscovery implements Discovery {
     return new Findings(List.of(shared, group(project), flagGroup(listed)), repeatable);
   }
 
+  /** This discovery, for a command whose declared inputs are generated, and so are always fresh. */
+  public Discovery apartFrom(List<Path> declared) {
+    return (report, covered) -> read(report, Set.copyOf(declared));
+  }
+
   List<String> userFlags() {
     return userFlags;
   }

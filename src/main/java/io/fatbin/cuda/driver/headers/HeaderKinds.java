@@ -16,7 +16,7 @@ final class HeaderKinds {
   /** Each of the toolkit's public headers includes what it needs. */
   private static final Pattern TOOLKIT =
       Pattern.compile(
-          "(thrust|cub|cuda|cooperative_groups)/(?!.*detail/).*"
+          "(thrust|cub|cuda|cooperative_groups)/(?!.*detail/).*|hip/hip_runtime\\.h"
               + "|(cooperative_groups|mma|cuComplex|cuda|cuda_(runtime|runtime_api|fp16|bf16|fp8|pipeline|profiler_api)|cublas_v2|cublasLt"
               + "|curand|curand_kernel|cufft|cusolverDn|cusparse|driver_types|device_launch_parameters|math_constants|vector_types)\\.h");
 
@@ -29,6 +29,7 @@ final class HeaderKinds {
           "vector_types.h",
           "cmath",
           "cstdlib",
+          "new",
           "stdlib.h",
           "string.h",
           "math.h");
@@ -63,7 +64,9 @@ final class HeaderKinds {
     if (isThrust(name)) {
       return 1500;
     }
-    if (name.startsWith("cuda/") || name.startsWith("cooperative_groups")) {
+    if (name.startsWith("cuda/")
+        || name.startsWith("hip/")
+        || name.startsWith("cooperative_groups")) {
       return 400;
     }
     if (LARGE_C.matcher(name).matches()) {

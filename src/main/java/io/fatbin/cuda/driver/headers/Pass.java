@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * One way in which clang compiles: a language, for the host or for one arch.
+ * One way in which clang or GCC compiles: a language, for the host or for one arch.
  *
  * @param variant the arch, or {@code host}
  * @param flags all but what concerns a single source
@@ -24,6 +24,10 @@ public record Pass(
     List<String> frontEnd,
     boolean preambles) {
   public static final String HOST = "host";
+
+  /** The parameters that reach a pass's flags as they are. */
+  public static final String PARAMETERS =
+      "standard, cStandard, compilerArgs, hostArgs, deviceArgs and archArgs";
 
   private static final Pattern FORCED_HEADER = Pattern.compile("@|(-Wp,)?--?(include|imacros)");
 

@@ -4,7 +4,6 @@ import io.fatbin.cuda.engine.Aid;
 import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Shortcut;
-import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,14 +35,13 @@ public final class Preambles {
   private final Map<String, PreambleTree> trees = new HashMap<>();
   private final Soundness soundness;
 
-  public Preambles(
-      Project project, SourceTexts texts, Cache cache, Language language, int clangMajor) {
+  public Preambles(Project project, SourceTexts texts, Cache cache, boolean cuda, int clangMajor) {
     this.pinsDevice = clangMajor >= 23;
     this.project = project;
     this.texts = texts;
     this.cache = cache;
     this.soundness = new Soundness(texts);
-    this.cuda = language == Language.CUDA;
+    this.cuda = cuda;
     this.commands = new PreambleCommands(project, cache);
   }
 

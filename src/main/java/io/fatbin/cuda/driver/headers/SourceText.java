@@ -16,6 +16,7 @@ final class SourceText {
   private final List<Include> mentions = new ArrayList<>();
   private final boolean readsClock;
   private final boolean untracked;
+  private final boolean mentionsManaged;
   private boolean computesIncludes;
 
   SourceText(byte[] bytes) {
@@ -31,6 +32,7 @@ final class SourceText {
     }
     String text = new String(bytes, ISO_8859_1);
     readsClock = readsClock(text);
+    mentionsManaged = text.contains("__managed__");
     untracked = readsUntracked(text);
   }
 
@@ -54,6 +56,10 @@ final class SourceText {
 
   boolean readsUntracked() {
     return untracked;
+  }
+
+  boolean mentionsManaged() {
+    return mentionsManaged;
   }
 
   List<String> items() {

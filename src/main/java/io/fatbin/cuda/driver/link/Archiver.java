@@ -35,13 +35,17 @@ final class Archiver {
    * registers their linked device code, so that a program that takes any of it gets all. Its tables
    * of kernels get names of their own, or they would be joined with those of the program.
    */
-  static List<Job> deviceLinked(LinkPlan plan, DeviceCode code) {
-    DeviceLink device = new DeviceLink(plan, code);
+  static List<Job> deviceLinked(LinkPlan plan, List<DeviceLink> links) {
     Set<Path> parts = new LinkedHashSet<>(plan.objects());
-    parts.add(device.object());
-    code.units().forEach(unit -> parts.add(unit.file()));
-    parts.addAll(code.fromNvcc());
-    plan.toolchain().toolkit().library("libcudadevrt.a").ifPresent(parts::add);
+    List<Job> jobs = new ArrayList<>();
+    List<Path> checks = new ArrayList<>(plan.checks());
+    for (DeviceLink link : links) {
+      jobs.addAll(link.jobs);
+      checks.addAll(link.checks);
+      parts.add(link.object());
+      parts.addAll(link.code.files());
+      link.libraries.forEach(library -> parts.add(Path.of(library)));
+    }
     Path list = plan.folder().resolve("merge.rsp");
     Path merged = plan.folder().resolve("merged.o");
     Path member = plan.folder().resolve("linked.o");
@@ -58,7 +62,7 @@ final class Archiver {
               "--redefine-sym=__stop_" + table + "=__stop_" + own));
     }
     edits.addAll(List.of(merged.toString(), member.toString()));
-    List<Job> jobs = new ArrayList<>(device.jobs());
+
     jobs.add(
         new Command(
                 new Label("merge", plan.subject(), ""),
@@ -74,7 +78,7 @@ final class Archiver {
             edits,
             List.of(merged),
             List.of(member)));
-    jobs.add(archive(plan, List.of(member), device.checks()));
+    jobs.add(archive(plan, List.of(member), checks));
     return jobs;
   }
 }

@@ -1,12 +1,10 @@
 package io.fatbin.cuda.driver.link;
 
-import static java.util.Objects.requireNonNull;
-
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.DeviceNames;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.OffloadImage;
-import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.device.Image;
 import io.fatbin.cuda.driver.device.LaunchCheck;
 import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Label;
@@ -14,56 +12,68 @@ import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Words;
-import java.io.IOException;
+import io.fatbin.cuda.toolchain.ClangCompiler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The jobs from relocatable device code to one host object that registers the linked fatbin. */
-final class DeviceLink {
-  private final LinkPlan plan;
-  private final DeviceCode code;
-  private final CudaTools tools;
-  private final List<Job> jobs = new ArrayList<>();
-  private final List<Path> checks = new ArrayList<>();
-  private final Path object;
+/**
+ * The jobs from one kind of relocatable device code to a host object that hands it to its runtime.
+ */
+abstract class DeviceLink {
+  final LinkPlan plan;
+  final DeviceCode code;
+  final List<Job> jobs = new ArrayList<>();
+
+  /** The outputs of the checks that must pass. */
+  final List<Path> checks = new ArrayList<>();
+
+  /** What the host link needs besides {@link #object}. */
+  final List<String> libraries = new ArrayList<>();
+
+  private final Path folder;
 
   DeviceLink(LinkPlan plan, DeviceCode code) {
     this.plan = plan;
     this.code = code;
-    this.tools = new CudaTools(plan.toolchain().programs(), plan.request().compilation());
+    folder =
+        code.offload() == Offload.CUDA
+            ? plan.folder()
+            : plan.folder().resolve(Words.of(code.offload()));
     requireCubins(plan.toolchain().targets());
-    Set<Path> fromNvcc = new LinkedHashSet<>(code.fromNvcc());
-    // For launches from device code. Nvlink leaves it out where nothing calls it.
-    plan.toolchain().toolkit().library("libcudadevrt.a").ifPresent(fromNvcc::add);
-    List<CudaTools.Image> images = new ArrayList<>();
-    List<Path> moduleLists = new ArrayList<>();
-    for (GpuTarget target : plan.toolchain().targets()) {
-      List<Path> inputs = extract(target.arch());
-      inputs.addAll(fromNvcc);
-      Path cubin = plan.folder().resolve(target.arch() + ".cubin");
-      Path modules = plan.folder().resolve(target.arch() + ".modules");
-      jobs.add(tools.link(plan.subject(), target.arch(), inputs, cubin, modules));
-      images.add(new CudaTools.Image(target.arch(), true, cubin));
-      moduleLists.add(modules);
-    }
-    Path fatbin = plan.folder().resolve("linked.fatbin");
-    jobs.add(tools.bundle(plan.subject(), images, fatbin));
-    if (plan.request().pipeline().launchCheck()) {
-      check(images);
-    }
-    object = plan.folder().resolve("registration.o");
-    jobs.addAll(Registration.jobs(plan, fatbin, moduleLists, List.copyOf(fromNvcc), object));
   }
 
-  /** Nvlink makes machine code, so an arch that asks for PTX alone cannot be served. */
+  /** Plans the link. A new kind of offloading is added here. */
+  static DeviceLink of(LinkPlan plan, DeviceCode code) {
+    boolean fits =
+        code.offload() == Offload.OPENMP
+            ? plan.request().toolchain().openmp()
+            : code.offload() == plan.toolchain().toolkit().offload();
+    if (!fits) {
+      throw new BuildException(
+          "error: "
+              + code.files().get(0)
+              + " holds device code for "
+              + Words.of(code.offload())
+              + ", which this module is not built for.\n"
+              + (code.offload() == Offload.OPENMP ? "Set openmp to true." : "Check gpuArchs."));
+    }
+    return switch (code.offload()) {
+      case HIP -> new HipLink(plan, code);
+      case OPENMP -> new OpenMpLink(plan, code);
+      case CUDA, NONE -> new CudaLink(plan, code);
+    };
+  }
+
+  /** A device link makes machine code, so an arch that asks for PTX alone cannot be served. */
   static void requireCubins(List<GpuTarget> targets) {
     for (GpuTarget target : targets) {
       if (!target.cubin()) {
@@ -78,77 +88,62 @@ final class DeviceLink {
     }
   }
 
-  List<Job> jobs() {
-    return jobs;
+  final Path object() {
+    return file("registration.o");
   }
 
-  Path object() {
-    return object;
+  final Path file(String name) {
+    return folder.resolve(name);
   }
 
-  /** The outputs of the checks that must pass. */
-  List<Path> checks() {
-    return checks;
-  }
-
-  /** Adds the job that copies an arch's cubins out of the objects, and returns them. */
-  private List<Path> extract(GpuArch arch) {
-    List<Path> cubins = new ArrayList<>();
-    for (DeviceCode.Unit unit : code.units()) {
-      // Nvlink names these files in its errors.
-      String name = String.valueOf(unit.file().getFileName()).replaceAll("[^\\w.+-]", "_");
-      cubins.add(
-          plan.folder().resolve(arch.toString()).resolve(cubins.size() + "-" + name + ".cubin"));
+  /** The clang that links bitcode. */
+  final ClangCompiler clang() {
+    if (plan.toolchain().compiler() instanceof ClangCompiler clang) {
+      return clang;
     }
-    if (!cubins.isEmpty()) {
+    throw new BuildException(
+        "error: "
+            + plan.subject()
+            + " links device code that clang has built with lto, and nvcc cannot read.\n"
+            + "Build both with one compiler.");
+  }
+
+  /** Adds the job that copies an arch's images out of the objects, and returns them by unit. */
+  final Map<DeviceCode.Unit, Path> extract(GpuArch arch) {
+    Map<DeviceCode.Unit, Path> images = new LinkedHashMap<>();
+    for (DeviceCode.Unit unit : code.units()) {
+      // The linkers name these files in their errors.
+      String name = String.valueOf(unit.file().getFileName()).replaceAll("[^\\w.+-]", "_");
+      images.put(
+          unit,
+          file(arch + "/" + images.size() + "-" + name + (unit.bitcode() ? ".bc" : ".cubin")));
+    }
+    if (!images.isEmpty()) {
       jobs.add(
           new Step(
               new Label("extract", plan.subject(), arch.toString()),
               Words.join(code.units()),
-              files(),
-              List.copyOf(cubins),
+              code.files(),
+              List.copyOf(images.values()),
               outputs -> {
-                List<Elf> objects = objects();
+                List<Elf> objects = code.objects(plan.directory());
                 for (int i = 0; i < objects.size(); i++) {
-                  Files.write(outputs.get(i), cubin(objects.get(i), arch).toArray());
+                  Files.write(outputs.get(i), image(objects.get(i), arch).toArray());
                 }
                 return "";
               }));
     }
-    return cubins;
+    return images;
   }
 
-  private static Bytes cubin(Elf object, GpuArch arch) {
-    List<OffloadImage> images = OffloadImage.in(object);
-    List<OffloadImage> matching =
-        images.stream().filter(image -> image.arch().equals(arch.toString())).toList();
-    if (matching.isEmpty()) {
-      throw new BuildException(
-          "error: "
-              + object.name()
-              + " has device code for "
-              + Words.join(images.stream().map(OffloadImage::arch).toList())
-              + ", but none for "
-              + arch
-              + ".\nBuild it for "
-              + arch
-              + " too, or take that arch out of gpuArchs.");
+  /** Adds the check that the linked images hold what the objects register. */
+  final void checkLaunches(List<Image> images) {
+    if (!plan.request().pipeline().launchCheck()) {
+      return;
     }
-    if (matching.size() > 1 || !Elf.matches(matching.get(0).content())) {
-      throw new BuildException(
-          "error: the device code of "
-              + object.name()
-              + " is not one cubin for "
-              + arch
-              + ".\nBuild it without -foffload-lto, and do not merge objects with ld -r.");
-    }
-    return matching.get(0).content();
-  }
-
-  private void check(List<CudaTools.Image> images) {
-    List<Path> inputs = new ArrayList<>(files());
+    List<Path> inputs = new ArrayList<>(code.files());
     images.forEach(image -> inputs.add(image.file()));
-    checks.add(plan.folder().resolve("linked.names"));
+    checks.add(file("linked.names"));
     jobs.add(
         new Step(
             new Label("check", plan.subject(), ""),
@@ -157,24 +152,52 @@ final class DeviceLink {
             List.copyOf(checks),
             outputs -> {
               Set<String> registered = new TreeSet<>();
-              objects().forEach(each -> registered.addAll(DeviceNames.registeredBy(each)));
+              code.objects(plan.directory())
+                  .forEach(each -> registered.addAll(DeviceNames.registeredBy(each)));
+              for (Path object : code.fromNvcc()) {
+                // Which members of an archive are linked is nvlink's decision.
+                registered.addAll(
+                    plan.objects().contains(object)
+                        ? DeviceNames.registeredBy(
+                            new Elf(Bytes.of(plan.directory().resolve(object))))
+                        : Set.of());
+              }
               return LaunchCheck.run(
                   plan.subject(), registered, images, plan.directory(), outputs.get(0));
             }));
   }
 
-  private List<Path> files() {
-    return code.units().stream().map(DeviceCode.Unit::file).distinct().toList();
+  private Bytes image(Elf object, GpuArch arch) {
+    List<OffloadImage> images =
+        OffloadImage.in(object).stream()
+            .filter(image -> image.offload() == code.offload())
+            .toList();
+    List<OffloadImage> matching =
+        images.stream().filter(image -> image.arch().equals(arch.toString())).toList();
+    if (matching.isEmpty()) {
+      throw lacks(object.name(), images.stream().map(OffloadImage::arch).toList(), arch);
+    }
+    if (matching.size() > 1) {
+      throw new BuildException(
+          "error: "
+              + object.name()
+              + " has several images for "
+              + arch
+              + ".\nDo not merge objects with ld -r.");
+    }
+    return matching.get(0).content();
   }
 
-  /** The units' objects, with each archive read once. */
-  private List<Elf> objects() throws IOException {
-    Map<Path, List<Elf>> byFile = new HashMap<>();
-    for (Path file : files()) {
-      byFile.put(file, DeviceCode.objects(plan.directory().resolve(file)));
-    }
-    return code.units().stream()
-        .map(unit -> requireNonNull(byFile.get(unit.file())).get(unit.member()))
-        .toList();
+  static BuildException lacks(String object, Collection<?> archs, GpuArch wanted) {
+    return new BuildException(
+        "error: "
+            + object
+            + " has device code for "
+            + Words.join(archs)
+            + ", but none for "
+            + wanted
+            + ".\nBuild it for "
+            + wanted
+            + " too, or take that arch out of gpuArchs.");
   }
 }

@@ -4,7 +4,10 @@ import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Dynamic;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.CudaRuntime;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.toolchain.ClangCompiler;
 import io.fatbin.cuda.toolchain.Folders;
 import io.fatbin.cuda.toolchain.Toolkit;
 import java.io.IOException;
@@ -90,32 +93,44 @@ final class Libraries {
   /** The libraries as the linker takes them: as a group, so that any may need any other. */
   List<String> arguments() {
     List<String> group = new ArrayList<>(arguments);
-    if (group.size() > 1) {
+    if (group.size() > 1 && !plan.toolchain().platform().isApple()) {
       group.add(0, "-Wl,--start-group");
       group.add("-Wl,--end-group");
     }
     return group;
   }
 
-  /** The CUDA runtime as the linker takes it, after everything that uses it. */
+  /** The runtimes as the linker takes them, after everything that uses them. */
   List<String> runtime() {
-    return switch (plan.request().linking().runtime()) {
-      case NONE -> List.of();
-      case SHARED ->
+    List<String> runtime = new ArrayList<>();
+    if (plan.request().toolchain().openmp()
+        && plan.toolchain().compiler() instanceof ClangCompiler clang) {
+      Path folder = clang.clang().openMpRuntime().orElseThrow();
+      runtime.addAll(
           List.of(
-              argument(
-                  findShared(toolkit.libraryFolders(), "cudart")
-                      .orElseThrow(() -> missingRuntime("libcudart.so", "static"))));
-      case STATIC ->
-          List.of(
-              toolkit
-                  .library("libcudart_static.a")
-                  .orElseThrow(() -> missingRuntime("libcudart_static.a", "shared"))
-                  .toString(),
-              "-ldl",
-              "-lrt",
-              "-lpthread");
-    };
+              argument(folder.resolve("libomptarget.so")), argument(folder.resolve("libomp.so"))));
+    }
+    CudaRuntime kind = plan.request().linking().runtime();
+    if (kind == CudaRuntime.NONE) {
+      return runtime;
+    }
+    // HIP's runtime is always shared.
+    boolean shared = kind == CudaRuntime.SHARED || toolkit.offload() == Offload.HIP;
+    String name = toolkit.offload() == Offload.HIP ? "amdhip64" : "cudart";
+    String file = "lib" + name + (shared ? sharedSuffix() : "_static.a");
+    Optional<Path> library =
+        shared ? findShared(toolkit.libraryFolders(), name) : toolkit.library(file);
+    runtime.add(
+        argument(library.orElseThrow(() -> missingRuntime(file, shared ? "static" : "shared"))));
+    runtime.addAll(
+        shared || plan.toolchain().platform().isApple()
+            ? List.of()
+            : List.of("-ldl", "-lrt", "-lpthread"));
+    return runtime;
+  }
+
+  private String sharedSuffix() {
+    return plan.toolchain().platform().isApple() ? ".dylib" : ".so";
   }
 
   /** The folders to search. Stubs come last, because there is one for each real library too. */
@@ -164,7 +179,7 @@ final class Libraries {
   /** Pip's wheels have no {@code libNAME.so}, only names with a version. */
   private Optional<Path> findShared(List<Path> places, String name) {
     for (Path folder : places) {
-      List<Path> files = new ArrayList<>(List.of(folder.resolve("lib" + name + ".so")));
+      List<Path> files = new ArrayList<>(List.of(folder.resolve("lib" + name + sharedSuffix())));
       if (toolkit.libraryFolders().contains(folder)) {
         files.addAll(
             Folders.newestFirst(folder, Pattern.quote("lib" + name + ".so") + "(\\.\\d+)+"));
@@ -198,7 +213,7 @@ final class Libraries {
             && systemFolders.contains(real))) {
       runPath.add(folder.isAbsolute() ? folder.toString() : fromOrigin(folder));
     }
-    if (hasSoname(library)) {
+    if (plan.toolchain().platform().isApple() || hasSoname(library)) {
       return library.toString();
     }
     // Given the path of such a library, the linker would record that path.
@@ -223,6 +238,16 @@ final class Libraries {
   }
 
   private BuildException missingRuntime(String file, String other) {
+    if (toolkit.libraryFolders().isEmpty()) {
+      return new BuildException(
+          "error: "
+              + toolkit
+              + " has no libraries for "
+              + plan.toolchain().platform()
+              + ".\nInstall its cross packages, which fill targets/"
+              + plan.toolchain().platform().arch()
+              + "-linux, or set cudaPath to a toolkit that has them.");
+    }
     return new BuildException(
         "error: "
             + toolkit
@@ -230,8 +255,10 @@ final class Libraries {
             + file
             + ". Looked in: "
             + Words.join(toolkit.libraryFolders())
-            + ".\nSet cudaRuntime to "
-            + other
-            + ", or install the toolkit's runtime library.");
+            + ".\n"
+            + (toolkit.offload() == Offload.HIP
+                ? "Install"
+                : "Set cudaRuntime to " + other + ", or install")
+            + " the toolkit's runtime library.");
   }
 }

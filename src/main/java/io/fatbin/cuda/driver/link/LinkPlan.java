@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.link;
 
+import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -22,7 +23,7 @@ public record LinkPlan(
     Project project,
     Path folder,
     List<Path> objects,
-    List<Path> relocatable,
+    Map<Path, Shape> relocatable,
     List<Path> checks,
     Path output,
     Map<String, Library> libraries) {

@@ -9,7 +9,7 @@ import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.engine.Tool;
-import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.toolchain.Folders;
@@ -55,18 +55,27 @@ public final class LinkerWrapper {
         wrapper::forecast);
   }
 
-  /** Refuses, before anything is compiled, archs that a device link cannot serve. */
-  public static void checkRelocatable(List<GpuTarget> targets) {
-    DeviceLink.requireCubins(targets);
+  /** Refuses, before anything is compiled, what a link cannot do. */
+  public static void check(Request request, Toolchain toolchain, boolean relocatable) {
+    if (relocatable) {
+      DeviceLink.requireCubins(toolchain.targets());
+    }
+    if (toolchain.platform().isApple()
+        && (relocatable || request.linking().type() == OutputType.SHARED)) {
+      throw new BuildException(
+          "For "
+              + toolchain.host().triple()
+              + " there are only executables and static libraries, without rdc.");
+    }
   }
 
   /** What the host link depends on, apart from the request and its input files. */
   public static String identity(Toolchain toolchain, Request request) {
     List<String> linker = dryRun(toolchain, request.linking().flags());
     return new Digest()
-        .add(toolchain.clang().tool().identity())
+        .add(toolchain.host().driver().identity())
         .addAll(linker)
-        .add(Stamp.describe(List.of(Path.of(linker.get(0)))))
+        .add(Stamp.describe(List.of(Path.of(linker.get(0)), toolchain.host().linker())))
         .finish();
   }
 
@@ -90,23 +99,20 @@ public final class LinkerWrapper {
 
   private void expand(Graph graph, Expansion.Observer files) throws IOException {
     Libraries libraries = libraries(files::exists);
-    DeviceCode code = new DeviceCode(List.of(), List.of());
+    List<DeviceCode> code = List.of();
     if (plan.request().pipeline().complete()) {
       List<String> arguments = new ArrayList<>(userFlags);
       arguments.addAll(libraries.arguments());
-      code = DeviceCode.find(plan, new LinkLine(arguments, searched(libraries), files::exists));
+      code = DeviceCodeScan.of(plan, new LinkLine(arguments, searched(libraries), files::exists));
     }
     jobs(libraries, code).forEach(graph::add);
     graph.sweep(file -> file.startsWith(plan.folder()));
   }
 
-  /** Before the build only the module's own objects are known to hold device code. */
   private List<Job> forecast() {
-    List<DeviceCode.Unit> units =
-        plan.relocatable().stream().map(object -> new DeviceCode.Unit(object, 0)).toList();
     return jobs(
         libraries(file -> Files.isRegularFile(plan.directory().resolve(file))),
-        new DeviceCode(units, List.of()));
+        DeviceCodeScan.ofOwnObjects(plan));
   }
 
   private Libraries libraries(Predicate<Path> exists) {
@@ -137,30 +143,28 @@ public final class LinkerWrapper {
     return List.copyOf(folders);
   }
 
-  private List<Job> jobs(Libraries libraries, DeviceCode code) {
+  private List<Job> jobs(Libraries libraries, List<DeviceCode> code) {
+    List<DeviceLink> links = code.stream().map(each -> DeviceLink.of(plan, each)).toList();
     if (isArchive()) {
       return code.isEmpty()
           ? List.of(Archiver.archive(plan, plan.objects(), plan.checks()))
-          : Archiver.deviceLinked(plan, code);
+          : Archiver.deviceLinked(plan, links);
     }
     List<Job> jobs = new ArrayList<>();
     List<Path> inputs = new ArrayList<>(plan.objects());
     List<String> line = new ArrayList<>(plan.objects().stream().map(Path::toString).toList());
     List<String> last = new ArrayList<>(libraries.arguments());
-    if (!code.isEmpty()) {
-      DeviceLink device = new DeviceLink(plan, code);
-      jobs.addAll(device.jobs());
-      inputs.add(device.object());
-      inputs.addAll(device.checks());
-      line.add(device.object().toString());
-      toolchain
-          .toolkit()
-          .library("libcudadevrt.a")
-          .ifPresent(runtime -> last.add(runtime.toString()));
+    for (DeviceLink link : links) {
+      jobs.addAll(link.jobs);
+      inputs.add(link.object());
+      inputs.addAll(link.checks);
+      line.add(link.object().toString());
+      last.addAll(link.libraries);
     }
     last.addAll(libraries.runtime());
     inputs.addAll(siblingFiles());
     libraries.folders().forEach(folder -> line.add("-L" + folder));
+    line.addAll(toolchain.host().linkFlags());
     line.addAll(outputFlags(libraries));
     line.addAll(userFlags);
     line.addAll(last);
@@ -184,7 +188,10 @@ public final class LinkerWrapper {
               "-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a"));
     }
     for (String folder : libraries.runPath()) {
-      flags.addAll(List.of("-Xlinker", "-rpath=" + folder));
+      flags.addAll(
+          toolchain.platform().isApple()
+              ? List.of("-Xlinker", "-rpath", "-Xlinker", folder.replace("$ORIGIN", "@loader_path"))
+              : List.of("-Xlinker", "-rpath=" + folder));
     }
     return flags;
   }
@@ -192,10 +199,15 @@ public final class LinkerWrapper {
   private Command hostLink(List<String> line, List<Path> inputs, List<Path> searched) {
     Path list = plan.folder().resolve("link.rsp");
     List<String> arguments = new ArrayList<>(toolchain.host().flags());
-    arguments.addAll(List.of("@" + list, LinkDiscovery.TRACE_FLAG, "-o", plan.output().toString()));
-    Tool clang = toolchain.clang().tool();
+    arguments.addAll(
+        List.of(
+            "@" + list,
+            toolchain.platform().isApple() ? "-Wl,-t" : LinkDiscovery.TRACE_FLAG,
+            "-o",
+            plan.output().toString()));
+    Tool driver = toolchain.host().driver();
     Tool linker =
-        new Tool(clang.executable(), identity(toolchain, plan.request()), clang.environment());
+        new Tool(driver.executable(), identity(toolchain, plan.request()), driver.environment());
     return new Command(
             new Label("link", plan.subject(), ""),
             linker,

@@ -52,6 +52,8 @@ final class Symbols {
             if (Elf.matches(image.content())) {
               fill(table, new Elf(image.content()), DEVICE);
             }
+            image.symbols(OffloadImage.DEFINED).forEach(name -> table.defined().add(DEVICE + name));
+            image.symbols(OffloadImage.NEEDED).forEach(name -> table.needed().add(DEVICE + name));
           }
           return table;
         });

@@ -30,8 +30,13 @@ public class DepfileTest {
     }
   }
 
-  @Test
-  public void textWithoutARuleListsNothing() {
+  @Test(timeout = 30_000)
+  public void garbledRulesGiveOnlyNamesThatArePaths() throws IOException {
+    Garble.refusals("dependencies: a\\ b.cu \\\n /usr/$$x.h\ndependencies: c\\#.h\n".getBytes(UTF_8), 3000,
+        text -> Depfile.parse(new String(text, ISO_8859_1)).forEach(name -> assertFalse(name, name.isEmpty() || name.contains("\0"))));
+  }
+
+  @Test public void textWithoutARuleListsNothing() {
     assertEquals(List.of(), Depfile.parse("clang: no such file\n"));
   }
 }

@@ -1,4 +1,4 @@
-package io.fatbin.cuda.driver;
+package io.fatbin.cuda.driver.flags;
 
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Request;
@@ -28,13 +28,20 @@ final class FlagRules {
           new Rule("-o|--output(=.*)?", "use outputName"),
           new Rule("--?std=.*", "use standard or cStandard"),
           new Rule("-Xarch_.*", "use hostArgs, deviceArgs or archArgs"),
-          new Rule("-Xcuda-ptxas|-Xptxas.*", "use ptxasArgs"),
-          new Rule("-Xcompiler.*", "use hostArgs"),
-          new Rule("--?use_fast_math", "use fastMath"),
-          new Rule("-lineinfo|-G", "use debug"),
-          new Rule("--gcc-(install-dir|toolchain)=.*|-ccbin(=.*)?", "use hostCompiler"),
-          new Rule("-f(offload-)?lto(=.*)?|-dlto", "link-time optimization is not supported"),
-          new Rule("--target=.*|-target|-m32", "only this machine can be the host"),
+          new Rule("-Xcuda-ptxas", "use ptxasArgs"),
+          new Rule(
+              "--gcc-(install-dir|toolchain)=.*|(-ccbin|--compiler-bindir)(=.*)?",
+              "use hostCompiler"),
+          new Rule(
+              "-f(offload-)?lto(=.*)?|-dlto|--dlink-time-opt",
+              "use lto, which optimizes device code"),
+          new Rule("--target=.*|-target|-m32", "use targetTriple"),
+          new Rule("--?cudart(=.*)?", "use cudaRuntime"),
+          new Rule("-fopenmp-targets=.*", "use openmp"),
+          new Rule("--rocm-path=.*", "use rocmPath"),
+          new Rule(
+              "--?(keep|cubin|fatbin|dlink|dw|lib|run|cuda)",
+              "the plugin keeps all partial results in target/cuda/work"),
           new Rule(
               "-c|-x.*|-M|-MM|-MM?D|-MP|-M[FTQJ].*|-Wp,-M.*|-include-pch|--(no-)?offload-new-driver|-###",
               OWN));
@@ -63,6 +70,10 @@ final class FlagRules {
     }
     check("ptxasArgs", flags.ptxas(), PTXAS);
     check("linkerArgs", request.linking().flags(), LINKER);
+  }
+
+  static void checkCompilerFlags(String parameter, List<String> flags) {
+    check(parameter, flags, COMPILER);
   }
 
   private static void check(String parameter, List<String> flags, List<Rule> rules) {

@@ -1,8 +1,13 @@
-package io.fatbin.cuda.driver;
+package io.fatbin.cuda.driver.compile;
 
+import io.fatbin.cuda.driver.headers.HeaderDiscovery;
 import io.fatbin.cuda.driver.headers.Pass;
 import io.fatbin.cuda.driver.headers.Preambles;
+import io.fatbin.cuda.driver.headers.SearchPath;
 import io.fatbin.cuda.driver.headers.SourceTexts;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.Tool;
 import io.fatbin.cuda.engine.Workspace;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Language;
@@ -18,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What the outputs of one module share while one goal runs. */
-final class Context {
+public final class Context {
   private final Project project;
   private final Imports imports;
   private final Workspace workspace;
@@ -26,7 +31,7 @@ final class Context {
   private final SourceTexts texts;
   private final Map<String, Preambles> preambles = new HashMap<>();
 
-  Context(Project project, Imports imports, Workspace workspace, boolean usePreambles) {
+  public Context(Project project, Imports imports, Workspace workspace, boolean usePreambles) {
     this.imports = imports;
     this.project = project;
     this.workspace = workspace;
@@ -35,16 +40,16 @@ final class Context {
   }
 
   /** A context of its own for sources that import other things. */
-  Context with(Imports other) {
+  public Context with(Imports other) {
     return new Context(project, other, workspace, usePreambles);
   }
 
-  Imports imports() {
+  public Imports imports() {
     return imports;
   }
 
   /** The folders in which an output's sources find the project's headers. */
-  Set<Path> includeDirectories(Request request) {
+  public Set<Path> includeDirectories(Request request) {
     Set<Path> folders =
         new LinkedHashSet<>(List.of(request.sources().directory(), Project.PUBLIC_HEADERS));
     folders.addAll(request.compilation().includeDirectories());
@@ -52,26 +57,68 @@ final class Context {
     return folders;
   }
 
-  Project project() {
+  public Project project() {
     return project;
   }
 
   /** A random text that all goals of one build share. */
-  String session() {
+  public String session() {
     return workspace.session();
   }
 
-  SourceTexts texts() {
+  public SourceTexts texts() {
     return texts;
   }
 
+  /**
+   * Describes a pass.
+   *
+   * @param frontEnd the command that the flags come to
+   * @param part a further file of the toolchain on which its results depend
+   */
+  public Pass pass(
+      String variant,
+      Tool tool,
+      List<String> flags,
+      List<String> frontEnd,
+      SearchPath search,
+      List<String> userFlags,
+      Path part,
+      boolean withPreambles) {
+    String identity =
+        new Digest()
+            .add(
+                workspace
+                    .cache()
+                    .portable(
+                        tool.identity()
+                            + String.join("\0", frontEnd)
+                            + Stamp.describe(List.of(part))))
+            .finish();
+    return new Pass(
+        variant,
+        new Tool(tool.executable(), identity, tool.environment()),
+        flags,
+        search,
+        new HeaderDiscovery(
+            search, texts, userFlags, tool.environment().containsKey("SOURCE_DATE_EPOCH")),
+        frontEnd,
+        withPreambles);
+  }
+
   /** The preambles of the sources whose host pass is this one; C is too quick to need any. */
-  Optional<Preambles> preambles(Language language, Pass host, Clang clang) {
+  public Optional<Preambles> preambles(Language language, Pass host, Clang clang) {
     return usePreambles && language != Language.C
         ? Optional.of(
             preambles.computeIfAbsent(
                 host.tool().identity(),
-                key -> new Preambles(project, texts, workspace.cache(), language, clang.major())))
+                key ->
+                    new Preambles(
+                        project,
+                        texts,
+                        workspace.cache(),
+                        language == Language.CUDA,
+                        clang.major())))
         : Optional.empty();
   }
 }

@@ -1,39 +1,44 @@
-package io.fatbin.cuda.driver;
+package io.fatbin.cuda.driver.compile;
 
+import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
 import java.nio.file.Path;
 
 /** Where the files of one output lie, below {@code target/cuda}. */
-record OutputPaths(Path work) {
-  static OutputPaths of(Project project, String name) {
+public record OutputPaths(Path work) {
+  public static OutputPaths of(Project project, String name) {
     return new OutputPaths(project.outputDirectory().resolve("work").resolve(escape(name)));
   }
 
-  static OutputPaths forTests(Project project) {
+  public static OutputPaths forTests(Project project) {
     return new OutputPaths(project.outputDirectory().resolve("test-work"));
   }
 
-  static Path binary(Project project, Request request) {
+  public static Path binary(Project project, Request request) {
     return project.outputDirectory().resolve(request.linking().type().path(request.name()));
   }
 
   /** A source's extension stays in the name, so that {@code k.cu} and {@code k.cpp} do not meet. */
-  Path device(Source source, String suffix) {
+  public Path device(Source source, String suffix) {
     return work.resolve("device/" + escape(source.name()) + suffix);
   }
 
-  Path host(Source source, String suffix) {
+  public Path device(Source source, GpuArch arch, String extension) {
+    return device(source, "." + arch + "." + extension);
+  }
+
+  public Path host(Source source, String suffix) {
     return work.resolve("host/" + escape(source.name()) + suffix);
   }
 
   /** The folder for the partial results of one link. */
-  Path link(String name) {
+  public Path link(String name) {
     return work.resolve("link-" + escape(name).replace("/", "%2F"));
   }
 
-  boolean isCompiled(Path file) {
+  public boolean isCompiled(Path file) {
     return file.startsWith(work.resolve("device")) || file.startsWith(work.resolve("host"));
   }
 

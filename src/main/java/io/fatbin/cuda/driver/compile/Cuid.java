@@ -1,4 +1,4 @@
-package io.fatbin.cuda.driver;
+package io.fatbin.cuda.driver.compile;
 
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.model.CuidPolicy;
@@ -12,10 +12,20 @@ import java.util.Optional;
  * are unique in a device link and the host can still name them. Every pass of a source must get the
  * same one.
  */
-final class Cuid {
+public final class Cuid {
   private static final int LENGTH = 16;
 
   private Cuid() {}
+
+  /** An ID in hex digits, for where a source must have one. */
+  public static String asName(Project project, Request request, Source source, String session) {
+    return new Digest()
+        .add(
+            of(project, request, source, session)
+                .orElse(project.id() + request.name() + source.path().normalize()))
+        .finish()
+        .substring(0, LENGTH);
+  }
 
   /**
    * A source's ID, if it has one.

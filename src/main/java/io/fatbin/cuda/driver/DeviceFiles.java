@@ -1,0 +1,50 @@
+package io.fatbin.cuda.driver;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Source;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What one source has become for one arch.
+ *
+ * @param images its PTX, machine code or bitcode
+ * @param assembler runs ptxas on it once more, and has it tell each kernel's resources
+ */
+public record DeviceFiles(
+    String output, String source, GpuArch arch, List<Path> images, Optional<Command> assembler) {
+  /** Looks at a source that has been built. */
+  static DeviceFiles of(CompilePlan plan, Source source, GpuArch arch, Path scratch) {
+    List<Path> images =
+        Stream.of("ptx", "cubin", "hsaco", "bc")
+            .map(extension -> plan.paths().device(source, arch, extension))
+            .filter(file -> Files.exists(plan.directory().resolve(file)))
+            .toList();
+    Path ptx = plan.paths().device(source, arch, "ptx");
+    boolean relocatable = plan.request().pipeline().rdc() || plan.request().toolchain().openmp();
+    return new DeviceFiles(
+        plan.request().name(),
+        source.name(),
+        arch,
+        images,
+        Optional.of(ptx)
+            .filter(images::contains)
+            .map(
+                file ->
+                    new CudaTools(plan.toolchain(), plan.options())
+                        .assemble(
+                            plan.request().name() + ": " + source.name(),
+                            arch,
+                            relocatable,
+                            file,
+                            scratch.resolve(new Digest().add(file.toString()).finish()))
+                        .plus(List.of("-v"))));
+  }
+}

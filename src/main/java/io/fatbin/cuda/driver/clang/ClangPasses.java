@@ -1,0 +1,178 @@
+package io.fatbin.cuda.driver.clang;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.Shape;
+import io.fatbin.cuda.driver.headers.Pass;
+import io.fatbin.cuda.driver.headers.Preambles;
+import io.fatbin.cuda.driver.headers.SearchPath;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.ClangCompiler;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The passes of clang over the sources of one language. */
+final class ClangPasses {
+  private final CompilePlan plan;
+  private final ClangCompiler compiler;
+  private final Language language;
+  private final Dialect dialect;
+  private final Map<String, Pass> passes = new TreeMap<>();
+
+  /**
+   * What a kind of offloading adds.
+   *
+   * @param name the language, as {@code -x} takes it
+   * @param flags for the host's pass, or with an arch for that device's
+   * @param last flags that follow the user's
+   */
+  record Dialect(
+      Offload offload,
+      String name,
+      Function<@Nullable GpuArch, List<String>> flags,
+      List<String> last) {}
+
+  ClangPasses(CompilePlan plan, ClangCompiler compiler, Language language, Dialect dialect) {
+    this.plan = plan;
+    this.compiler = compiler;
+    this.language = language;
+    this.dialect = dialect;
+  }
+
+  /** The flags that choose one side of a CUDA or HIP source. */
+  static List<String> side(CompilePlan plan, @Nullable GpuArch arch, List<String> forRdc) {
+    // Which of these a pass has no use for differs between clang's versions.
+    List<String> flags =
+        new ArrayList<>(
+            List.of(
+                "--start-no-unused-arguments",
+                "-fuse-cuid=none",
+                arch == null ? "--cuda-host-only" : "--cuda-device-only",
+                "--cuda-gpu-arch="
+                    + (arch == null ? plan.toolchain().targets().get(0).arch() : arch)));
+    flags.addAll(plan.request().pipeline().rdc() ? forRdc : List.of());
+    flags.add("--end-no-unused-arguments");
+    return flags;
+  }
+
+  /** The flags that make a host pass take in its device code. */
+  static List<String> embedding(Shape shape, Path embedded) {
+    return shape.packaged()
+        ? List.of("-Xclang", "-fembed-offload-object=" + embedded)
+        : List.of("-Xclang", "-fcuda-include-gpubinary", "-Xclang", embedded.toString());
+  }
+
+  String identity() {
+    Digest digest = new Digest().add(pass(null).tool().identity());
+    for (GpuTarget target :
+        dialect.offload() == Offload.NONE ? List.<GpuTarget>of() : plan.toolchain().targets()) {
+      digest.add(pass(target.arch()).tool().identity());
+    }
+    return digest.finish();
+  }
+
+  List<String> editorLine(Source source) {
+    List<String> line = new ArrayList<>(List.of(compiler.clang().tool().executable().toString()));
+    line.addAll(pass(null).flags());
+    line.addAll(List.of("-c", source.path().toString()));
+    return line;
+  }
+
+  /** The host's pass, from the source to an object or to assembly. */
+  Command host(Source source, Shape shape, @Nullable Path embedded, boolean assemble) {
+    List<String> more = new ArrayList<>(List.of(assemble ? "-c" : "-S"));
+    more.addAll(embedded == null ? List.of() : embedding(shape, embedded));
+    return compile(
+        source,
+        null,
+        more,
+        embedded == null ? List.of() : List.of(embedded),
+        plan.paths().host(source, assemble ? ".o" : ".s"));
+  }
+
+  Command compile(
+      Source source, @Nullable GpuArch arch, List<String> more, List<Path> inputs, Path output) {
+    Pass pass = pass(arch);
+    List<String> arguments = new ArrayList<>(more);
+    if (language.isForGpus()) {
+      // Clang 19's driver drops -cuid from a host-only compile, so it goes past the driver.
+      plan.cuid(source).ifPresent(id -> arguments.addAll(List.of("-Xclang", "-cuid=" + id)));
+    }
+    Label label =
+        new Label(
+            "compile", source.name(), dialect.offload() == Offload.NONE ? "" : pass.variant());
+    Command command = pass.command(label, arguments, source.path(), inputs, output);
+    Optional<Preambles> preambles =
+        plan.context().preambles(language, pass(null), compiler.clang());
+    return preambles.isPresent() && pass.preambles()
+        ? command.withShortcut(preambles.get().shortcut(pass, source.path()))
+        : command;
+  }
+
+  Pass pass(@Nullable GpuArch arch) {
+    return passes.computeIfAbsent(
+        arch == null ? Pass.HOST : arch.toString(), variant -> probe(variant, arch));
+  }
+
+  private Pass probe(String variant, @Nullable GpuArch arch) {
+    Toolchain toolchain = plan.toolchain();
+    List<String> user = plan.userFlags(arch);
+    user.addAll(0, language.isForGpus() ? plan.options().flags().cuda() : List.of());
+    List<String> flags = flags(arch, user);
+    List<String> probe = new ArrayList<>(flags);
+    probe.addAll(List.of("-S", "/dev/null", "-o", "-"));
+    List<String> frontEnd = toolchain.dryRun(probe, Pass.PARAMETERS).command();
+    List<Path> toolkit = new ArrayList<>(toolchain.toolkit().includeFolders());
+    toolkit.add(compiler.bridge().folder());
+    // An OpenMP device pass begins with one for the host, which cannot read the device's preamble.
+    boolean preambles = dialect.offload() != Offload.OPENMP && Pass.allowsPreambles(frontEnd, user);
+    return plan.context()
+        .pass(
+            variant,
+            compiler.clang().tool(),
+            flags,
+            frontEnd,
+            SearchPath.of(frontEnd, toolkit),
+            user,
+            toolchain.toolkit().libdevice(),
+            preambles);
+  }
+
+  private List<String> flags(@Nullable GpuArch arch, List<String> user) {
+    List<String> flags = new ArrayList<>(plan.toolchain().host().flags());
+    flags.addAll(
+        List.of(
+            "-fPIC",
+            "-O" + plan.options().optimization(),
+            "-ffile-compilation-dir=.",
+            "-fno-color-diagnostics"));
+    flags.addAll(plan.standardFlags(language));
+    boolean forPtx = arch != null && !arch.amd();
+    flags.addAll(
+        switch (plan.options().debug()) {
+          case NONE -> List.<String>of();
+          case LINES -> List.of(forPtx ? "-gline-directives-only" : "-gline-tables-only");
+          case FULL -> forPtx ? List.of("-g", "--cuda-noopt-device-debug") : List.of("-g");
+        });
+    flags.addAll(dialect.flags().apply(arch));
+    flags.addAll(plan.includeFlags());
+    flags.addAll(plan.prefixMap(user));
+    flags.addAll(user);
+    flags.addAll(dialect.last());
+    flags.addAll(List.of("-x", dialect.name()));
+    return flags;
+  }
+}

@@ -1,0 +1,96 @@
+package io.fatbin.cuda.driver.clang;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.Shape;
+import io.fatbin.cuda.driver.compile.Translator;
+import io.fatbin.cuda.driver.device.IrText;
+import io.fatbin.cuda.driver.device.IrTools;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.ClangCompiler;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** C and C++ without device code; the other translators add theirs to it. */
+public class ClangTranslator implements Translator {
+  final CompilePlan plan;
+  final ClangCompiler compiler;
+  final ClangPasses passes;
+
+  private final Shape shape;
+
+  public ClangTranslator(CompilePlan plan, ClangCompiler compiler, Language language) {
+    this(
+        plan,
+        compiler,
+        language,
+        Shape.NONE,
+        new ClangPasses.Dialect(Offload.NONE, language.clangName(), arch -> List.of(), List.of()));
+  }
+
+  ClangTranslator(
+      CompilePlan plan,
+      ClangCompiler compiler,
+      Language language,
+      Shape shape,
+      ClangPasses.Dialect dialect) {
+    this.plan = plan;
+    this.compiler = compiler;
+    this.shape = shape;
+    this.passes = new ClangPasses(plan, compiler, language, dialect);
+  }
+
+  @Override
+  public final Shape shape() {
+    return shape;
+  }
+
+  @Override
+  public String identity() {
+    return passes.identity();
+  }
+
+  @Override
+  public final List<String> editorLine(Source source) {
+    return passes.editorLine(source);
+  }
+
+  @Override
+  public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    return graph.output(passes.host(source, shape, embedded, assemble));
+  }
+
+  /** A device pass that stops at IR, with the repair that relocatable code needs. */
+  final Path deviceIr(Graph graph, Source source, GpuArch arch) {
+    Command compile =
+        passes.compile(
+            source,
+            arch,
+            List.of("-S", "-emit-llvm"),
+            List.of(),
+            plan.paths().device(source, arch, "raw.ll"));
+    return plan.mend(
+        graph,
+        compile.label(),
+        "",
+        graph.output(compile),
+        plan.paths().device(source, arch, "ll"),
+        IrText::withRenamedVariables);
+  }
+
+  final Path bitcode(Graph graph, Source source, GpuArch arch, Path ir) {
+    return graph.output(
+        IrTools.encode(
+            compiler.clang(),
+            new Label("", source.name(), arch.toString()),
+            shape.offload(),
+            ir,
+            plan.paths().device(source, arch, "bc")));
+  }
+}

@@ -1,0 +1,111 @@
+package io.fatbin.cuda.driver.clang;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.Shape;
+import io.fatbin.cuda.driver.compile.Translator;
+import io.fatbin.cuda.driver.device.HipTools;
+import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.model.Emit;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.ClangCompiler;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** HIP, for AMD GPUs. Relocatable code is always bitcode, because only bitcode can be linked. */
+public final class HipTranslator extends ClangTranslator implements Translator.Offloading {
+  public HipTranslator(CompilePlan plan, ClangCompiler compiler, Language language) {
+    super(
+        plan,
+        compiler,
+        language,
+        new Shape(
+            Offload.HIP,
+            plan.linksDeviceCode(),
+            plan.linksDeviceCode(),
+            plan.request().pipeline().rdc() && plan.request().pipeline().emit() == Emit.BINARY),
+        new ClangPasses.Dialect(
+            Offload.HIP,
+            "hip",
+            arch -> flags(plan, arch),
+            // A .cu source expects its runtime's header to be there, and a .hip source includes it.
+            Stream.concat(
+                    compiler.bridge().flags().stream(),
+                    language == Language.CUDA
+                        ? compiler.bridge().forcedHeader().stream()
+                        : Stream.empty())
+                .toList()));
+  }
+
+  @Override
+  public String identity() {
+    return super.identity() + Stamp.describe(compiler.clang().lld().stream().toList());
+  }
+
+  /** HIP's host code always refers to a bundle, so a host-only object gets an empty one. */
+  @Override
+  public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    if (embedded == null && assemble) {
+      return graph.output(passes.host(source, Shape.NONE, bundle(graph, source, List.of()), true));
+    }
+    return super.host(graph, source, embedded, assemble);
+  }
+
+  @Override
+  public Path device(Graph graph, Source source, GpuArch arch) {
+    return shape().bitcode()
+        ? deviceIr(graph, source, arch)
+        : graph.output(
+            passes.compile(
+                source, arch, List.of("-S"), List.of(), plan.paths().device(source, arch, "s")));
+  }
+
+  /** Clang goes from the source to a linked code object in one run. */
+  @Override
+  public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
+    return shape().bitcode()
+        ? bitcode(graph, source, arch, text.get())
+        : graph.output(
+            passes.compile(
+                source,
+                arch,
+                List.of("-c"),
+                List.of(),
+                plan.paths().device(source, arch, "hsaco")));
+  }
+
+  @Override
+  public Path bundle(Graph graph, Source source, List<Image> images) {
+    return graph.output(
+        HipTools.bundle(
+            source.name(),
+            plan.directory(),
+            plan.toolchain().host().triple(),
+            images,
+            plan.paths().device(source, ".fatbin")));
+  }
+
+  private static List<String> flags(CompilePlan plan, @Nullable GpuArch arch) {
+    // With the old driver's host code, each object registers its own kernels.
+    List<String> flags = ClangPasses.side(plan, arch, List.of("-fgpu-rdc"));
+    flags.add("--no-offload-new-driver");
+    if (arch != null) {
+      flags.add("--no-gpu-bundle-output");
+      flags.addAll(
+          plan.options().fastMath()
+              ? List.of(
+                  "-fgpu-flush-denormals-to-zero",
+                  "-fgpu-approx-transcendentals",
+                  "-fno-hip-fp32-correctly-rounded-divide-sqrt")
+              : List.of());
+    }
+    return flags;
+  }
+}

@@ -1,0 +1,92 @@
+package io.fatbin.cuda.driver.compile;
+
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Step;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One output's sources, to be compiled. */
+public record CompilePlan(
+    Context context, Request request, Toolchain toolchain, OutputPaths paths) {
+  public Path directory() {
+    return context.project().directory();
+  }
+
+  public Request.Compilation options() {
+    return request.compilation();
+  }
+
+  /** Whether device code is left for a device link. */
+  public boolean linksDeviceCode() {
+    return request.pipeline().rdc() && request.pipeline().complete();
+  }
+
+  public Optional<String> cuid(Source source) {
+    return Cuid.of(context.project(), request, source, context.session());
+  }
+
+  /** The flags for the project's header folders and the toolkit's. */
+  public List<String> includeFlags() {
+    List<String> flags = new ArrayList<>();
+    for (Path folder : context.includeDirectories(request)) {
+      flags.add("-I" + folder);
+    }
+    flags.addAll(toolchain.toolkit().includeFlags());
+    return flags;
+  }
+
+  /** The flag for a language's standard, if one is set. */
+  public List<String> standardFlags(Language language) {
+    String standard = language == Language.C ? options().cStandard() : options().standard();
+    return standard == null ? List.of() : List.of("-std=" + standard);
+  }
+
+  /** The flags that the user wrote for a pass: a device pass if there is an arch. */
+  public List<String> userFlags(@Nullable GpuArch arch) {
+    List<String> flags = new ArrayList<>();
+    for (String define : options().defines()) {
+      flags.add("-D" + define);
+    }
+    flags.addAll(options().flags().compiler());
+    flags.addAll(arch == null ? options().flags().host() : options().flags().device());
+    if (arch != null) {
+      flags.addAll(options().flags().arch().getOrDefault(arch, List.of()));
+    }
+    return flags;
+  }
+
+  /** Keeps the checkout's place out of the output, if the user's flags bring it in. */
+  public List<String> prefixMap(List<String> userFlags) {
+    return String.join(" ", userFlags).contains(directory().toString())
+        ? List.of("-ffile-prefix-map=" + directory() + "/=")
+        : List.of();
+  }
+
+  /** Adds a step that rewrites a compiler's text, and returns its output. */
+  public Path mend(
+      Graph graph,
+      Label label,
+      String settings,
+      Path raw,
+      Path mended,
+      UnaryOperator<String> repair) {
+    return graph.output(
+        Step.rewriting(
+            new Label("mend", label.subject(), label.variant()),
+            settings,
+            directory(),
+            raw,
+            mended,
+            repair));
+  }
+}

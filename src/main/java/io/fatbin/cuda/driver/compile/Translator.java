@@ -1,0 +1,47 @@
+package io.fatbin.cuda.driver.compile;
+
+import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Source;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the jobs for the sources of one language, with one compiler. Each method adds jobs to the
+ * graph, and returns their result. A translator without device code is asked only for the host's.
+ */
+public interface Translator {
+  Shape shape();
+
+  /** What its jobs depend on, apart from the request. */
+  String identity();
+
+  /** The line that an editor needs to understand a source. */
+  List<String> editorLine(Source source);
+
+  /**
+   * The host's object or assembly.
+   *
+   * @param embedded the source's bundled or packaged device code
+   */
+  Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble);
+
+  /** A translator for sources with device code. */
+  interface Offloading extends Translator {
+    /** The device's assembly, or its IR if the shape says bitcode. */
+    Path device(Graph graph, Source source, GpuArch arch);
+
+    /**
+     * The device's machine code or bitcode.
+     *
+     * @param text adds the jobs of {@link #device}, if they are needed
+     */
+    Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text);
+
+    /** What the runtime loads: the images of all archs. */
+    Path bundle(Graph graph, Source source, List<Image> images);
+  }
+}

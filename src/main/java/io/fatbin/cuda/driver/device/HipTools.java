@@ -1,0 +1,30 @@
+package io.fatbin.cuda.driver.device;
+
+import io.fatbin.cuda.binary.HipBundle;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Step;
+import io.fatbin.cuda.model.GpuArch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The job that bundles code objects for AMD GPUs. */
+public final class HipTools {
+  private HipTools() {}
+
+  public static Step bundle(
+      String subject, Path directory, String hostTriple, List<Image> images, Path bundle) {
+    SortedMap<GpuArch, Path> files = new TreeMap<>();
+    images.forEach(image -> files.put(image.arch(), directory.resolve(image.file())));
+    return new Step(
+        new Label("bundle", subject, ""),
+        hostTriple,
+        images.stream().map(Image::file).toList(),
+        List.of(bundle),
+        outputs -> {
+          HipBundle.write(outputs.get(0), hostTriple, files);
+          return "";
+        });
+  }
+}

@@ -1,0 +1,81 @@
+package io.fatbin.cuda.driver.device;
+
+import io.fatbin.cuda.binary.OffloadImage;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads and mends LLVM IR in its text form. */
+public final class IrText {
+  private static final String NAME = "@([\\w$.]+)";
+  private static final Pattern RENAMED =
+      Pattern.compile("(?m)^@(([\\w$]+?)(?:__static__|\\.static\\.)\\w+) = ");
+  private static final Pattern GLOBAL =
+      Pattern.compile("(?m)^(?:(define|declare) ([^@\\n]*)" + NAME + "|" + NAME + " = (\\S+))");
+  private static final Pattern STRING = Pattern.compile("\\[(\\d+) x i8] c\"([^\"\\n]*)\"");
+  private static final Pattern BY_INODE =
+      Pattern.compile(
+          "(?<=__omp_offloading_)_?[0-9a-f]+_[0-9a-f]+(?=_)|(?<=_)[0-9a-f]+(?=_decl_tgt_ref_ptr)");
+
+  private IrText() {}
+
+  /**
+   * The repair of {@link PtxRepairs} for file-local variables, before the IR is joined with more.
+   */
+  public static String withRenamedVariables(String ir) {
+    String mended = ir;
+    for (Matcher variable = RENAMED.matcher(ir); variable.find(); ) {
+      String old = Pattern.quote("@" + variable.group(2));
+      Matcher declaration = Pattern.compile("(?m)^" + old + " = external .*\\n").matcher(mended);
+      if (declaration.find()) {
+        mended =
+            declaration
+                .replaceFirst("")
+                .replaceAll(old + "(?![\\w$.])", Matcher.quoteReplacement("@" + variable.group(1)));
+      }
+    }
+    return mended;
+  }
+
+  /**
+   * Clang names an OpenMP target region after its file's inode. That differs between checkouts, and
+   * changes when an editor saves: a host pass and a cached device pass would then disagree.
+   */
+  public static String withStableRegions(String ir, String id) {
+    String sized =
+        STRING
+            .matcher(ir)
+            .replaceAll(
+                string -> {
+                  String text = string.group(2);
+                  long size =
+                      Long.parseLong(string.group(1))
+                          + BY_INODE.matcher(text).replaceAll(id).length()
+                          - text.length();
+                  return Matcher.quoteReplacement("[" + size + " x i8] c\"" + text + "\"");
+                });
+    return BY_INODE.matcher(sized).replaceAll(id);
+  }
+
+  /**
+   * The names that the IR defines for others, and those that it needs, as an offload image lists
+   * them.
+   */
+  public static Map<String, String> symbols(String ir) {
+    StringJoiner defined = new StringJoiner(" ");
+    StringJoiner needed = new StringJoiner(" ");
+    for (Matcher global = GLOBAL.matcher(ir); global.find(); ) {
+      boolean function = global.group(1) != null;
+      String linkage = function ? global.group(2) : global.group(5);
+      String name = global.group(function ? 3 : 4);
+      if (!name.startsWith("llvm.")
+          && !linkage.startsWith("internal")
+          && !linkage.startsWith("private")) {
+        (linkage.equals("external") || "declare".equals(global.group(1)) ? needed : defined)
+            .add(name);
+      }
+    }
+    return Map.of(OffloadImage.DEFINED, defined.toString(), OffloadImage.NEEDED, needed.toString());
+  }
+}

@@ -1,0 +1,122 @@
+package io.fatbin.cuda.driver.flags;
+
+import io.fatbin.cuda.model.DebugInfo;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** What nvcc's flags mean, with either compiler. */
+final class NvccFlags {
+  /**
+   * One flag.
+   *
+   * @param names a pattern
+   * @param values a pattern for the value that follows it or an equals sign; empty if it takes none
+   * @param forNvcc whether nvcc is still told of it; if not, the meaning holds for both compilers
+   */
+  record Row(
+      String names, String values, boolean forNvcc, BiConsumer<Translation, String> meaning) {}
+
+  private static final String ANY = "(?s).+";
+  private static final String TRUTH = "true|false";
+
+  static final List<Row> TABLE =
+      List.of(
+          both("--?use_fast_math", "", (to, value) -> to.fastMath = true),
+          both("-lineinfo|--generate-line-info", "", (to, value) -> to.raiseDebug(DebugInfo.LINES)),
+          both("-G|--device-debug", "", (to, value) -> to.raiseDebug(DebugInfo.FULL)),
+          both("--?std", "(c|gnu)\\+\\+\\w\\w", (to, value) -> to.standard = value),
+          both(
+              "-Xcompiler|--compiler-options",
+              ANY,
+              (to, value) -> items(value).forEach(to::addForHost)),
+          both("-Xptxas|--ptxas-options", ANY, (to, value) -> to.ptxas.addAll(items(value))),
+          both("-res-usage|--resource-usage", "", (to, value) -> to.ptxas.add("-v")),
+          both("--define-macro", ANY, (to, value) -> to.own.add("-D" + value)),
+          both("--undefine-macro", ANY, (to, value) -> to.own.add("-U" + value)),
+          both("--include-path", ANY, (to, value) -> to.own.add("-I" + value)),
+          both(
+              "-isystem|--system-include",
+              ANY,
+              (to, value) -> to.own.addAll(List.of("-isystem", value))),
+          both("--pre-include", ANY, (to, value) -> to.own.addAll(List.of("-include", value))),
+          both("--?maxrregcount", "\\d+", (to, value) -> to.ptxas.add("-maxrregcount=" + value)),
+          both("--?fmad", TRUTH, (to, value) -> to.contract(value.equals("true"))),
+          both("-w|--disable-warnings", "", (to, value) -> to.silence()),
+          // The plugin schedules and bundles by itself, and nvcc always gets the language
+          // extensions.
+          both("-t|--threads|-Xfatbin|--fatbin-options|--?compress-mode", ANY, (to, value) -> {}),
+          both(
+              "--?forward-unknown-to-host-(compiler|linker)|--?Wno-deprecated-gpu-targets",
+              "",
+              (to, value) -> {}),
+          underClang(
+              "--?(expt-)?extended-lambda",
+              "",
+              (to, value) -> to.cuda.add("-D__CUDACC_EXTENDED_LAMBDA__")),
+          underClang(
+              "--?expt-relaxed-constexpr",
+              "",
+              (to, value) -> to.cuda.add("-D__CUDACC_RELAXED_CONSTEXPR__")),
+          underClang(
+              "--?default-stream",
+              "per-thread",
+              (to, value) ->
+                  to.cuda.addAll(
+                      List.of(
+                          "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1",
+                          "-fgpu-default-stream=per-thread"))),
+          underClang("--?default-stream", "legacy|null", (to, value) -> {}),
+          underClang(
+              "--?ftz",
+              TRUTH,
+              (to, value) ->
+                  to.device.add(
+                      value.equals("true")
+                          ? "-fgpu-flush-denormals-to-zero"
+                          : "-fno-gpu-flush-denormals-to-zero")),
+          underClang(
+              "--?prec-div",
+              TRUTH,
+              (to, value) ->
+                  to.device.addAll(
+                      List.of("-mllvm", "-nvptx-prec-divf32=" + (value.equals("true") ? 2 : 1)))),
+          underClang(
+              "--?prec-sqrt",
+              TRUTH,
+              (to, value) -> to.device.addAll(List.of("-mllvm", "-nvptx-prec-sqrtf32=" + value))),
+          underClang(
+              "--?Werror", "[\\w,-]*all-warnings[\\w,-]*", (to, value) -> to.cuda.add("-Werror")),
+          // These concern nvcc's own messages and optimizer.
+          underClang(
+              "--?Werror",
+              "(cross-execution-space-call|reorder|default-stream-launch|missing-launch-bounds|ext-lambda-captures-this|deprecated-declarations|,)+",
+              (to, value) -> {}),
+          underClang(
+              "-Xcudafe|--?diag-(suppress|warn|error)|--?split-compile|--?static-global-template-stub|--?device-entity-has-hidden-visibility",
+              ANY,
+              (to, value) -> {}),
+          underClang(
+              "--?allow-unsupported-compiler|--?extra-device-vectorization|--?display-error-number|--?restrict|--?Wext-lambda-captures-this|--?Wdefault-stream-launch",
+              "",
+              (to, value) -> {}));
+
+  private NvccFlags() {}
+
+  private static Row both(String names, String values, BiConsumer<Translation, String> meaning) {
+    return new Row(names, values, false, meaning);
+  }
+
+  private static Row underClang(
+      String names, String values, BiConsumer<Translation, String> meaning) {
+    return new Row(names, values, true, meaning);
+  }
+
+  /** Nvcc splits such a value at commas, and its shell at spaces; a backslash keeps a comma. */
+  private static List<String> items(String value) {
+    return Stream.of(value.replace("\"", "").split("(?<!\\\\),|\\s+"))
+        .filter(item -> !item.isEmpty())
+        .map(item -> item.replace("\\,", ","))
+        .toList();
+  }
+}

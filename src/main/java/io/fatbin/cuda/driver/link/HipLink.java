@@ -1,0 +1,79 @@
+package io.fatbin.cuda.driver.link;
+
+import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.driver.device.HipTools;
+import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.ResponseFile;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.GpuTarget;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * HIP's device link: lld joins the bitcode of each arch, and every object is pointed at one bundle.
+ */
+final class HipLink extends DeviceLink {
+  HipLink(LinkPlan plan, DeviceCode code) {
+    super(plan, code);
+    Tool lld = Tool.of(clang().clang().lld().orElseThrow());
+    String level = plan.request().compilation().optimization().replaceFirst("[sz]", "2");
+    List<Image> images = new ArrayList<>();
+    for (GpuTarget target : plan.toolchain().targets()) {
+      GpuArch arch = target.arch();
+      List<Path> bitcode = List.copyOf(extract(arch).values());
+      Path linked = file(arch + ".hsaco");
+      Path list = file(arch + ".rsp");
+      jobs.add(
+          new Command(
+                  new Label("device-link", plan.subject(), arch.toString()),
+                  lld,
+                  List.of(
+                      "-m",
+                      "elf64_amdgpu",
+                      "--no-undefined",
+                      "-shared",
+                      "-plugin-opt=-amdgpu-internalize-symbols",
+                      "-plugin-opt=mcpu=" + arch,
+                      "-plugin-opt=O" + level,
+                      "--lto-CGO" + level,
+                      "@" + list,
+                      "-o",
+                      linked.toString()),
+                  bitcode,
+                  List.of(linked))
+              .withText(list, ResponseFile.of(bitcode)));
+      images.add(new Image(arch, true, linked));
+    }
+    Path bundle = file("linked.fatbin");
+    jobs.add(
+        HipTools.bundle(
+            plan.subject(), plan.directory(), plan.toolchain().host().triple(), images, bundle));
+    checkLaunches(images);
+    Registration.add(
+        this,
+        "hip.c",
+        code.files(),
+        List.of(bundle),
+        () ->
+            Registration.path("BUNDLE", bundle)
+                + Registration.list("BUNDLE_NAMES", needed("__hip_fatbin"))
+                + Registration.list("HANDLE_NAMES", needed("__hip_gpubin_handle")));
+  }
+
+  private Set<String> needed(String prefix) throws IOException {
+    Set<String> names = new TreeSet<>();
+    for (Elf object : code.objects(plan.directory())) {
+      object.symbols().stream()
+          .filter(symbol -> !symbol.defined() && symbol.name().matches(prefix + "(_[0-9a-f]+)?"))
+          .forEach(symbol -> names.add(symbol.name()));
+    }
+    return names;
+  }
+}

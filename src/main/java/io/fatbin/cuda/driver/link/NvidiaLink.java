@@ -1,0 +1,75 @@
+package io.fatbin.cuda.driver.link;
+
+import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.IrTools;
+import io.fatbin.cuda.driver.device.PtxRepairs;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Step;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Nvcc;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** A device link with the toolkit's nvlink. Clang's bitcode is first optimized as one module. */
+abstract class NvidiaLink extends DeviceLink {
+  final CudaTools tools;
+
+  NvidiaLink(LinkPlan plan, DeviceCode code) {
+    super(plan, code);
+    tools = new CudaTools(plan.toolchain(), plan.request().compilation());
+  }
+
+  /** Links each arch, with further objects and archives in nvcc's format. */
+  final List<Image> link(Collection<Path> fromNvcc) {
+    List<Image> images = new ArrayList<>();
+    boolean nvccLto =
+        plan.request().pipeline().lto() && plan.toolchain().compiler() instanceof Nvcc;
+    for (GpuTarget target : plan.toolchain().targets()) {
+      GpuArch arch = target.arch();
+      List<Path> inputs = new ArrayList<>();
+      List<Path> bitcode = new ArrayList<>();
+      extract(arch).forEach((unit, image) -> (unit.bitcode() ? bitcode : inputs).add(image));
+      if (!bitcode.isEmpty()) {
+        inputs.add(0, optimize(arch, bitcode));
+      }
+      inputs.addAll(fromNvcc);
+      images.add(new Image(arch, true, file(arch + ".cubin")));
+      jobs.add(
+          tools.link(plan.subject(), arch, nvccLto, inputs, file(arch + ".cubin"), modules(arch)));
+    }
+    return images;
+  }
+
+  /** Where nvlink lists the modules that it took. */
+  final Path modules(GpuArch arch) {
+    return file(arch + ".modules");
+  }
+
+  private Path optimize(GpuArch arch, List<Path> bitcode) {
+    Request.Compilation options = plan.request().compilation();
+    List<String> flags = new ArrayList<>(List.of("-O" + options.optimization()));
+    // The back end's options would also reach the code of libraries that did not ask for them.
+    if (options.fastMath() && plan.objects().containsAll(code.files())) {
+      flags.addAll(IrTools.FAST_BACK_END);
+    }
+    Label label = new Label("optimize", plan.subject(), arch.toString());
+    Path raw = file(arch + ".lto.s");
+    Path ptx = file(arch + ".lto.ptx");
+    jobs.add(IrTools.toPtx(clang(), label, arch, flags, bitcode, raw));
+    jobs.add(
+        Step.rewriting(
+            new Label("mend", plan.subject(), arch.toString()),
+            "",
+            plan.directory(),
+            raw,
+            ptx,
+            PtxRepairs::mend));
+    jobs.add(tools.assemble(plan.subject(), arch, true, ptx, file(arch + ".lto.cubin")));
+    return file(arch + ".lto.cubin");
+  }
+}

@@ -1,0 +1,22 @@
+package io.fatbin.cuda.driver.link;
+
+import io.fatbin.cuda.driver.device.Image;
+import java.nio.file.Path;
+import java.util.List;
+
+/** OpenMP's device link: a cubin for each arch, and code that hands them to libomptarget. */
+final class OpenMpLink extends NvidiaLink {
+  OpenMpLink(LinkPlan plan, DeviceCode code) {
+    super(plan, code);
+    List<Image> images = link(List.of());
+    checkLaunches(images);
+    List<Path> cubins = images.stream().map(Image::file).toList();
+    String list =
+        Registration.list(
+            "IMAGES",
+            images.stream()
+                .map(image -> image.arch() + ", " + Registration.quoted(image.file()))
+                .toList());
+    Registration.add(this, "openmp.c", List.of(), cubins, () -> list);
+  }
+}

@@ -1,0 +1,99 @@
+package io.fatbin.cuda.driver.nvcc;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.headers.Pass;
+import io.fatbin.cuda.driver.headers.SearchPath;
+import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the parameters mean to the GCC that works with nvcc. */
+final class GccPasses {
+  private GccPasses() {}
+
+  /** The flags that decide the machine code. */
+  static List<String> codeFlags(CompilePlan plan) {
+    List<String> flags = new ArrayList<>(plan.toolchain().host().flags());
+    flags.addAll(
+        List.of(
+            "-fPIC",
+            "-O" + plan.options().optimization().replace('z', 's'),
+            "-fdiagnostics-color=never",
+            "-fno-canonical-system-headers"));
+    if (plan.options().debug() != DebugInfo.NONE) {
+      flags.addAll(
+          List.of(
+              plan.options().debug() == DebugInfo.FULL ? "-g" : "-g1",
+              "-fno-working-directory",
+              "-fdebug-prefix-map=" + Nvcc.HERE + "=."));
+    }
+    return flags;
+  }
+
+  /**
+   * A pass that reads a source: for the host, or with an arch for that device.
+   *
+   * @param own what nvcc adds
+   */
+  static Pass pass(CompilePlan plan, Language language, @Nullable GpuArch arch, List<String> own) {
+    List<String> user = plan.userFlags(arch);
+    List<String> flags = new ArrayList<>(own);
+    flags.addAll(codeFlags(plan));
+    flags.addAll(plan.standardFlags(language));
+    flags.addAll(plan.includeFlags());
+    flags.addAll(plan.prefixMap(user));
+    flags.addAll(user);
+    flags.addAll(List.of("-x", language == Language.C ? "c" : "c++"));
+
+    Toolchain toolchain = plan.toolchain();
+    List<String> probe = new ArrayList<>(flags);
+    probe.addAll(List.of("-S", "/dev/null", "-o", "-"));
+    List<String> frontEnd = toolchain.dryRun(probe, Pass.PARAMETERS).command();
+    List<String> search = new ArrayList<>(frontEnd);
+    for (String folder :
+        toolchain.host().driver().environment().getOrDefault("CPATH", "").split(":")) {
+      search.addAll(folder.isEmpty() ? List.of() : List.of("-I", folder));
+    }
+    for (String folder : builtInFolders(toolchain, language)) {
+      search.addAll(List.of("-internal-isystem", folder));
+    }
+    return plan.context()
+        .pass(
+            arch == null ? Pass.HOST : arch.toString(),
+            toolchain.host().driver(),
+            flags,
+            frontEnd,
+            SearchPath.of(search, toolchain.toolkit().includeFolders()),
+            user,
+            Path.of(frontEnd.get(0)),
+            false);
+  }
+
+  private static List<String> builtInFolders(Toolchain toolchain, Language language) {
+    List<String> flags = new ArrayList<>(toolchain.host().flags());
+    flags.addAll(
+        List.of(
+            "-fno-canonical-system-headers",
+            "-v",
+            "-E",
+            "-x",
+            language == Language.C ? "c" : "c++",
+            "/dev/null"));
+    return toolchain
+        .ask(toolchain.host().driver().with(Map.of("CPATH", "")), flags)
+        .err()
+        .lines()
+        .dropWhile(line -> !line.startsWith("#include <...>"))
+        .skip(1)
+        .takeWhile(line -> line.startsWith(" "))
+        .map(String::strip)
+        .toList();
+  }
+}

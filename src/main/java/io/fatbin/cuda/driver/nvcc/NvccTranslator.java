@@ -1,0 +1,272 @@
+package io.fatbin.cuda.driver.nvcc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.Cuid;
+import io.fatbin.cuda.driver.compile.Shape;
+import io.fatbin.cuda.driver.compile.Translator;
+import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.PtxRepairs;
+import io.fatbin.cuda.driver.headers.Depfile;
+import io.fatbin.cuda.driver.headers.Pass;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Step;
+import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Mode;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.Nvcc;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CUDA with the programs that nvcc would run. The module ID, which nvcc derives from the source's
+ * absolute path and its first function, is the CUID here; so no arch waits for the host's pass.
+ */
+public final class NvccTranslator implements Translator.Offloading {
+  /** In the place of the fatbin, it keeps a host-only object from registering anything. */
+  private static final String NO_DEVICE_CODE =
+      """
+      #undef __cudaRegisterBinary
+      #define __cudaRegisterBinary(callback)
+      #undef ____cudaRegisterLinkedBinary
+      #define ____cudaRegisterLinkedBinary(callback)
+      """;
+
+  private final CompilePlan plan;
+  private final Nvcc nvcc;
+  private final NvccSteps steps;
+  private final CudaTools tools;
+  private final GpuArch newest;
+  private final Pass hostPass;
+  private final Map<GpuArch, Pass> devicePasses = new TreeMap<>();
+
+  public NvccTranslator(CompilePlan plan, Nvcc nvcc) {
+    this.plan = plan;
+    this.nvcc = nvcc;
+    steps = new NvccSteps(plan, nvcc);
+    tools = new CudaTools(plan.toolchain(), plan.options());
+    List<GpuTarget> targets = plan.toolchain().targets();
+    newest = targets.get(targets.size() - 1).arch();
+    hostPass = GccPasses.pass(plan, Language.CUDA, null, steps.preprocessor(null));
+    for (GpuTarget target : targets) {
+      devicePasses.put(
+          target.arch(),
+          GccPasses.pass(plan, Language.CUDA, target.arch(), steps.preprocessor(target.arch())));
+    }
+  }
+
+  @Override
+  public Shape shape() {
+    return new Shape(Offload.CUDA, plan.linksDeviceCode(), false, false);
+  }
+
+  @Override
+  public String identity() {
+    return new Digest()
+        .add(hostPass.tool().identity())
+        .addAll(devicePasses.values().stream().map(pass -> pass.tool().identity()).toList())
+        .finish();
+  }
+
+  /** Editors understand clang's flags, not those of nvcc's programs. */
+  @Override
+  public List<String> editorLine(Source source) {
+    List<String> line =
+        new ArrayList<>(
+            List.of(
+                "clang++", "--cuda-host-only", "--cuda-path=" + plan.toolchain().toolkit().home()));
+    line.addAll(plan.standardFlags(Language.CUDA));
+    line.addAll(plan.includeFlags());
+    line.addAll(plan.userFlags(null));
+    line.addAll(List.of("-x", "cuda", "-c", source.path().toString()));
+    return line;
+  }
+
+  @Override
+  public Path device(Graph graph, Source source, GpuArch arch) {
+    Function<String, Path> file = suffix -> plan.paths().device(source, arch, suffix);
+    boolean mends = plan.options().debug() != DebugInfo.NONE;
+    List<Path> outputs =
+        new ArrayList<>(List.of(file.apply(mends ? "s" : "ptx"), file.apply("stub.c")));
+    List<String> arguments = new ArrayList<>(steps.deviceCompiler(arch));
+    arguments.addAll(
+        List.of(
+            "--include_file_name",
+            name(includedFatbin(source)),
+            "--stub_file_name",
+            outputs.get(1).toString(),
+            "--gen_c_file_name",
+            file.apply("c").toString(),
+            "--gen_device_file_name",
+            file.apply("gpu").toString(),
+            "-o",
+            outputs.get(0).toString()));
+    if (plan.request().pipeline().lto()) {
+      outputs.add(file.apply("ltoir"));
+      arguments.addAll(List.of("-olto", outputs.get(2).toString()));
+    }
+    Command compile =
+        afterPreprocessor(
+                requireNonNull(devicePasses.get(arch)),
+                source,
+                nvcc.deviceCompiler(),
+                arguments,
+                outputs,
+                file)
+            .withScratch(List.of(file.apply("c"), file.apply("gpu")));
+    Path made = graph.output(compile);
+    return mends
+        ? plan.mend(graph, compile.label(), "", made, file.apply("ptx"), PtxRepairs::mend)
+        : made;
+  }
+
+  @Override
+  public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
+    return graph.output(
+        tools.assemble(
+            source.name(),
+            arch,
+            plan.request().pipeline().rdc(),
+            text.get(),
+            plan.paths().device(source, arch, "cubin")));
+  }
+
+  @Override
+  public Path bundle(Graph graph, Source source, List<Image> images) {
+    Map<GpuArch, Path> forLto = new TreeMap<>();
+    for (GpuArch arch :
+        plan.request().pipeline().lto() ? devicePasses.keySet() : Set.<GpuArch>of()) {
+      forLto.put(arch, plan.paths().device(source, arch, "ltoir"));
+    }
+    return graph.output(
+        tools.bundleForNvcc(
+            source.name(),
+            images,
+            forLto,
+            plan.request().pipeline().rdc(),
+            plan.paths().device(source, ".fatbin"),
+            includedFatbin(source)));
+  }
+
+  @Override
+  public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    Path stubs = plan.paths().device(source, newest, "stub.c");
+    if (plan.request().pipeline().mode() == Mode.HOST_ONLY) {
+      device(graph, source, newest);
+    }
+    if (embedded == null) {
+      graph.add(
+          new Step(
+              new Label("generate", source.name(), "no device code"),
+              "",
+              List.of(),
+              List.of(includedFatbin(source)),
+              outputs -> {
+                Files.writeString(outputs.get(0), NO_DEVICE_CODE);
+                return "";
+              }));
+    }
+    // It includes the stubs, and they the fatbin, by name: so all three lie in one folder.
+    Function<String, Path> file = suffix -> plan.paths().device(source, ".host." + suffix);
+    Path plain = file.apply("cpp");
+    List<String> split = new ArrayList<>(steps.frontEnd());
+    split.addAll(List.of("--stub_file_name", name(stubs), "--gen_c_file_name", plain.toString()));
+    graph.add(afterPreprocessor(hostPass, source, nvcc.frontEnd(), split, List.of(plain), file));
+
+    Path output = plan.paths().host(source, assemble ? ".o" : ".s");
+    List<String> arguments = new ArrayList<>(steps.hostCompiler());
+    arguments.addAll(GccPasses.codeFlags(plan));
+    arguments.addAll(plan.standardFlags(Language.CUDA));
+    arguments.addAll(plan.toolchain().toolkit().includeFlags());
+    arguments.addAll(plan.prefixMap(plan.userFlags(null)));
+    arguments.addAll(withoutPreprocessorFlags(plan.userFlags(null)));
+    arguments.addAll(Depfile.FLAGS);
+    arguments.addAll(
+        List.of(assemble ? "-c" : "-S", "-x", "c++", plain.toString(), "-o", output.toString()));
+    List<Path> inputs = List.of(plain, stubs, includedFatbin(source));
+    return graph.output(
+        new Command(
+                new Label("assemble", source.name(), Pass.HOST),
+                hostPass.tool(),
+                arguments,
+                inputs,
+                List.of(output))
+            .withDiscovery(hostPass.discovery().apartFrom(inputs)));
+  }
+
+  /** One job that preprocesses, and hands the text to one of NVIDIA's front ends. */
+  private Command afterPreprocessor(
+      Pass pass,
+      Source source,
+      Tool tool,
+      List<String> flags,
+      List<Path> outputs,
+      Function<String, Path> file) {
+    Path text = file.apply("ii");
+    Path id = file.apply("id");
+    Command preprocess =
+        pass.command(
+            new Label("compile", source.name(), pass.variant()),
+            List.of("-E"),
+            source.path(),
+            List.of(),
+            text);
+    List<String> arguments = new ArrayList<>(flags);
+    arguments.addAll(
+        List.of(
+            "--orig_src_file_name",
+            source.path().toString(),
+            "--orig_src_path_name",
+            source.path().toString(),
+            "--module_id_file_name",
+            id.toString(),
+            text.toString()));
+    return preprocess
+        .then(tool, arguments, outputs)
+        .withText(
+            id,
+            "_"
+                + Cuid.asName(
+                    plan.context().project(), plan.request(), source, plan.context().session()))
+        .withScratch(List.of(id));
+  }
+
+  /** Macros and forced headers have had their effect, and must not have it twice. */
+  private static List<String> withoutPreprocessorFlags(List<String> flags) {
+    List<String> kept = new ArrayList<>();
+    for (int i = 0; i < flags.size(); i++) {
+      if (flags.get(i).matches("-[DUI]|-include|-imacros")) {
+        i++;
+      } else if (!flags.get(i).matches("(?s)-[DUI].+|-Wp,.*")) {
+        kept.add(flags.get(i));
+      }
+    }
+    return kept;
+  }
+
+  private Path includedFatbin(Source source) {
+    return plan.paths().device(source, ".fatbin.c");
+  }
+
+  private static String name(Path file) {
+    return String.valueOf(file.getFileName());
+  }
+}

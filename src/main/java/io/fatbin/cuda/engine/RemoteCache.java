@@ -1,0 +1,221 @@
+package io.fatbin.cuda.engine;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.model.Reporter;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.zip.ZipException;
+
+/**
+ * One run's traffic with a remote cache. Results go between it and the local cache, so the rest of
+ * the engine knows only that one. Waiting is paid from an allowance to which each hit adds the time
+ * that it saves; a server that uses it up, or fails once, is left alone.
+ */
+final class RemoteCache implements AutoCloseable {
+  private static final int CONNECTIONS = 8;
+  private static final int MOST_ENTRY_BYTES = 16 << 20;
+  private static final int MOST_BLOB_BYTES = 128 << 20;
+  private static final long CREDIT_FOR_AN_ANSWER = 5;
+  private static final long POLL_MILLIS = 50;
+
+  private final RemoteServer server;
+  private final Workspace workspace;
+  private final Cache cache;
+  private final FileFacts files;
+  private final Reporter reporter;
+  private final List<Future<?>> uploads = new ArrayList<>();
+  private final Set<String> fetched = ConcurrentHashMap.newKeySet();
+  private final ExecutorService threads =
+      Executors.newFixedThreadPool(
+          CONNECTIONS,
+          work -> {
+            // One that a server holds fast must not keep Maven from ending.
+            Thread thread = new Thread(work, "cuda-remote-cache");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  /** Work with the server. */
+  @FunctionalInterface
+  private interface Transfer {
+    void run() throws IOException;
+  }
+
+  RemoteCache(RemoteServer server, Workspace workspace, FileFacts files, Reporter reporter) {
+    this.server = server;
+    this.workspace = workspace;
+    this.cache = workspace.cache();
+    this.files = files;
+    this.reporter = reporter;
+  }
+
+  /** Puts the results that the server has for these attempts into the local cache. */
+  void fetch(List<Memo.Attempt> attempts) throws IOException {
+    List<Future<?>> lookups = new ArrayList<>();
+    for (Memo.Attempt attempt : attempts) {
+      String key = key(attempt);
+      lookups.add(start(() -> download(key, attempt)));
+    }
+    await(lookups);
+  }
+
+  /** Sends a result that is in the local cache, in the background, if writing is on. */
+  void offer(Memo.Attempt attempt, Outcome outcome) {
+    if (server.writes() && outcome.session().isEmpty() && !fetched.contains(attempt.key())) {
+      String key = key(attempt);
+      // A longer build may wait a little longer for its last results to be sent.
+      server.allowance().addAndGet(outcome.millis() / 10 + CREDIT_FOR_AN_ANSWER);
+      uploads.add(start(() -> upload(key, outcome)));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      await(uploads);
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  private String key(Memo.Attempt attempt) {
+    return new Digest()
+        .add(workspace.version())
+        .add(attempt.task().recipe(cache::portable))
+        .add(attempt.declared().respelled(cache::portable).id())
+        .finish();
+  }
+
+  private List<RemoteEntry> entries(String key) throws IOException {
+    Optional<byte[]> bytes = server.get(key, MOST_ENTRY_BYTES);
+    return bytes.isEmpty()
+        ? List.of()
+        : RemoteEntry.decode(key, bytes.get())
+            .orElseThrow(() -> new ZipException("wrong checksum"));
+  }
+
+  private void download(String key, Memo.Attempt attempt) throws IOException {
+    List<RemoteEntry> entries = entries(key);
+    server.allowance().addAndGet(CREDIT_FOR_AN_ANSWER);
+    for (RemoteEntry portable : entries) {
+      RemoteEntry entry = portable.respelled(cache::local);
+      if (entry.outcome().products().stream()
+              .map(Outcome.Product::path)
+              .toList()
+              .equals(attempt.task().outputs())
+          && entry.discovered().stream().allMatch(snapshot -> snapshot.difference(files).isEmpty())
+          && downloadBlobs(entry.outcome())) {
+        cache.put(attempt.key(), entry.of(attempt), entry.discovered());
+        fetched.add(attempt.key());
+        server.allowance().addAndGet(entry.outcome().millis());
+        return;
+      }
+    }
+  }
+
+  private boolean downloadBlobs(Outcome outcome) throws IOException {
+    for (Outcome.Product product : outcome.products()) {
+      if (!product.digest().matches("[0-9a-f]{40}")) {
+        throw new ZipException("no digest");
+      }
+      Optional<byte[]> content = server.get(product.digest(), MOST_BLOB_BYTES);
+      if (content.isPresent() && !Digest.of(content.get()).equals(product.digest())) {
+        throw new ZipException("wrong digest");
+      }
+      if (content.isEmpty() || !cache.putBlob(content.get(), product.digest())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The entry goes last, so that a reader who finds it finds its blobs. */
+  private void upload(String key, Outcome outcome) throws IOException {
+    List<Snapshot> discovered = new ArrayList<>();
+    outcome.snapshots().stream()
+        .skip(1)
+        .forEach(id -> cache.snapshot(id).ifPresent(discovered::add));
+    if (discovered.size() < outcome.snapshots().size() - 1) {
+      return;
+    }
+    for (Outcome.Product product : outcome.products()) {
+      Optional<byte[]> content = cache.readBlob(product.digest(), MOST_BLOB_BYTES);
+      // A file that names this machine's cache, as a provisioned toolkit's rpath does, is its own.
+      if (content.isEmpty()
+          || new String(content.get(), ISO_8859_1)
+              .contains(new String(cache.prefix().getBytes(UTF_8), ISO_8859_1))) {
+        return;
+      }
+      server.put(product.digest(), content.get());
+    }
+    RemoteEntry own = new RemoteEntry(outcome, discovered).respelled(cache::portable);
+    List<RemoteEntry> all = new ArrayList<>(List.of(own));
+    try {
+      entries(key).stream()
+          .filter(other -> !other.inputIds().equals(own.inputIds()))
+          .forEach(all::add);
+    } catch (ZipException | EOFException damaged) {
+      // Writing replaces it.
+    }
+    server.put(key, RemoteEntry.encode(key, all));
+  }
+
+  private Future<?> start(Transfer transfer) {
+    return threads.submit(
+        () -> {
+          try {
+            if (!server.givenUp().get()) {
+              transfer.run();
+            }
+          } catch (ZipException | EOFException e) {
+            // To a writer it is a miss, which it goes on to mend.
+            if (!server.writes()) {
+              giveUp("it sent damaged data");
+            }
+          } catch (IOException e) {
+            giveUp(
+                e instanceof UnknownHostException
+                    ? "its host is unknown"
+                    : String.valueOf(e.getMessage()));
+          }
+        });
+  }
+
+  private void await(List<Future<?>> transfers) throws IOException {
+    for (Future<?> transfer : transfers) {
+      while (!transfer.isDone() && !server.givenUp().get()) {
+        long started = System.currentTimeMillis();
+        try {
+          transfer.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | ExecutionException notDone) {
+          // The allowance decides.
+        } catch (InterruptedException e) {
+          throw Processes.interrupted(e);
+        }
+        if (server.allowance().addAndGet(started - System.currentTimeMillis()) < 0) {
+          giveUp("it is too slow");
+        }
+      }
+    }
+  }
+
+  private void giveUp(String reason) {
+    if (!server.givenUp().getAndSet(true)) {
+      reporter.warn("Building without the remote cache " + server.folder() + ": " + reason + ".");
+    }
+  }
+}

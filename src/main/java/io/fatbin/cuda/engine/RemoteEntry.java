@@ -1,0 +1,65 @@
+package io.fatbin.cuda.engine;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * An outcome as a remote cache holds it: whole, and with no word of where a machine's own cache
+ * lies.
+ *
+ * @param discovered its discovered inputs; the declared ones are in the entry's key
+ */
+record RemoteEntry(Outcome outcome, List<Snapshot> discovered) {
+  private static final int KEPT = 8;
+
+  static byte[] encode(String key, List<RemoteEntry> entries) throws IOException {
+    List<RemoteEntry> kept = entries.subList(0, Math.min(KEPT, entries.size()));
+    return SealedFile.seal(
+        out -> {
+          out.writeUTF(key);
+          out.writeInt(kept.size());
+          for (RemoteEntry entry : kept) {
+            entry.outcome.write(out);
+            out.writeInt(entry.discovered.size());
+            for (Snapshot snapshot : entry.discovered) {
+              snapshot.write(out);
+            }
+          }
+        });
+  }
+
+  /** Empty if the bytes are damaged, or are another key's. */
+  static Optional<List<RemoteEntry>> decode(String key, byte[] bytes) {
+    return SealedFile.open(
+        bytes,
+        in -> {
+          if (!in.readUTF().equals(key)) {
+            throw new IOException("another key");
+          }
+          return SealedFile.readList(
+              in,
+              data ->
+                  new RemoteEntry(Outcome.read(data), SealedFile.readList(data, Snapshot::read)));
+        });
+  }
+
+  RemoteEntry respelled(UnaryOperator<String> spelling) {
+    return new RemoteEntry(
+        outcome, discovered.stream().map(snapshot -> snapshot.respelled(spelling)).toList());
+  }
+
+  List<String> inputIds() {
+    return discovered.stream().map(Snapshot::id).toList();
+  }
+
+  /** The outcome, as if the attempt had run here. */
+  Outcome of(Memo.Attempt attempt) {
+    List<String> snapshots = new ArrayList<>(List.of(attempt.declared().id()));
+    snapshots.addAll(inputIds());
+    return new Outcome(
+        attempt.recipe(), snapshots, outcome.products(), outcome.log(), outcome.millis(), "");
+  }
+}

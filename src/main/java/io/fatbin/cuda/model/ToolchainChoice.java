@@ -1,0 +1,104 @@
+package io.fatbin.cuda.model;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the pom says of the tools and the GPUs. A null is discovered, and an empty text is not set.
+ */
+public record ToolchainChoice(
+    CompilerChoice compiler,
+    Kit kit,
+    @Nullable String clangPath,
+    String clangVersion,
+    Host host,
+    String gpuArchs,
+    boolean openmp) {
+  /** The choice of a pom that says nothing. */
+  public static final ToolchainChoice ANY =
+      new ToolchainChoice(CompilerChoice.AUTO, Kit.ANY, null, "", Host.ANY, "", false);
+
+  /**
+   * The GPU vendor's toolkit.
+   *
+   * @param registered the toolkits in Maven's {@code toolchains.xml}
+   * @param libraries what the output links; a toolkit that is provisioned brings those that it can
+   */
+  public record Kit(
+      @Nullable Path cudaPath,
+      String cudaVersion,
+      List<Path> registered,
+      List<String> libraries,
+      @Nullable Path rocmPath) {
+    public static final Kit ANY = at(null);
+
+    public static Kit at(@Nullable Path cudaPath) {
+      return new Kit(cudaPath, "", List.of(), List.of(), null);
+    }
+  }
+
+  /** The system that the binaries are for. */
+  public record Host(
+      @Nullable String compiler, String triple, @Nullable Path sysroot, String glibcVersion) {
+    public static final Host ANY = new Host(null, "", null, "");
+  }
+
+  /** This choice, with archs if the pom names none. */
+  public ToolchainChoice withDefaultArchs(String archs) {
+    return gpuArchs.isEmpty()
+        ? new ToolchainChoice(compiler, kit, clangPath, clangVersion, host, archs, openmp)
+        : this;
+  }
+
+  public ToolchainChoice withLibraries(List<String> libraries) {
+    return new ToolchainChoice(
+        compiler,
+        new Kit(kit.cudaPath, kit.cudaVersion, kit.registered, libraries, kit.rocmPath),
+        clangPath,
+        clangVersion,
+        host,
+        gpuArchs,
+        openmp);
+  }
+
+  public ToolchainChoice with(CompilerChoice other) {
+    return new ToolchainChoice(other, kit, clangPath, clangVersion, host, gpuArchs, openmp);
+  }
+
+  /** Whether the archs are AMD's. */
+  public boolean hip() {
+    return gpuArchs.toLowerCase(Locale.ROOT).contains("gfx");
+  }
+
+  /**
+   * Whether the plugin may take nvcc where clang will not do. A named clang is meant to be used.
+   */
+  public boolean allowsNvcc() {
+    return compiler == CompilerChoice.NVCC
+        || (compiler == CompilerChoice.AUTO
+            && clangPath == null
+            && clangVersion.isEmpty()
+            && !openmp
+            && !hip());
+  }
+
+  /** A text that is equal for equal choices. */
+  public String text() {
+    return Words.key(
+        compiler,
+        String.valueOf(kit.cudaPath),
+        kit.cudaVersion,
+        kit.registered,
+        String.valueOf(kit.rocmPath),
+        String.valueOf(clangPath),
+        clangVersion,
+        String.valueOf(host.compiler),
+        host.triple,
+        String.valueOf(host.sysroot),
+        host.glibcVersion,
+        gpuArchs,
+        openmp);
+  }
+}

@@ -1,0 +1,26 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.driver.DeviceFiles;
+import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.report.Report;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.maven.plugins.annotations.Mojo;
+
+/** Builds, and writes a page with each kernel's resources, each image's size and the timeline. */
+@Mojo(name = "report", threadSafe = true)
+public final class ReportMojo extends CudaMojo {
+  @Override
+  void run(ModuleBuild build) throws IOException {
+    build.build(Stage.LINK, List.of());
+    Path folder = build.project().outputDirectory().resolve("report");
+    List<DeviceFiles> files = build.plan().deviceFiles(folder);
+    Summary assembled =
+        build.runAside(folder, files.stream().flatMap(file -> file.assembler().stream()).toList());
+    build
+        .reporter()
+        .info("Wrote " + Report.write(build.project(), build.outputs(), files, assembled));
+  }
+}

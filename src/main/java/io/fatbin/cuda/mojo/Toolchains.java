@@ -1,0 +1,86 @@
+package io.fatbin.cuda.mojo;
+
+import io.fatbin.cuda.artifact.Compatibility;
+import io.fatbin.cuda.driver.NvccNeed;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.link.Library;
+import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.Workspace;
+import io.fatbin.cuda.model.CompilerChoice;
+import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.ToolchainChoice;
+import io.fatbin.cuda.toolchain.Machine;
+import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.toolchain.Toolchain;
+import io.fatbin.cuda.toolchain.ToolchainFinder;
+import io.fatbin.cuda.toolchain.provision.Provisioner;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Finds the toolchain of each output of a module.
+ *
+ * @param context keeps them for the module's later goals
+ */
+record Toolchains(
+    Project project,
+    Workspace workspace,
+    Imports imports,
+    Map<Object, Object> context,
+    Reporter reporter,
+    Provisioner provisioner) {
+  /** The output of one request, among all of the module. */
+  Output outputOf(Request request, List<Request> all) throws IOException {
+    List<String> libraries = new ArrayList<>();
+    all.forEach(each -> libraries.addAll(each.linking().libraries()));
+    Library.of(imports.dependencies())
+        .values()
+        .forEach(library -> libraries.addAll(library.requirements()));
+    ToolchainChoice choice =
+        request
+            .toolchain()
+            .withDefaultArchs(Compatibility.commonArchs(imports.dependencies()))
+            .withLibraries(libraries);
+    Output output = new Output(request, find(choice));
+    String why = "";
+    if (output.toolchain().compiler() instanceof Nvcc) {
+      why =
+          choice.compiler() == CompilerChoice.AUTO
+              ? ", because no clang suits; cuda:doctor says why"
+              : "";
+    } else if (choice.allowsNvcc() && hasSources(request)) {
+      Optional<String> need = new NvccNeed(project, output, imports, workspace).reason();
+      if (need.isPresent()) {
+        output = new Output(output.request(), find(choice.with(CompilerChoice.NVCC)));
+        why = ", because " + need.get();
+      }
+    }
+    reporter.infoOnce("Using " + output.toolchain() + why);
+    Compatibility.check(imports.dependencies(), output.toolchain());
+    return output;
+  }
+
+  private boolean hasSources(Request request) {
+    return Files.isDirectory(project.directory().resolve(request.sources().directory()));
+  }
+
+  private Toolchain find(ToolchainChoice choice) throws IOException {
+    String key = "toolchain " + choice.text() + workspace.cache();
+    if (context.get(key) instanceof Toolchain known && known.isIntact()) {
+      return known;
+    }
+    Probes probes = new Probes(workspace.cache(), workspace.runner(), project.directory());
+    Toolchain found =
+        new ToolchainFinder(Machine.current(), probes, workspace.cache(), provisioner, reporter)
+            .find(choice);
+    context.put(key, found);
+    return found;
+  }
+}

@@ -1,0 +1,42 @@
+package io.fatbin.cuda.report;
+
+import java.util.List;
+
+/** Pieces of the page. Whatever comes from a build goes in as text. */
+final class Html {
+  private Html() {}
+
+  static String text(Object value) {
+    return value
+        .toString()
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("\"", "&quot;");
+  }
+
+  /** A table that sorts by a click on a heading. Numbers are set flush right. */
+  static String table(String id, List<String> headings, List<List<Object>> rows) {
+    if (rows.isEmpty()) {
+      return "<p>None.</p>";
+    }
+    StringBuilder html = new StringBuilder("<table id=\"" + id + "\"><thead><tr>");
+    for (int i = 0; i < headings.size(); i++) {
+      html.append(rows.get(0).get(i) instanceof Number ? "<th class=\"n\">" : "<th>")
+          .append("<button>")
+          .append(text(headings.get(i)))
+          .append("</button></th>");
+    }
+    html.append("</tr></thead><tbody>\n");
+    for (List<Object> row : rows) {
+      html.append("<tr>");
+      row.forEach(
+          cell ->
+              html.append(cell instanceof Number ? "<td class=\"n\">" : "<td>")
+                  .append(text(cell))
+                  .append("</td>"));
+      html.append("</tr>\n");
+    }
+    return html + "</tbody></table>";
+  }
+}

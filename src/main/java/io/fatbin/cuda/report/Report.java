@@ -1,0 +1,120 @@
+package io.fatbin.cuda.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.driver.DeviceFiles;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.device.Demangler;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.model.Project;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.codehaus.plexus.util.FileUtils;
+
+/** The page. */
+public final class Report {
+  private static final Pattern PLACE = Pattern.compile("@([A-Z]+)@");
+
+  private Report() {}
+
+  /**
+   * Writes the page about outputs that have been built.
+   *
+   * @param assembled the run of each file's assembler
+   */
+  public static Path write(
+      Project project, List<Output> outputs, List<DeviceFiles> files, Summary assembled)
+      throws IOException {
+    Path folder = project.directory().resolve(project.outputDirectory());
+    Map<String, String> parts =
+        Map.of(
+            "TITLE", Html.text(project.id()),
+            "TOOLCHAINS",
+                outputs.stream()
+                    .map(output -> Html.text(output.request().name() + ": " + output.toolchain()))
+                    .distinct()
+                    .collect(Collectors.joining("<br>")),
+            "KERNELS", kernels(outputs, files, assembled),
+            "IMAGES", images(project, files),
+            "TIMELINE", Timeline.of(folder.resolve("trace.json")));
+    try (InputStream template = requireNonNull(Report.class.getResourceAsStream("report.html"))) {
+      WholeFile.update(
+          folder.resolve("report.html"),
+          PLACE
+              .matcher(new String(template.readAllBytes(), UTF_8))
+              .replaceAll(
+                  place -> Matcher.quoteReplacement(parts.getOrDefault(place.group(1), ""))));
+    }
+    return folder.resolve("report.html");
+  }
+
+  private static String kernels(List<Output> outputs, List<DeviceFiles> files, Summary assembled) {
+    Map<Label, String> logs = new HashMap<>();
+    assembled.messages().forEach(message -> logs.put(message.label(), message.text()));
+    List<String> names = new ArrayList<>();
+    List<List<Object>> rows = new ArrayList<>();
+    for (DeviceFiles file : files) {
+      for (Kernel kernel :
+          Kernel.parse(file.assembler().map(command -> logs.get(command.label())).orElse(""))) {
+        names.add(kernel.name());
+        rows.add(
+            new ArrayList<>(
+                List.of(
+                    file.output(),
+                    file.source(),
+                    file.arch(),
+                    kernel.registers(),
+                    kernel.shared(),
+                    kernel.stack(),
+                    kernel.spillStores(),
+                    kernel.spillLoads())));
+      }
+    }
+    List<String> plain =
+        names.isEmpty() ? names : Demangler.names(names, outputs.get(0).toolchain());
+    for (int i = 0; i < rows.size(); i++) {
+      rows.get(i).add(0, plain.get(i));
+    }
+    return Html.table(
+        "kernels",
+        List.of(
+            "Kernel",
+            "Output",
+            "Source",
+            "Arch",
+            "Registers",
+            "Shared",
+            "Stack",
+            "Spill stores",
+            "Spill loads"),
+        rows);
+  }
+
+  private static String images(Project project, List<DeviceFiles> files) throws IOException {
+    List<List<Object>> rows = new ArrayList<>();
+    for (DeviceFiles file : files) {
+      for (Path image : file.images()) {
+        rows.add(
+            List.of(
+                file.source(),
+                file.output(),
+                file.arch(),
+                FileUtils.extension(image.toString()),
+                Files.size(project.directory().resolve(image))));
+      }
+    }
+    return Html.table("images", List.of("Source", "Output", "Arch", "Kind", "Bytes"), rows);
+  }
+}

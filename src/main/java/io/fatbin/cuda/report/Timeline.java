@@ -1,0 +1,79 @@
+package io.fatbin.cuda.report;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import io.fatbin.cuda.model.BuildException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Draws the engine's trace. */
+final class Timeline {
+  private static final int LANE_PIXELS = 26;
+
+  private Timeline() {}
+
+  static String of(Path trace) throws IOException {
+    List<JsonObject> spans = new ArrayList<>();
+    try {
+      if (Files.exists(trace)) {
+        JsonParser.parseString(Files.readString(trace))
+            .getAsJsonObject()
+            .getAsJsonArray("traceEvents")
+            .forEach(span -> spans.add(span.getAsJsonObject()));
+      }
+    } catch (JsonParseException | IllegalStateException e) {
+      throw new BuildException(trace + " is damaged. Delete it.", e);
+    }
+    if (spans.isEmpty()) {
+      return "<p>No job has run here: every result came from the cache.</p>";
+    }
+    double total =
+        Math.max(
+            1,
+            spans.stream()
+                .mapToLong(span -> millis(span, "ts") + millis(span, "dur"))
+                .max()
+                .orElseThrow());
+    int lanes = spans.stream().mapToInt(span -> span.get("tid").getAsInt()).max().orElseThrow();
+    StringBuilder bars = new StringBuilder();
+    List<List<Object>> path = new ArrayList<>();
+    for (JsonObject span : spans) {
+      String name = span.get("name").getAsString();
+      boolean critical =
+          span.has("args") && span.getAsJsonObject("args").get("critical").getAsBoolean();
+      bars.append(
+          String.format(
+              Locale.ROOT,
+              "<div%s style=\"left:%.3f%%;width:%.3f%%;top:%dpx\" title=\"%s: %d ms\">%5$s</div>%n",
+              critical ? " class=\"critical\"" : "",
+              100 * millis(span, "ts") / total,
+              100 * millis(span, "dur") / total,
+              (span.get("tid").getAsInt() - 1) * LANE_PIXELS,
+              Html.text(name),
+              millis(span, "dur")));
+      if (critical) {
+        path.add(List.of(name, millis(span, "ts"), millis(span, "dur")));
+      }
+    }
+    return "<p>The last build that ran a job: "
+        + spans.size()
+        + " in "
+        + (long) total
+        + " ms. Each row is a worker. The critical path is orange: each of its jobs had to wait for"
+        + " the one before.</p><div id=\"timeline\" style=\"height:"
+        + lanes * LANE_PIXELS
+        + "px\">\n"
+        + bars
+        + "</div>"
+        + Html.table("path", List.of("Critical path", "Start, ms", "Duration, ms"), path);
+  }
+
+  private static long millis(JsonObject span, String key) {
+    return span.get(key).getAsLong() / 1000;
+  }
+}

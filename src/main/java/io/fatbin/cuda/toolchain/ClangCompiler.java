@@ -1,0 +1,19 @@
+package io.fatbin.cuda.toolchain;
+
+/** A clang, with what shows it the toolkit. */
+public record ClangCompiler(Clang clang, ClangBridge bridge) implements Compiler {
+  @Override
+  public String title() {
+    return "clang " + clang.version();
+  }
+
+  @Override
+  public String identity() {
+    return clang.tool().identity() + clang.tool().environment() + bridge.flags();
+  }
+
+  @Override
+  public String toString() {
+    return clang.toString();
+  }
+}

@@ -1,0 +1,60 @@
+package io.fatbin.cuda.toolchain;
+
+import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.model.BuildException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** An installed GCC. */
+record Gcc(Tool tool, Path folder) {
+  private static final int OLDEST = 7;
+  private static final int NEWEST = 20;
+
+  /** Asks a program, given by path or by name, what it is; empty if it is no GCC. */
+  static Optional<Gcc> probe(String compiler, Machine machine, Probes probes) {
+    for (Path gcc :
+        compiler.contains("/") ? List.of(Path.of(compiler)) : machine.programs(compiler)) {
+      Runner.Exit exit = probes.ask(Tool.of(gcc), List.of("-print-libgcc-file-name"));
+      if (exit.succeeded() && exit.out().startsWith("/") && !Machine.isCompilerCache(gcc)) {
+        Path folder = Folders.real(Path.of(exit.out().strip()).resolveSibling(""));
+        Map<String, String> environment = machine.compilerVariables();
+        environment.put("PWD", Nvcc.HERE);
+        return Optional.of(
+            new Gcc(
+                new Tool(
+                    gcc, Stamp.describe(List.of(gcc, folder.resolve("libgcc.a"))), environment),
+                folder));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The GCC that the pom names. */
+  static Gcc named(String compiler, Machine machine, Probes probes) {
+    return probe(compiler, machine, probes)
+        .orElseThrow(
+            () ->
+                new BuildException(
+                    "hostCompiler is "
+                        + compiler
+                        + ", which is no working GCC.\n"
+                        + "Set it to a g++, such as /usr/bin/g++-12, or remove it."));
+  }
+
+  /** The names under which a GCC for a triple may be on PATH: the default one, then the newest. */
+  static List<String> names(String triple) {
+    String name =
+        (triple.isEmpty() ? "" : triple.replaceFirst("-(unknown|pc)-", "-") + "-") + "g++";
+    List<String> names = new ArrayList<>(List.of(name));
+    for (int major = NEWEST; major >= OLDEST; major--) {
+      names.add(name + "-" + major);
+    }
+    return names;
+  }
+}

@@ -1,0 +1,51 @@
+package io.fatbin.cuda.toolchain;
+
+import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.Tool;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A toolkit's nvcc. The plugin only asks it for its steps, and runs those itself. */
+public record Nvcc(Tool tool, Tool frontEnd, Tool deviceCompiler, String version)
+    implements Compiler {
+  private static final Pattern VERSION = Pattern.compile(", V([\\d.]+)");
+
+  /**
+   * The programs take this for the working directory, and write it into debug information in place
+   * of the checkout's path.
+   */
+  public static final String HERE = "/proc/self/cwd";
+
+  static Nvcc of(Toolkit toolkit, ToolkitPrograms programs, Probes probes) {
+    Tool nvcc =
+        programs
+            .get("nvcc")
+            .with(Map.of("NVCC_PREPEND_FLAGS", "", "NVCC_APPEND_FLAGS", "", "NVCC_CCBIN", ""));
+    Matcher version = VERSION.matcher(probes.ask(nvcc, List.of("--version")).text());
+    Map<String, String> environment =
+        Map.of(
+            "PWD", HERE, "NVVMIR_LIBRARY_DIR", toolkit.libdevice().resolveSibling("").toString());
+    return new Nvcc(
+        nvcc,
+        programs.get("cudafe++").with(environment),
+        programs.get("cicc").with(environment),
+        version.find() ? version.group(1) : toolkit.version());
+  }
+
+  @Override
+  public String title() {
+    return "nvcc " + version;
+  }
+
+  @Override
+  public String identity() {
+    return tool.identity() + frontEnd.identity() + deviceCompiler.identity();
+  }
+
+  @Override
+  public String toString() {
+    return title() + " (" + tool.executable() + ")";
+  }
+}

@@ -1,0 +1,138 @@
+package io.fatbin.cuda.toolchain.provision;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.FolderLock;
+import io.fatbin.cuda.engine.Orphans;
+import io.fatbin.cuda.engine.Processes;
+import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Reporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.codehaus.plexus.util.FileUtils;
+
+/**
+ * Installs packages once, each set into a folder of its own. Conda's files know their place, so the
+ * folder cannot be filled elsewhere and renamed: a marker says that it is complete.
+ *
+ * @param installers micromamba, mamba and conda, as far as the machine has them
+ */
+public record Provisioner(
+    Path cacheDirectory, List<Path> installers, boolean offline, Reporter reporter) {
+  public static final List<String> INSTALLER_NAMES = List.of("micromamba", "mamba", "conda");
+
+  private static final String FOLDER = "cuda-maven-plugin-toolchains";
+  private static final Duration LIMIT = Duration.ofHours(2);
+  private static final long PROGRESS_SECONDS = 10;
+  private static final int LOG_LINES = 15;
+
+  /** Whether a file is part of a provisioned toolchain. */
+  public static boolean holds(Path file) {
+    return file.toString().contains("/" + FOLDER + "/");
+  }
+
+  /** The folder that holds the packages. */
+  public Path install(Packages packages) throws IOException {
+    Path folder =
+        cacheDirectory
+            .resolve(FOLDER)
+            .resolve(
+                packages.title().replace(' ', '-')
+                    + "-"
+                    + new Digest().addAll(packages.specs()).finish().substring(0, 8));
+    Path home = folder.resolve("home");
+    Path marker = home.resolve(".complete");
+    if (Files.exists(marker)) {
+      return home;
+    }
+    String asked =
+        packages.parameter() + " asks for " + packages.title() + ", which is not installed";
+    if (offline) {
+      throw new BuildException(asked + ", and Maven is offline.\nBuild once without -o.");
+    }
+    if (installers.isEmpty()) {
+      throw new BuildException(
+          asked
+              + ". To get it from conda-forge, the plugin needs micromamba, mamba or conda on"
+              + " PATH.\n"
+              + "Install one of those, or "
+              + packages.title()
+              + " itself.");
+    }
+    try (FolderLock lock = FolderLock.acquire(folder)) {
+      if (!Files.exists(marker)) {
+        Orphans.stop(home);
+        FileUtils.deleteDirectory(home.toFile());
+        run(packages, home, folder.resolve("install.log"));
+        WholeFile.update(marker, String.join("\n", packages.specs()) + "\n");
+      }
+    }
+    return home;
+  }
+
+  private void run(Packages packages, Path home, Path log) throws IOException {
+    List<String> line =
+        new ArrayList<>(
+            List.of(
+                installers.get(0).toString(),
+                "create",
+                "--yes",
+                "--prefix",
+                home.toString(),
+                "--override-channels",
+                "--channel",
+                "conda-forge"));
+    line.addAll(packages.specs());
+    reporter.info(
+        "Installing "
+            + packages.title()
+            + " from conda-forge into "
+            + home
+            + ": "
+            + String.join(" ", packages.specs()));
+    long started = System.currentTimeMillis();
+    ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+    Future<?> progress =
+        clock.scheduleAtFixedRate(
+            () ->
+                reporter.info(
+                    "Still installing "
+                        + packages.title()
+                        + " ("
+                        + (System.currentTimeMillis() - started) / 1000
+                        + " s); see "
+                        + log),
+            PROGRESS_SECONDS,
+            PROGRESS_SECONDS,
+            TimeUnit.SECONDS);
+    try {
+      if (Processes.runLogged(line, log.resolveSibling(""), Orphans.mark(home), log, LIMIT)
+              .orElse(1)
+          != 0) {
+        List<String> said = new String(Files.readAllBytes(log), UTF_8).lines().toList();
+        throw new BuildException(
+            packages.title()
+                + " could not be installed:\n"
+                + String.join("\n", said.subList(Math.max(0, said.size() - LOG_LINES), said.size()))
+                + "\nCheck "
+                + packages.parameter()
+                + ", and that conda-forge can be reached. The whole log is "
+                + log
+                + ".");
+      }
+    } finally {
+      progress.cancel(false);
+      clock.shutdown();
+    }
+  }
+}

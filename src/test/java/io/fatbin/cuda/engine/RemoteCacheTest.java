@@ -1,0 +1,144 @@
+package io.fatbin.cuda.engine;
+
+import org.junit.After;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.Before;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.net.Proxy;
+import java.util.Random;
+import org.junit.Rule;
+import org.junit.rules.TemporaryFolder;
+import org.junit.Test;
+import java.util.TreeMap;
+import java.net.URI;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+/** The remote cache against servers that misbehave. */
+public class RemoteCacheTest {
+  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
+
+  private final Map<String, byte[]> stored = new ConcurrentHashMap<>();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private HttpServer server;
+  private HttpHandler reads = exchange -> answer(exchange, stored.get(exchange.getRequestURI().getPath()));
+  private int machines;
+
+  @Before
+  public void start() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.setExecutor(threads);
+    server.createContext("/", exchange -> {
+      if (exchange.getRequestMethod().equals("PUT")) {
+        stored.put(exchange.getRequestURI().getPath(), exchange.getRequestBody().readAllBytes());
+        exchange.sendResponseHeaders(201, -1);
+      } else {
+        reads.handle(exchange);
+      }
+      exchange.close();
+    });
+    server.start();
+  }
+
+  @After
+  public void stop() {
+    threads.shutdownNow();
+    server.stop(0);
+  }
+
+  private static void answer(com.sun.net.httpserver.HttpExchange exchange, byte[] body) throws IOException {
+    exchange.sendResponseHeaders(body == null ? 404 : 200, body == null ? -1 : body.length);
+    exchange.getResponseBody().write(body == null ? new byte[0] : body);
+  }
+
+  private Rig machine(boolean writes, String header) throws Exception {
+    Rig rig = new Rig(temporary.getRoot().toPath().resolve(machines++ + "/module"));
+    rig.remote = new RemoteServer(URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/"), writes,
+        new RemoteServer.Access(Proxy.NO_PROXY, Map.of()), new AtomicBoolean(), new AtomicLong(RemoteServer.FIRST_ALLOWANCE_MILLIS));
+    return rig.write("src/one", "include h").write("src/two", "warning").write("b/h", header).settle();
+  }
+
+  private void assertBuildsAloneWithOneWarning(String reason) throws Exception {
+    Rig rig = machine(false, "x");
+    rig.build();
+    assertEquals("x\nwarning\n", rig.read("out/all"));
+    assertEquals(rig.heard.toString(), 2, rig.heard.toString().split("WARNING").length);
+    assertContains(rig.heard.toString(), reason);
+  }
+
+  @Test
+  public void resultsAreToldApartByTheirHeadersAndOnlyWritersWrite() throws Exception {
+    machine(false, "x").build();
+    assertEquals(Map.of(), stored);
+    machine(true, "x").build();
+    machine(true, "y").build();
+    for (String header : List.of("x", "y")) {
+      Rig reader = machine(false, header);
+      Summary summary = reader.build();
+      assertEquals(3, summary.cached());
+      assertEquals("a warning", summary.messages().get(0).text());
+      assertEquals(header + "\nwarning\n", reader.read("out/all"));
+    }
+    Rig shadowed = machine(false, "x").write("a/h", "z").settle();
+    shadowed.build();
+    assertEquals(List.of("src/one"), shadowed.ran);
+  }
+
+  @Test
+  public void damagedSwappedOrMissingFilesNeverReachTheBuild() throws Exception {
+    machine(true, "x").build();
+    Map<String, byte[]> whole = new TreeMap<>(stored);
+    List<byte[]> bodies = List.copyOf(whole.values());
+    Random random = new Random(7);
+    for (String name : whole.keySet()) {
+      byte[] flipped = whole.get(name).clone();
+      flipped[10 + random.nextInt(flipped.length - 10)] ^= 0x55;
+      byte[] another = bodies.get((bodies.indexOf(whole.get(name)) + 1) % bodies.size());
+      for (byte[] damage : List.of(flipped, another, Arrays.copyOf(flipped, 12), "<html>".getBytes(UTF_8))) {
+        stored.put(name, damage);
+        assertBuildsAloneWithOneWarning("damaged data");
+      }
+      machine(true, "x").build();
+      assertEquals("a writer mends it", 3, machine(false, "x").build().cached());
+      stored.remove(name);
+      assertTrue(machine(false, "x").build().run() > 0);
+      stored.putAll(whole);
+    }
+  }
+
+  @Test(timeout = 60_000)
+  public void deadRefusingOrDrippingServerCostsOneWarning() throws Exception {
+    reads = exchange -> exchange.sendResponseHeaders(503, -1);
+    assertBuildsAloneWithOneWarning("status 503");
+    reads = exchange -> {
+      exchange.getResponseHeaders().add("Location", "/elsewhere");
+      exchange.sendResponseHeaders(302, -1);
+    };
+    assertBuildsAloneWithOneWarning("status 302");
+    reads = exchange -> {
+      exchange.sendResponseHeaders(200, 0);
+      // A gzip header whose file name never ends.
+      exchange.getResponseBody().write(new byte[] {0x1f, (byte) 0x8b, 8, 8, 0, 0, 0, 0, 0, 0});
+      while (!Thread.interrupted()) {
+        exchange.getResponseBody().write('a');
+        exchange.getResponseBody().flush();
+        java.util.concurrent.locks.LockSupport.parkNanos(200_000_000);
+      }
+    };
+    assertBuildsAloneWithOneWarning("too slow");
+    server.stop(0);
+    assertBuildsAloneWithOneWarning("refused");
+  }
+}

@@ -240,6 +240,24 @@
               <goal>verify</goal>
             </goals>
           </execution>
+          <execution>
+            <!-- The scenarios that are about no compiler in particular, once more. -->
+            <id>nvcc</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>%regex[.*/(Pipeline|Link|Layouts|Errors|Incremental|EditSequences|Inputs|Jar|Dependencies|NativeTests|Report|RemoteCache)IT.class]</include>
+              </includes>
+              <excludedGroups>io.fatbin.cuda.testkit.ClangOnly</excludedGroups>
+              <reportNameSuffix>nvcc</reportNameSuffix>
+              <systemPropertyVariables>
+                <it.nvcc>true</it.nvcc>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -3,6 +3,7 @@ package io.fatbin.cuda.driver;
 import io.fatbin.cuda.driver.device.Demangler;
 import io.fatbin.cuda.engine.Summary;
 import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
@@ -16,8 +17,8 @@ import java.util.regex.Pattern;
 public final class Verdict {
   private static final int KILLED = 128 + 9;
 
-/** NVIDIA's tools do not say why a write failed. */
-private static final long LITTLE_SPACE = 1 << 20;
+  /** NVIDIA's tools do not say why a write failed. */
+  private static final long LITTLE_SPACE = 1 << 20;
 
   private record Remedy(String verb, String symptom, String advice) {}
 
@@ -108,7 +109,8 @@ private static final long LITTLE_SPACE = 1 << 20;
    * @return the error to end with, if a job failed
    */
   public static Optional<BuildException> report(
-      Summary summary, Project project, Toolchain toolchain, Reporter reporter) { Path directory = project.directory();
+      Summary summary, Project project, Toolchain toolchain, Reporter reporter) {
+    Path directory = project.directory();
     for (Diagnostics.Diagnostic diagnostic : Diagnostics.merge(summary.messages(), directory)) {
       String text = Demangler.apply(diagnostic.render(), toolchain);
       if (diagnostic.error()) {
@@ -139,7 +141,8 @@ private static final long LITTLE_SPACE = 1 << 20;
       return "The tool was killed, most likely because memory ran out. Lower jobs (-Dcuda.jobs=1),"
           + " or add memory.";
     }
-    if (failure.text().contains("No space left") || directory.toFile().getUsableSpace() < LITTLE_SPACE) {
+    if (failure.text().contains("No space left")
+        || directory.toFile().getUsableSpace() < LITTLE_SPACE) {
       return "The disk is full. Free some space, and build again.";
     }
     for (Remedy remedy : REMEDIES) {

@@ -54,7 +54,12 @@ public abstract class CudaMojo extends CudaParameters {
     } catch (BuildException e) {
       throw new MojoFailureException(e.getMessage());
     } catch (IOException | UncheckedIOException e) {
-      throw new MojoFailureException((e.toString().contains("No space left") ? "The disk is full: " : "A file could not be read or written: ") + e, e);
+      throw new MojoFailureException(
+          (e.toString().contains("No space left")
+                  ? "The disk is full: "
+                  : "A file could not be read or written: ")
+              + e,
+          e);
     }
   }
 

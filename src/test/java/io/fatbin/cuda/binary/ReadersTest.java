@@ -6,10 +6,10 @@ import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.testkit.Disk;
+import io.fatbin.cuda.testkit.Garble;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -18,8 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.BeforeClass;
 import org.junit.ClassRule;
 import org.junit.Test;
@@ -99,22 +99,52 @@ public class ReadersTest {
 
   @Test(timeout = 60_000)
   public void damagedFilesAreReadOrRefusedByName() throws IOException {
-    assertRefusesSome(Files.readAllBytes(folder.resolve("lib.a")),
-        content -> { for (Bytes member : Archive.members(bytes(content), folder)) { DeviceNames.registeredBy(new Elf(member)); } });
-    assertRefusesSome(OffloadImage.of(Offload.CUDA, GpuArch.parse("sm_80").orElseThrow(), Map.of(), bytes(new byte[40])).encode(), content -> OffloadImage.parse(bytes(content)));
-    Tools.run(folder, "gcc", "-shared", "-fPIC", "-Wl,-rpath,/a:$ORIGIN,-z,noseparate-code", "a.c", "-o", "liba.so");
-    assertRefusesSome(Files.readAllBytes(folder.resolve("liba.so")), content -> {
-      Dynamic.of(new Elf(bytes(content)));
-      RunPath.retain("sample", content.clone(), "$ORIGIN"::equals);
-    });
+    assertRefusesSome(
+        Files.readAllBytes(folder.resolve("lib.a")),
+        content -> {
+          for (Bytes member : Archive.members(bytes(content), folder)) {
+            DeviceNames.registeredBy(new Elf(member));
+          }
+        });
+    assertRefusesSome(
+        OffloadImage.of(
+                Offload.CUDA, GpuArch.parse("sm_80").orElseThrow(), Map.of(), bytes(new byte[40]))
+            .encode(),
+        content -> OffloadImage.parse(bytes(content)));
+    Tools.run(
+        folder,
+        "gcc",
+        "-shared",
+        "-fPIC",
+        "-Wl,-rpath,/a:$ORIGIN,-z,noseparate-code",
+        "a.c",
+        "-o",
+        "liba.so");
+    assertRefusesSome(
+        Files.readAllBytes(folder.resolve("liba.so")),
+        content -> {
+          Dynamic.of(new Elf(bytes(content)));
+          RunPath.retain("sample", content.clone(), "$ORIGIN"::equals);
+        });
   }
 
   @Test(timeout = 60_000)
   public void fatbinsOfNvcc() throws IOException {
     Disk.write(folder.resolve("k.cu"), "__global__ void k() {}");
-    Tools.run(folder, Tools.nvcc(), "-fatbin", "-rdc=true", "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=compute_90", "k.cu");
+    Tools.run(
+        folder,
+        Tools.nvcc(),
+        "-fatbin",
+        "-rdc=true",
+        "-gencode=arch=compute_80,code=sm_80",
+        "-gencode=arch=compute_90,code=compute_90",
+        "k.cu");
     byte[] fatbin = Files.readAllBytes(folder.resolve("k.fatbin"));
-    assertEquals(Set.of("sm_80 true", "sm_90 false"), Fatbin.images(bytes(fatbin)).stream().map(image -> image.arch() + " " + image.cubin()).collect(Collectors.toSet()));
+    assertEquals(
+        Set.of("sm_80 true", "sm_90 false"),
+        Fatbin.images(bytes(fatbin)).stream()
+            .map(image -> image.arch() + " " + image.cubin())
+            .collect(Collectors.toSet()));
     assertRefusesSome(fatbin, content -> Fatbin.images(bytes(content)));
   }
 

@@ -1,31 +1,33 @@
 package io.fatbin.cuda.engine;
 
-import org.junit.After;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import org.junit.Before;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.URI;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.net.Proxy;
 import java.util.Random;
-import org.junit.Rule;
-import org.junit.rules.TemporaryFolder;
-import org.junit.Test;
 import java.util.TreeMap;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static io.fatbin.cuda.testkit.Checks.assertContains;
-import static org.junit.Assert.assertEquals;
-import static org.junit.Assert.assertTrue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+
 /** The remote cache against servers that misbehave. */
 public class RemoteCacheTest {
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
@@ -33,22 +35,26 @@ public class RemoteCacheTest {
   private final Map<String, byte[]> stored = new ConcurrentHashMap<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private HttpServer server;
-  private HttpHandler reads = exchange -> answer(exchange, stored.get(exchange.getRequestURI().getPath()));
+  private HttpHandler reads =
+      exchange -> answer(exchange, stored.get(exchange.getRequestURI().getPath()));
   private int machines;
 
   @Before
   public void start() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setExecutor(threads);
-    server.createContext("/", exchange -> {
-      if (exchange.getRequestMethod().equals("PUT")) {
-        stored.put(exchange.getRequestURI().getPath(), exchange.getRequestBody().readAllBytes());
-        exchange.sendResponseHeaders(201, -1);
-      } else {
-        reads.handle(exchange);
-      }
-      exchange.close();
-    });
+    server.createContext(
+        "/",
+        exchange -> {
+          if (exchange.getRequestMethod().equals("PUT")) {
+            stored.put(
+                exchange.getRequestURI().getPath(), exchange.getRequestBody().readAllBytes());
+            exchange.sendResponseHeaders(201, -1);
+          } else {
+            reads.handle(exchange);
+          }
+          exchange.close();
+        });
     server.start();
   }
 
@@ -58,16 +64,25 @@ public class RemoteCacheTest {
     server.stop(0);
   }
 
-  private static void answer(com.sun.net.httpserver.HttpExchange exchange, byte[] body) throws IOException {
+  private static void answer(com.sun.net.httpserver.HttpExchange exchange, byte[] body)
+      throws IOException {
     exchange.sendResponseHeaders(body == null ? 404 : 200, body == null ? -1 : body.length);
     exchange.getResponseBody().write(body == null ? new byte[0] : body);
   }
 
   private Rig machine(boolean writes, String header) throws Exception {
     Rig rig = new Rig(temporary.getRoot().toPath().resolve(machines++ + "/module"));
-    rig.remote = new RemoteServer(URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/"), writes,
-        new RemoteServer.Access(Proxy.NO_PROXY, Map.of()), new AtomicBoolean(), new AtomicLong(RemoteServer.FIRST_ALLOWANCE_MILLIS));
-    return rig.write("src/one", "include h").write("src/two", "warning").write("b/h", header).settle();
+    rig.remote =
+        new RemoteServer(
+            URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/"),
+            writes,
+            new RemoteServer.Access(Proxy.NO_PROXY, Map.of()),
+            new AtomicBoolean(),
+            new AtomicLong(RemoteServer.FIRST_ALLOWANCE_MILLIS));
+    return rig.write("src/one", "include h")
+        .write("src/two", "warning")
+        .write("b/h", header)
+        .settle();
   }
 
   private void assertBuildsAloneWithOneWarning(String reason) throws Exception {
@@ -106,7 +121,8 @@ public class RemoteCacheTest {
       byte[] flipped = whole.get(name).clone();
       flipped[10 + random.nextInt(flipped.length - 10)] ^= 0x55;
       byte[] another = bodies.get((bodies.indexOf(whole.get(name)) + 1) % bodies.size());
-      for (byte[] damage : List.of(flipped, another, Arrays.copyOf(flipped, 12), "<html>".getBytes(UTF_8))) {
+      for (byte[] damage :
+          List.of(flipped, another, Arrays.copyOf(flipped, 12), "<html>".getBytes(UTF_8))) {
         stored.put(name, damage);
         assertBuildsAloneWithOneWarning("damaged data");
       }
@@ -122,21 +138,23 @@ public class RemoteCacheTest {
   public void deadRefusingOrDrippingServerCostsOneWarning() throws Exception {
     reads = exchange -> exchange.sendResponseHeaders(503, -1);
     assertBuildsAloneWithOneWarning("status 503");
-    reads = exchange -> {
-      exchange.getResponseHeaders().add("Location", "/elsewhere");
-      exchange.sendResponseHeaders(302, -1);
-    };
+    reads =
+        exchange -> {
+          exchange.getResponseHeaders().add("Location", "/elsewhere");
+          exchange.sendResponseHeaders(302, -1);
+        };
     assertBuildsAloneWithOneWarning("status 302");
-    reads = exchange -> {
-      exchange.sendResponseHeaders(200, 0);
-      // A gzip header whose file name never ends.
-      exchange.getResponseBody().write(new byte[] {0x1f, (byte) 0x8b, 8, 8, 0, 0, 0, 0, 0, 0});
-      while (!Thread.interrupted()) {
-        exchange.getResponseBody().write('a');
-        exchange.getResponseBody().flush();
-        java.util.concurrent.locks.LockSupport.parkNanos(200_000_000);
-      }
-    };
+    reads =
+        exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          // A gzip header whose file name never ends.
+          exchange.getResponseBody().write(new byte[] {0x1f, (byte) 0x8b, 8, 8, 0, 0, 0, 0, 0, 0});
+          while (!Thread.interrupted()) {
+            exchange.getResponseBody().write('a');
+            exchange.getResponseBody().flush();
+            java.util.concurrent.locks.LockSupport.parkNanos(200_000_000);
+          }
+        };
     assertBuildsAloneWithOneWarning("too slow");
     server.stop(0);
     assertBuildsAloneWithOneWarning("refused");

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
@@ -23,7 +24,8 @@ final class Rig {
   final Path directory;
   final Heard heard = new Heard();
   final List<String> ran = new CopyOnWriteArrayList<>();
-  Path cache; RemoteServer remote;
+  Path cache;
+  RemoteServer remote;
   long cacheSize = 1L << 30;
   boolean cached = true;
   int jobs = 2;
@@ -118,7 +120,8 @@ final class Rig {
             this::fake,
             slots,
             UUID.randomUUID().toString(),
-            "1", Optional.ofNullable(remote));
+            "1",
+            Optional.ofNullable(remote));
     return new Engine(workspace)
         .run(
             "build",

@@ -1,42 +1,58 @@
 package io.fatbin.cuda.engine;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import io.fatbin.cuda.testkit.Garble;
-import java.nio.file.Path;
-import org.junit.Rule;
-import java.util.Set;
-import org.junit.rules.TemporaryFolder;
-import org.junit.Test;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeSet;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
+
+import io.fatbin.cuda.testkit.Garble;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+
 /** Damaged state is a miss, also where its checksum happens to fit. */
 public class StateFilesTest {
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
 
   @Test(timeout = 60_000)
   public void garbledStateIsReadAsEmptyOrAsSomeState() throws Exception {
-    Rig rig = new Rig(temporary.getRoot().toPath().resolve("module")).write("src/one", "include h").write("b/h", "warning").settle();
+    Rig rig =
+        new Rig(temporary.getRoot().toPath().resolve("module"))
+            .write("src/one", "include h")
+            .write("b/h", "warning")
+            .settle();
     rig.build();
     Path file = rig.directory.resolve("state/jobs");
     byte[] sealed = Files.readAllBytes(file);
     Set<Integer> sizes = new TreeSet<>();
-    Garble.refusals(Arrays.copyOfRange(sealed, 4, sealed.length - 4), 1500, content -> {
-      SealedFile.write(file, out -> out.write(content));
-      sizes.add(BuildState.load(file).outcomes().size());
-    });
+    Garble.refusals(
+        Arrays.copyOfRange(sealed, 4, sealed.length - 4),
+        1500,
+        content -> {
+          SealedFile.write(file, out -> out.write(content));
+          sizes.add(BuildState.load(file).outcomes().size());
+        });
     assertTrue(sizes.toString(), sizes.containsAll(Set.of(0, 2)));
-    Garble.refusals(sealed, 300, content -> {
-      Files.write(file, content);
-      assertEquals(Arrays.equals(content, sealed) ? 2 : 0, BuildState.load(file).outcomes().size());
-    });
+    Garble.refusals(
+        sealed,
+        300,
+        content -> {
+          Files.write(file, content);
+          assertEquals(
+              Arrays.equals(content, sealed) ? 2 : 0, BuildState.load(file).outcomes().size());
+        });
   }
 
   @Test
   public void programOfAKilledBuildIsStoppedBeforeTheNextStarts() throws Exception {
-    Rig rig = new Rig(temporary.getRoot().toPath().resolve("module")).write("src/one", "x").write("state/running", "");
+    Rig rig =
+        new Rig(temporary.getRoot().toPath().resolve("module"))
+            .write("src/one", "x")
+            .write("state/running", "");
     ProcessBuilder compiler = new ProcessBuilder("sleep", "60");
     Process stranger = compiler.start();
     compiler.environment().putAll(Orphans.mark(rig.directory.resolve("state")));

@@ -4,6 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 
+import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
@@ -13,10 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** What a user sees when something is wrong. */
 public class ErrorsIT extends Scenario {
   @Test
+  @Category(ClangOnly.class)
   public void compileErrorIsShownOnceWithItsPlaceAndArchs() throws IOException {
     String log =
         app.source("k.cu", "__global__ void k() {\n  nonsense();\n}\n").fail("gpuArchs=75,80,90");
@@ -34,11 +37,12 @@ public class ErrorsIT extends Scenario {
     app.source("k.cu", "#warning careful\n" + Sandbox.PROGRAM);
     for (int build = 0; build < 3; build++) {
       String log = (build == 2 ? app.clean() : app).build().log();
-      assertEquals(log, 2, log.split("k.cu:1:2: warning: careful .*\\(host, sm_80\\)").length);
+      assertEquals(log, 2, log.split("k.cu:1:2: warning: .*careful .*\\(host, sm_80\\)").length);
     }
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void nameThatNoImageHoldsFailsAndOneThatSomeLackWarns() throws IOException {
     app.source(
         "k.cu",
@@ -70,6 +74,7 @@ public class ErrorsIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void managedVariableIsAnErrorEvenWithWarningsOff() throws IOException {
     app.source(
         "k.cu",
@@ -81,6 +86,7 @@ public class ErrorsIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void badSettingsAreRefusedBeforeAnyCompile() throws IOException {
     assertContains(app.fail(), "There are no sources", "src/main/cuda", "sourceDirectory");
     app.source("k.cu", Sandbox.PROGRAM);
@@ -102,6 +108,7 @@ public class ErrorsIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void toolchainThatDoesNotFitNamesAllThreeVersions() throws IOException {
     Path gcc =
         Disk.write(root.resolve("gcc/lib/gcc/x86_64-linux-gnu/99/crtbegin.o"), "").getParent();

@@ -1,30 +1,32 @@
 package io.fatbin.cuda.it;
 
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertNotEquals;
+import static org.junit.Assert.assertTrue;
+
+import io.fatbin.cuda.engine.Processes;
+import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.testkit.Disk;
+import io.fatbin.cuda.testkit.Pom;
+import io.fatbin.cuda.testkit.Sandbox;
+import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Tools;
+import io.fatbin.cuda.toolchain.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.fatbin.cuda.testkit.Disk;
-import java.nio.file.Files;
-import io.fatbin.cuda.toolchain.Folders;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.fatbin.cuda.testkit.Pom;
-import io.fatbin.cuda.engine.Processes;
 import java.util.Random;
-import io.fatbin.cuda.engine.Runner;
-import io.fatbin.cuda.testkit.Sandbox;
-import io.fatbin.cuda.testkit.Scenario;
-import org.junit.Test;
 import java.util.concurrent.TimeUnit;
-import io.fatbin.cuda.testkit.Tools;
-import static io.fatbin.cuda.testkit.Checks.assertContains;
-import static org.junit.Assert.assertEquals;
-import static io.fatbin.cuda.testkit.Checks.assertLacks;
-import static org.junit.Assert.assertNotEquals;
-import static org.junit.Assert.assertTrue;
+import org.junit.Test;
+
 /**
  * Breaks builds at seeded random moments and places. Each must succeed or say why, and the next
  * must equal a clean one. The property it.faults sets how many are tried.
@@ -42,10 +44,16 @@ public class FaultsIT extends Scenario {
   }
 
   private Sandbox write(Sandbox module) throws IOException {
-    return module.pom(Pom.cuda("app", "rdc=true", "gpuArchs=80,90", "clangPath=" + clang))
+    return module
+        .pom(Pom.cuda("app", "rdc=true", "gpuArchs=80,90", "clangPath=" + clang))
         .source("value.h", "#define VALUE " + version + "\n")
         .source("a.cu", "#include \"value.h\"\n__device__ int get() { return VALUE; }\n")
-        .source("b.cu", "#include \"value.h\"\n__device__ int get();\n__global__ void k(int *p) { *p = get() + VALUE; }\nint main() {}\n");
+        .source(
+            "b.cu",
+            "#include \"value.h\"\n"
+                + "__device__ int get();\n"
+                + "__global__ void k(int *p) { *p = get() + VALUE; }\n"
+                + "int main() {}\n");
   }
 
   @Test
@@ -100,14 +108,21 @@ public class FaultsIT extends Scenario {
     // A shell that starts the tests in the background has them ignore SIGINT.
     List<String> line = new ArrayList<>(List.of("env", "--default-signal=INT"));
     line.addAll(module.line("package", properties));
-    return new ProcessBuilder(line).directory(module.directory().toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    return new ProcessBuilder(line)
+        .directory(module.directory().toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(log.toFile())
+        .start();
   }
 
   /** The programs that work in the module's folder, but Maven. */
   private List<ProcessHandle> tools() {
     return ProcessHandle.allProcesses()
-        .filter(process -> Folders.real(Path.of("/proc/" + process.pid() + "/cwd")).equals(app.directory()))
-        .filter(process -> process.info().commandLine().orElse("").contains(".part")).toList();
+        .filter(
+            process ->
+                Folders.real(Path.of("/proc/" + process.pid() + "/cwd")).equals(app.directory()))
+        .filter(process -> process.info().commandLine().orElse("").contains(".part"))
+        .toList();
   }
 
   /** Waits for some tool to run, a random while after the first. */
@@ -164,19 +179,35 @@ public class FaultsIT extends Scenario {
 
   /** Builds in a mount namespace of its own, between two shell commands. */
   private Runner.Exit withMounts(String before, String after) throws IOException {
-    List<String> line = new ArrayList<>(List.of("unshare", "--map-root-user", "--mount", "sh", "-c", before + " || exit; \"$@\"; result=$?; " + after + "; exit $result", "sh"));
+    List<String> line =
+        new ArrayList<>(
+            List.of(
+                "unshare",
+                "--map-root-user",
+                "--mount",
+                "sh",
+                "-c",
+                before + " || exit; \"$@\"; result=$?; " + after + "; exit $result",
+                "sh"));
     line.addAll(app.line("package"));
     return new Processes().run(line, app.directory(), Map.of());
   }
 
   private void fillDisk() throws IOException {
     if (random.nextBoolean()) {
-      Runner.Exit exit = withMounts("mount -t tmpfs -o size=" + (4 << random.nextInt(14)) + "k none ../cache", "true");
+      Runner.Exit exit =
+          withMounts(
+              "mount -t tmpfs -o size=" + (4 << random.nextInt(14)) + "k none ../cache", "true");
       assertEquals(exit.text(), 0, exit.code());
       assertEquals(clean.get(version), app.results());
     }
     app.clean();
-    Runner.Exit exit = withMounts("mkdir target && mount -t tmpfs -o size=" + (4 + random.nextInt(2000)) + "k none target", "cp -a target left && umount target && rmdir target && mv left target");
+    Runner.Exit exit =
+        withMounts(
+            "mkdir target && mount -t tmpfs -o size="
+                + (4 + random.nextInt(2000))
+                + "k none target",
+            "cp -a target left && umount target && rmdir target && mv left target");
     assertSucceedsOrSays(exit.code(), exit.text(), "disk is full");
   }
 

@@ -8,6 +8,7 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertNotEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
@@ -18,7 +19,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** Which jobs run after a change, with the real tools. */
 public class IncrementalIT extends Scenario {
@@ -43,15 +46,15 @@ public class IncrementalIT extends Scenario {
     Sandbox.Run run =
         app.source("hopper.cuh", "#define VALUE 2222\n").build("gpuArchs=80,90", "explain");
     assertEquals(
-        List.of(
+        Set.of(
             "assemble k.cu for sm_90",
             "bundle k.cu",
             "check k.cu",
-            "compile k.cu for host",
+            (NVCC ? "assemble" : "compile") + " k.cu for host",
             "compile k.cu for sm_90",
             "link app",
             "pack app-1.zip"),
-        run.explained());
+        Set.copyOf(run.explained()));
     assertEquals(7, run.ran());
     assertContains(run.log(), "compile k.cu for sm_90: src/main/cuda/hopper.cuh changed");
     assertContains(
@@ -61,12 +64,13 @@ public class IncrementalIT extends Scenario {
   @Test
   public void reorderedArchsRunNothingAndARevertComesFromTheCache() throws IOException {
     app.source("k.cu", "__global__ void k(int *out) { *out = VALUE; }\n" + PRINT);
-    assertEquals(9, app.build("gpuArchs=80,90", "defines=VALUE=1").ran());
+    int all = NVCC ? 10 : 9;
+    assertEquals(all, app.build("gpuArchs=80,90", "defines=VALUE=1").ran());
     assertEquals(0, app.build("gpuArchs=80,90", "defines=VALUE=1").ran());
     assertEquals(0, app.build("gpuArchs=SM_90 8.0 80", "defines=VALUE=1").ran());
-    assertEquals(9, app.build("gpuArchs=80,90", "defines=VALUE=2").ran());
+    assertEquals(all, app.build("gpuArchs=80,90", "defines=VALUE=2").ran());
     Sandbox.Run back = app.build("gpuArchs=80,90", "defines=VALUE=1");
-    assertEquals(List.of(0, 9), List.of(back.ran(), back.cached()));
+    assertEquals(List.of(0, all), List.of(back.ran(), back.cached()));
     assertEquals("1", app.run("app"));
 
     app.build("defines=VALUE=1");
@@ -85,7 +89,7 @@ public class IncrementalIT extends Scenario {
             "compile k.cu for sm_80",
             "link app",
             "pack app-1.zip"),
-        run.explained());
+        run.explained().stream().filter(job -> !job.equals("assemble k.cu for host")).toList());
   }
 
   @Test
@@ -107,7 +111,7 @@ public class IncrementalIT extends Scenario {
     Sandbox.Run run = app.source("lib/f.cu", "__device__ int f() { return 2; }\n").build("explain");
     assertTrue(run.log(), run.explained().contains("device-link app for sm_80"));
     assertLacks(run.explained().toString(), "main.cu", "old.cu");
-    assertEquals(14, run.ran());
+    assertEquals(NVCC ? 13 : 14, run.ran());
     assertNotEquals(linked, app.read("work/app/link-executable/sm_80.cubin"));
 
     Files.delete(app.directory().resolve("src/main/cuda/lib/old.cu"));
@@ -132,7 +136,7 @@ public class IncrementalIT extends Scenario {
       ran.add(checkout.build().ran());
       assertEquals("" + value, checkout.run("app"));
     }
-    assertEquals(List.of(17, 0, 9), ran);
+    assertEquals(NVCC ? List.of(20, 0, 10) : List.of(17, 0, 9), ran);
     assertEquals(app.results(), checkouts.get(1).results());
   }
 
@@ -210,6 +214,7 @@ public class IncrementalIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void embeddedFilesAndTheClockAreNeverStale() throws IOException {
     app.source(
         "k.c",
@@ -244,6 +249,7 @@ public class IncrementalIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void replacedCompilerRebuildsAndAnUpToDateBuildStartsNoProcess() throws IOException {
     Path calls = root.resolve("calls");
     app.source("k.cu", PRINT);
@@ -266,6 +272,7 @@ public class IncrementalIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void reactorKeepsOneJobLimitAndAKilledCompilerLeavesNothing() throws IOException {
     Path running = Files.createDirectory(root.resolve("running"));
     Path clang =

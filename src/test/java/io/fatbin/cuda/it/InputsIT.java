@@ -1,43 +1,60 @@
 package io.fatbin.cuda.it;
 
-import io.fatbin.cuda.testkit.Disk;
-import java.nio.file.Files;
-import java.io.IOException;
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.Map;
-import java.nio.file.Path;
+import static org.junit.Assert.assertEquals;
+
 import io.fatbin.cuda.engine.Processes;
 import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.testkit.ClangOnly;
+import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
-import org.junit.Test;
 import io.fatbin.cuda.testkit.Tools;
-import static io.fatbin.cuda.testkit.Checks.assertContains;
-import static org.junit.Assert.assertEquals;
-import static io.fatbin.cuda.testkit.Checks.assertLacks;
-import static org.junit.Assume.assumeTrue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.Test;
+import org.junit.experimental.categories.Category;
+
 /** Paths, texts and settings as people have them. */
 public class InputsIT extends Scenario {
   private static final String ODD = "a b,'c\"$HOME#é%=;";
 
   @Test
   public void oddCharactersInPathsAndDefines() throws IOException {
-    Sandbox module = new Sandbox(root.resolve(ODD + "/app")).variable("LC_ALL", "C.UTF-8").variable("LANGUAGE", "de")
-        .variable("MAVEN_OPTS", "-Duser.language=tr -Duser.country=TR").variable("MAVEN_BASEDIR", root.toString());
-    module.configure("""
-        <sourceDirectory>.</sourceDirectory><rdc>true</rdc><outputName>my app,$é</outputName><debug>LINES</debug>
-        <includeDirectories>
-          <folder>-in %s</folder>
-          <folder/>
-        </includeDirectories>
-        <defines><define>TEXT="$HOME, 'é' \\"#\\""</define></defines>
-        <libraries>m,
-          pthread</libraries>
-        <gpuArchs>${undefined.archs}</gpuArchs>""".formatted(ODD))
+    Sandbox module =
+        new Sandbox(root.resolve(ODD + "/app"))
+            .variable("LC_ALL", "C.UTF-8")
+            .variable("LANGUAGE", "de")
+            .variable("MAVEN_OPTS", "-Duser.language=tr -Duser.country=TR")
+            .variable("MAVEN_BASEDIR", root.toString());
+    module
+        .configure(
+            """
+            <sourceDirectory>.</sourceDirectory><rdc>true</rdc><outputName>my app,$é</outputName><debug>LINES</debug>
+            <includeDirectories>
+              <folder>-in %s</folder>
+              <folder/>
+            </includeDirectories>
+            <defines><define>TEXT="$HOME, 'é' \\"#\\""</define></defines>
+            <libraries>m,
+              pthread</libraries>
+            <gpuArchs>${undefined.archs}</gpuArchs>\
+            """
+                .formatted(ODD))
         .write("-in " + ODD + "/h é#$.h", "#define VALUE 1\n")
         .write("@b " + ODD + ".cu", "__device__ int far() { return 1; }\n")
         .write("-o.c", "int other;\n")
-        .write("-a.cu", "#include <cstdio>\n#include <h é#$.h>\n__device__ int far();\n__global__ void k(int *p) { *p = far(); }\nint main() { std::printf(\"%s %d\", TEXT, VALUE); }\n");
+        .write(
+            "-a.cu",
+            "#include <cstdio>\n"
+                + "#include <h é#$.h>\n"
+                + "__device__ int far();\n"
+                + "__global__ void k(int *p) { *p = far(); }\n"
+                + "int main() { std::printf(\"%s %d\", TEXT, VALUE); }\n");
     assertLacks(module.build().log(), "WARNING");
     assertEquals("$HOME, 'é' \"#\" 1", module.run("my app,$é"));
     assertEquals(0, module.build().ran());
@@ -48,7 +65,12 @@ public class InputsIT extends Scenario {
   @Test
   public void linksLoopsAndEncodings() throws IOException {
     Path real = root.resolve("real");
-    Disk.write(real.resolve("bom.cu"), "\uFEFF#include <cstdio>\r\n#include \"deep/latin.h\"\r\n__global__ void k() {}\r\nint main() { std::printf(\"%d\", value()); }\r\n");
+    Disk.write(
+        real.resolve("bom.cu"),
+        "\uFEFF#include <cstdio>\r\n"
+            + "#include \"deep/latin.h\"\r\n"
+            + "__global__ void k() {}\r\n"
+            + "int main() { std::printf(\"%d\", value()); }\r\n");
     Path latin = Disk.write(real.resolve("deep/latin.h"), "");
     Files.writeString(latin, "// größe\ninline int value() { return 1; }\n", ISO_8859_1);
     Disk.link(real.resolve("deep/up"), Path.of(".."));
@@ -65,12 +87,24 @@ public class InputsIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void compilerThatPrintsAGigabyteLeavesTheHeapAlone() throws IOException {
-    assumeTrue(!NVCC);
-    Path clang = Disk.script(root.resolve("clang++"),
-        "case \"$*\" in *k.cu*) head -c 500M /dev/zero | tr '\\0' x >&2; head -c 500M /dev/zero; exit 1;; esac\nexec " + Tools.clang(22) + " \"$@\"");
+
+    Path clang =
+        Disk.script(
+            root.resolve("clang++"),
+            "case \"$*\" in *k.cu*) head -c 500M /dev/zero | tr '\\0' x >&2; head -c 500M"
+                + " /dev/zero; exit 1;; esac\n"
+                + "exec "
+                + Tools.clang(22)
+                + " \"$@\"");
     app.source("k.cu", Sandbox.PROGRAM);
-    Runner.Exit exit = new Processes().run(app.line("package", "clangPath=" + clang), app.directory(), Map.of("MAVEN_OPTS", "-Xmx200m"));
+    Runner.Exit exit =
+        new Processes()
+            .run(
+                app.line("package", "clangPath=" + clang),
+                app.directory(),
+                Map.of("MAVEN_OPTS", "-Xmx200m"));
     assertContains(exit.text(), "more bytes are not shown", "Could not compile k.cu");
   }
 }

@@ -4,6 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** Real toolkits, rearranged with links into the layouts that users have. */
 public class LayoutsIT extends Scenario {
@@ -27,7 +29,7 @@ public class LayoutsIT extends Scenario {
   }
 
   private void tree(Path home, String lib) throws IOException {
-    tools(home.resolve("bin"), "ptxas", "fatbinary", "nvlink");
+    tools(home.resolve("bin"), "ptxas", "fatbinary", "nvlink", "nvcc", "cudafe++");
     Disk.link(home.resolve("nvvm"), conda.resolve("nvvm"));
     Disk.link(home.resolve("include"), target.resolve("include"));
     Disk.link(home.resolve(lib), target.resolve("lib"));
@@ -55,7 +57,7 @@ public class LayoutsIT extends Scenario {
   @Test
   public void debian() throws IOException {
     Path usr = root.resolve("usr");
-    tools(usr.resolve("bin"), "ptxas", "fatbinary", "nvlink");
+    tools(usr.resolve("bin"), "ptxas", "fatbinary", "nvlink", "nvcc", "cudafe++");
     Disk.link(usr.resolve("include"), target.resolve("include"));
     Disk.link(usr.resolve("lib/" + Machine.processor() + "-linux-gnu"), target.resolve("lib"));
     Disk.link(usr.resolve("lib/cuda/nvvm"), conda.resolve("nvvm"));
@@ -78,6 +80,7 @@ public class LayoutsIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void pipTreeWithVersionedNamesAndAToolFromPath() throws IOException {
     Path nvidia = root.resolve("site-packages/nvidia");
     tools(nvidia.resolve("cuda_nvcc/bin"), "ptxas");

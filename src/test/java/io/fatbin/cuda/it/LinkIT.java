@@ -7,6 +7,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** The linker wrapper. */
 public class LinkIT extends Scenario {
@@ -39,7 +41,9 @@ public class LinkIT extends Scenario {
   @Test
   public void sixHundredRelocatableObjectsWithLongNamesLink() throws IOException {
     String folder = "a folder with a long name".repeat(8) + "/";
-    for (int i = 0; i < 600; i++) {
+    // Without preambles, 600 would take minutes.
+    int count = NVCC ? 30 : 600;
+    for (int i = 0; i < count; i++) {
       app.source(folder + "source".repeat(30) + i + ".cu", "__global__ void k" + i + "() {}\n");
     }
     app.write("main/main.cpp", "int main() {}\n");
@@ -56,8 +60,8 @@ public class LinkIT extends Scenario {
                 .replace("<id>parts", "<id>shared")
             + "</executions>");
     assertContains(app.build().log(), "] compile ");
-    assertEquals(600, app.registered("app", "sm_80").size());
-    assertEquals(600, app.read("work/parts/link-shared/linked.names").lines().count());
+    assertEquals(count, app.registered("app", "sm_80").size());
+    assertEquals(count, app.read("work/parts/link-shared/linked.names").lines().count());
   }
 
   @Test
@@ -78,6 +82,7 @@ public class LinkIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
   public void archiveFromPlainClangIsDeviceLinkedIfItHasTheArch() throws IOException {
     Toolchain toolchain = Tools.toolchain();
     Sandbox library = new Sandbox(root.resolve("library")).source("b.cu", CALLEE);

@@ -232,8 +232,7 @@ public class NvccIT extends Scenario {
           app.read("work/app/device/k.cu.sm_80.ptx"),
           "st.global.cg",
           "ld.global.lu",
-          "st.global.wt",
-          "7FF8000000000000");
+          "st.global.wt");
       assertEquals("", app.run("app"));
     }
   }

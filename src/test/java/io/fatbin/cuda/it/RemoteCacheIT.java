@@ -1,25 +1,27 @@
 package io.fatbin.cuda.it;
 
-import org.junit.After;
-import java.util.Base64;
-import org.junit.Before;
-import io.fatbin.cuda.testkit.Disk;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.nio.file.Path;
-import io.fatbin.cuda.testkit.Sandbox;
-import io.fatbin.cuda.testkit.Scenario;
-import java.net.ServerSocket;
-import org.junit.Test;
-import java.util.concurrent.TimeUnit;
-import io.fatbin.cuda.testkit.Tools;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
-import static io.fatbin.cuda.testkit.Checks.assertLacks;
+
+import io.fatbin.cuda.testkit.Disk;
+import io.fatbin.cuda.testkit.Sandbox;
+import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Tools;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Test;
+
 /** The remote cache on a real nginx. */
 public class RemoteCacheIT extends Scenario {
   private static final String PASSWORD = "s3cr3t wörd";
@@ -40,27 +42,36 @@ public class RemoteCacheIT extends Scenario {
     proxyPort = freePort();
     Disk.write(root.resolve("users"), "ci:{PLAIN}" + PASSWORD + "\n");
     Files.createDirectory(root.resolve("store"));
-    Path configuration = Disk.write(root.resolve("nginx.conf"), """
-        daemon off; master_process off; pid ROOT/pid; error_log ROOT/errors;
-        events {}
-        http {
-          access_log ROOT/access; client_body_temp_path ROOT/body; proxy_temp_path ROOT/body;
-          fastcgi_temp_path ROOT/body; uwsgi_temp_path ROOT/body; scgi_temp_path ROOT/body;
-          server {
-            listen 127.0.0.1:%d; root ROOT/store; client_max_body_size 0;
-            dav_methods PUT; create_full_put_path on;
-            auth_basic cache; auth_basic_user_file ROOT/users;
-          }
-          server {
-            listen 127.0.0.1:%d; access_log ROOT/proxied;
-            location / {
-              if ($http_proxy_authorization = "") { return 407; }
-              proxy_pass http://127.0.0.1:%1$d;
+    Path configuration =
+        Disk.write(
+            root.resolve("nginx.conf"),
+            """
+            daemon off; master_process off; pid ROOT/pid; error_log ROOT/errors;
+            events {}
+            http {
+              access_log ROOT/access; client_body_temp_path ROOT/body; proxy_temp_path ROOT/body;
+              fastcgi_temp_path ROOT/body; uwsgi_temp_path ROOT/body; scgi_temp_path ROOT/body;
+              server {
+                listen 127.0.0.1:%d; root ROOT/store; client_max_body_size 0;
+                dav_methods PUT; create_full_put_path on;
+                auth_basic cache; auth_basic_user_file ROOT/users;
+              }
+              server {
+                listen 127.0.0.1:%d; access_log ROOT/proxied;
+                location / {
+                  if ($http_proxy_authorization = "") { return 407; }
+                  proxy_pass http://127.0.0.1:%1$d;
+                }
+              }
             }
-          }
-        }
-        """.formatted(port, proxyPort).replace("ROOT", root.toString()));
-    nginx = new ProcessBuilder(Tools.nginx().toString(), "-e", root + "/errors", "-c", configuration.toString()).inheritIO().start();
+            """
+                .formatted(port, proxyPort)
+                .replace("ROOT", root.toString()));
+    nginx =
+        new ProcessBuilder(
+                Tools.nginx().toString(), "-e", root + "/errors", "-c", configuration.toString())
+            .inheritIO()
+            .start();
     while (!Files.exists(root.resolve("pid"))) {
       assertFalse("nginx has ended", nginx.waitFor(20, TimeUnit.MILLISECONDS));
     }
@@ -73,12 +84,21 @@ public class RemoteCacheIT extends Scenario {
 
   /** Another checkout, with a cache of its own. */
   private Sandbox machine(String name, String password, String proxies) throws IOException {
-    return new Sandbox(root.resolve(name + "/app")).online().source("k.cu", "#include <string>\n" + Sandbox.PROGRAM)
+    return new Sandbox(root.resolve(name + "/app"))
+        .online()
+        .source("k.cu", "#include <string>\n" + Sandbox.PROGRAM)
         .configure("<remoteCache>HTTP://127.0.0.1:" + port + "/team</remoteCache>")
-        .write("settings.xml", "<settings><servers><server><id>cuda-cache</id><username>ci</username><password>" + password + "</password></server></servers><proxies>" + proxies + "</proxies></settings>");
+        .write(
+            "settings.xml",
+            "<settings><servers><server><id>cuda-cache</id><username>ci</username><password>"
+                + password
+                + "</password></server></servers><proxies>"
+                + proxies
+                + "</proxies></settings>");
   }
 
-  private static Sandbox.Run build(Sandbox machine, String arguments, String... properties) throws IOException {
+  private static Sandbox.Run build(Sandbox machine, String arguments, String... properties)
+      throws IOException {
     return machine.maven(true, "-s settings.xml " + arguments, properties);
   }
 
@@ -88,14 +108,24 @@ public class RemoteCacheIT extends Scenario {
     build(ci, "package");
     assertEquals(List.of(), Disk.files(root.resolve("store")));
     String log = build(ci.clean(), "-X package", "remoteCacheWrite", "verbose").log();
-    assertLacks(log, "s3cr3t", Base64.getEncoder().encodeToString(("ci:" + PASSWORD).getBytes(UTF_8)), "Building without");
+    assertLacks(
+        log,
+        "s3cr3t",
+        Base64.getEncoder().encodeToString(("ci:" + PASSWORD).getBytes(UTF_8)),
+        "Building without");
 
-    Sandbox developer = machine("developer", PASSWORD,
-        "<proxy><protocol>http</protocol><host>127.0.0.1</host><port>" + proxyPort + "</port><username>u</username><password>p</password></proxy>");
+    Sandbox developer =
+        machine(
+            "developer",
+            PASSWORD,
+            "<proxy><protocol>http</protocol><host>127.0.0.1</host><port>"
+                + proxyPort
+                + "</port><username>u</username><password>p</password></proxy>");
     assertEquals(0, build(developer, "package").ran());
     assertEquals(ci.results(), developer.results());
     assertEquals("", developer.run("app"));
-    assertContains(Files.readString(root.resolve("proxied")), "GET http://127.0.0.1:" + port + "/team/");
+    assertContains(
+        Files.readString(root.resolve("proxied")), "GET http://127.0.0.1:" + port + "/team/");
 
     long requests = Files.size(root.resolve("access"));
     assertEquals(0, build(machine("offline", PASSWORD, ""), "-o package").cached());
@@ -103,7 +133,8 @@ public class RemoteCacheIT extends Scenario {
 
     log = build(machine("stranger", "wrong", ""), "package", "remoteCacheWrite").log();
     assertEquals(log, 2, log.split("Building without the remote cache .* status 401").length);
-    log = app.source("k.cu", Sandbox.PROGRAM).fail("remoteCache=http://ci:s3cr3t@127.0.0.1:" + port);
+    log =
+        app.source("k.cu", Sandbox.PROGRAM).fail("remoteCache=http://ci:s3cr3t@127.0.0.1:" + port);
     assertContains(log, "settings.xml");
     assertLacks(log, "s3cr3t");
   }

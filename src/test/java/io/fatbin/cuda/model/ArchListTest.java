@@ -1,8 +1,12 @@
 package io.fatbin.cuda.model;
 
 import static io.fatbin.cuda.testkit.Checks.assertRefused;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.testkit.Garble;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -59,10 +63,14 @@ public class ArchListTest {
   @Test(timeout = 30_000)
   public void garbledListsAreReadOrRefusedByName() throws IOException {
     byte[] list = "75-real;8.0+PTX,sm_90a 12.0 compute_86 all".getBytes(UTF_8);
-    assertTrue(Garble.refusals(list, 3000, text -> ArchList.parse(new String(text, UTF_8)), "gpuArchs cannot be") > 1000);
+    assertTrue(
+        Garble.refusals(
+                list, 3000, text -> ArchList.parse(new String(text, UTF_8)), "gpuArchs cannot be")
+            > 1000);
   }
 
-  @Test public void typosAreRefusedByName() {
+  @Test
+  public void typosAreRefusedByName() {
     for (String word :
         List.of("sm_8O", "8", "80b", "compute_80-real", "gfx9", "99999999999", "80+", "-real")) {
       assertRefused(() -> ArchList.parse("75," + word), "gpuArchs cannot be '" + word + "'");

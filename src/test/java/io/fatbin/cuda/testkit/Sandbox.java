@@ -27,7 +27,8 @@ public final class Sandbox extends Built {
 
   private final Map<String, String> environment = new HashMap<>();
   private Path cache;
-  private boolean online; private Path maven = Path.of(System.getProperty("it.maven"));
+  private boolean online;
+  private Path maven = Path.of(System.getProperty("it.maven"));
 
   /** What one run of Maven printed. */
   public record Run(String log) {
@@ -117,9 +118,12 @@ public final class Sandbox extends Built {
     return variable("PATH", folder + ":" + System.getenv("PATH"));
   }
 
-  public Sandbox with(Path otherMaven) { maven = otherMaven; return this; }
+  public Sandbox with(Path otherMaven) {
+    maven = otherMaven;
+    return this;
+  }
 
-public Sandbox cache(Path folder) {
+  public Sandbox cache(Path folder) {
     cache = folder;
     return this;
   }
@@ -163,10 +167,11 @@ public Sandbox cache(Path folder) {
                 Path.of("src/it/settings.xml").toAbsolutePath().toString()));
     line.addAll(List.of(arguments.split(" ")));
     Stream.of(properties).forEach(property -> line.add("-Dcuda." + property));
-    return line; }
+    return line;
+  }
 
-public Run maven(boolean succeeds, String arguments, String... properties) throws IOException {
-Runner.Exit exit = new Processes().run(line(arguments, properties), directory(), environment);
+  public Run maven(boolean succeeds, String arguments, String... properties) throws IOException {
+    Runner.Exit exit = new Processes().run(line(arguments, properties), directory(), environment);
     assertEquals(exit.text(), succeeds, exit.succeeded());
     return new Run(exit.text());
   }

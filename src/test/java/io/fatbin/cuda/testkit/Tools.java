@@ -58,13 +58,19 @@ public final class Tools {
     return INSTALLED.resolve("rocm/lib/amdgcn/bitcode");
   }
 
-  public static Path nginx() { return find("", "nginx", "/usr/sbin/nginx"); }
+  public static Path nginx() {
+    return find("", "nginx", "/usr/sbin/nginx");
+  }
 
-public static Path chromium() { return find("", "chromium"); }
+  public static Path chromium() {
+    return find("", "chromium");
+  }
 
-public static Path jdk25() { return INSTALLED.resolve("jdk-25"); }
+  public static Path jdk25() {
+    return INSTALLED.resolve("jdk-25");
+  }
 
-public static Path cuobjdump() {
+  public static Path cuobjdump() {
     return find("cuobjdump", "cuobjdump");
   }
 

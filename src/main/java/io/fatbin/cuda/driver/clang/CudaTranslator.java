@@ -120,6 +120,11 @@ public final class CudaTranslator extends ClangTranslator implements Translator.
     flags.addAll(
         List.of(
             "-U__CUDA_ARCH_LIST__", "-D__CUDA_ARCH_LIST__=" + Words.join(archs).replace(" ", "")));
+    // The macro reaches the runtime's functions, but not the launches that clang generates.
+    if ((plan.options().flags().cuda() + " " + plan.userFlags(null))
+        .contains("-DCUDA_API_PER_THREAD_DEFAULT_STREAM")) {
+      flags.addAll(List.of("-Xclang", "-fgpu-default-stream=per-thread"));
+    }
     if (arch != null && plan.options().fastMath()) {
       flags.addAll(List.of("-fgpu-flush-denormals-to-zero", "-fgpu-approx-transcendentals"));
       flags.addAll(IrTools.FAST_BACK_END);

@@ -13,6 +13,8 @@ public final class PtxRepairs {
 
   private static final Pattern FILE = Pattern.compile("(?m)^\\s*\\.file\\s+\\d+ \".*\"$");
 
+  private static final Pattern NOT_ASCII = Pattern.compile("[\\x80-\\xff]");
+
   private PtxRepairs() {}
 
   /** Whether the PTX of such a request can need any. */
@@ -21,7 +23,8 @@ public final class PtxRepairs {
   }
 
   public static String mend(String ptx) {
-    return withoutFileTimes(withRenamedVariables(ptx));
+    // Comments name sources, and ptxas refuses a letter that is not ASCII even there.
+    return NOT_ASCII.matcher(withoutFileTimes(withRenamedVariables(ptx))).replaceAll("?");
   }
 
   /** Unless it is given a time and a size, ptxas writes each source's own into the line table. */

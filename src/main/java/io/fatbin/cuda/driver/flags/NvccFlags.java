@@ -61,11 +61,7 @@ final class NvccFlags {
           underClang(
               "--?default-stream",
               "per-thread",
-              (to, value) ->
-                  to.cuda.addAll(
-                      List.of(
-                          "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1",
-                          "-fgpu-default-stream=per-thread"))),
+              (to, value) -> to.cuda.add("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1")),
           underClang("--?default-stream", "legacy|null", (to, value) -> {}),
           underClang(
               "--?ftz",

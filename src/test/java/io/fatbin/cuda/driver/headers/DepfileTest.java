@@ -1,7 +1,12 @@
 package io.fatbin.cuda.driver.headers;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
 
+import io.fatbin.cuda.testkit.Garble;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -32,11 +37,16 @@ public class DepfileTest {
 
   @Test(timeout = 30_000)
   public void garbledRulesGiveOnlyNamesThatArePaths() throws IOException {
-    Garble.refusals("dependencies: a\\ b.cu \\\n /usr/$$x.h\ndependencies: c\\#.h\n".getBytes(UTF_8), 3000,
-        text -> Depfile.parse(new String(text, ISO_8859_1)).forEach(name -> assertFalse(name, name.isEmpty() || name.contains("\0"))));
+    Garble.refusals(
+        "dependencies: a\\ b.cu \\\n /usr/$$x.h\ndependencies: c\\#.h\n".getBytes(UTF_8),
+        3000,
+        text ->
+            Depfile.parse(new String(text, ISO_8859_1))
+                .forEach(name -> assertFalse(name, name.isEmpty() || name.contains("\0"))));
   }
 
-  @Test public void textWithoutARuleListsNothing() {
+  @Test
+  public void textWithoutARuleListsNothing() {
     assertEquals(List.of(), Depfile.parse("clang: no such file\n"));
   }
 }

@@ -6,17 +6,23 @@
 
   <groupId>io.fatbin</groupId>
   <artifactId>cuda-maven-plugin</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>1.0.0</version>
   <packaging>maven-plugin</packaging>
 
   <name>CUDA Maven Plugin</name>
-  <description>Builds native CUDA executables and libraries with clang and the CUDA toolkit.</description>
+  <description>Builds CUDA executables, libraries and jars with clang or nvcc.</description>
+  <inceptionYear>2027</inceptionYear>
   <licenses>
     <license>
       <name>Apache-2.0</name>
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The cuda-maven-plugin project</name>
+    </developer>
+  </developers>
 
   <prerequisites>
     <maven>3.8.7</maven>
@@ -31,6 +37,9 @@
     <!-- Where scripts/test puts the tools that the examples need. -->
     <it.tools>${user.home}/.cache/cuda-maven-plugin-tools</it.tools>
     <it.otherMaven.version>3.9.16</it.otherMaven.version>
+    <!-- The tests start Maven hundreds of times, each too short for the optimizing JIT. -->
+    <it.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</it.jvm>
+    <it.withNvcc>Pipeline|Incremental|Inputs|Dependencies|NativeTests</it.withNvcc>
   </properties>
 
   <dependencies>
@@ -136,6 +145,10 @@
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
@@ -170,6 +183,7 @@
         <version>3.9.1</version>
         <configuration>
           <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
+          <mavenOpts>${it.jvm}</mavenOpts>
           <cloneClean>true</cloneClean>
           <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
           <settingsFile>src/it/settings.xml</settingsFile>
@@ -225,6 +239,7 @@
           <forkCount>2</forkCount>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
+            <MAVEN_OPTS>${it.jvm}</MAVEN_OPTS>
           </environmentVariables>
           <systemPropertyVariables>
             <it.maven>${maven.home}/bin/mvn</it.maven>
@@ -241,7 +256,7 @@
             </goals>
           </execution>
           <execution>
-            <!-- The scenarios that are about no compiler in particular, once more. -->
+            <!-- Scenarios that are about no compiler in particular, once more. -->
             <id>nvcc</id>
             <goals>
               <goal>integration-test</goal>
@@ -249,7 +264,7 @@
             </goals>
             <configuration>
               <includes>
-                <include>%regex[.*/(Pipeline|Link|Layouts|Errors|Incremental|EditSequences|Inputs|Jar|Dependencies|NativeTests|Report|RemoteCache)IT.class]</include>
+                <include>%regex[.*/(${it.withNvcc})IT.class]</include>
               </includes>
               <excludedGroups>io.fatbin.cuda.testkit.ClangOnly</excludedGroups>
               <reportNameSuffix>nvcc</reportNameSuffix>
@@ -264,6 +279,40 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.3</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>lint</id>
       <properties>

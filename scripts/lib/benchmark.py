@@ -12,15 +12,20 @@ from pathlib import Path
 from statistics import median
 
 from builders import CMake, Plugin
+from offloading import KINDS, PlainClang
+from projects import PROJECTS, CMakeProject, PluginProject
 from workloads import WORKLOADS
 
+OWN = WORKLOADS | PROJECTS | {name: kind.files for name, kind in KINDS.items()}
 PEERS = "nvcc,clang,nvcc+ccache,clang+ccache,nvcc+sccache,clang+sccache"
 SCENARIOS = ["cold", "nothing changed", "after clean", "first edit", "later edits"]
 
 
 def parse_options():
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
-    parser.add_argument("sources", help="a folder, or one of: " + ", ".join(WORKLOADS))
+    parser.add_argument("sources", help="a folder, or one of: " + ", ".join(OWN))
+    parser.add_argument("--compiler", default="clang", choices=["clang", "nvcc"], help="the plugin's")
+    parser.add_argument("--cold", action="store_true", help="time the cold build alone")
     parser.add_argument("--archs", default="80,90,120")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--peers", default=PEERS, help=f"some of {PEERS}; or none")
@@ -41,18 +46,23 @@ def prepare_sources(options, scratch):
     folder = Path(options.sources)
     # A stranger's folder may hold any number of main functions.
     options.type = "static"
-    if options.sources in WORKLOADS:
+    options.settings = ""
+    if options.sources in OWN:
         options.type = "executable"
         folder = scratch / "sources"
-        folder.mkdir()
-        for name, text in WORKLOADS[options.sources]().items():
+        for name, text in OWN[options.sources]().items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text)
+    if options.sources in KINDS:
+        kind = KINDS[options.sources]
+        options.archs, options.settings, options.type = kind.archs, kind.settings, "executable" if kind.link else "static"
+        options.glob, options.edit, options.peers, options.cold = ["k*"], "none", "clang", True
     options.files = sorted({str(file.relative_to(folder))
                             for pattern in options.glob or ["**/*.cu"] for file in folder.glob(pattern)})
     cuda = sorted((name for name in options.files if name.endswith(".cu")),
                   key=lambda name: (folder / name).stat().st_size)
-    if not cuda:
-        sys.exit(f"{folder} has no .cu file. Give a folder, or one of: {', '.join(WORKLOADS)}.")
+    if not cuda and options.sources not in KINDS:
+        sys.exit(f"{folder} has no .cu file. Give a folder, or one of: {', '.join(OWN)}.")
     options.edit = options.edit or cuda[len(cuda) // 2]
     return folder
 
@@ -60,8 +70,7 @@ def prepare_sources(options, scratch):
 def race(builder, options):
     """Returns the seconds of each scenario."""
     source = builder.folder / "src" / options.edit
-    original = source.read_bytes()
-
+    original = b"" if options.cold else source.read_bytes()
     idle = []
 
     def build():
@@ -82,6 +91,9 @@ def race(builder, options):
     # Compiler caches distrust files that have only just been written.
     time.sleep(2)
     seconds = {"cold": builder.build()}
+    if options.cold:
+        skips = range(options.runs if builder.name == "plugin" else 0)
+        return seconds | {"idle": median([builder.build("-Dcuda.skip") for _ in skips] or [0])}
     seconds["nothing changed"] = median(build() for _ in range(options.runs + 4))
     if builder.name == "plugin" or builder.launcher:
         seconds["after clean"] = median(after_clean() for _ in range(options.runs))
@@ -129,7 +141,7 @@ def print_table(results):
     peers = [name for name in results if name != "plugin"]
     print("| scenario | plugin | net | " + "".join(f"{name} | " for name in peers)
           + "gross ratio | net ratio |\n" + "|---" * (len(peers) + 5) + "|")
-    for scenario in SCENARIOS:
+    for scenario in (each for each in SCENARIOS if each in results["plugin"]):
         gross = results["plugin"][scenario]
         net = max(gross - idle, 0.01)
         times = [results[name].get(scenario) for name in peers]
@@ -150,11 +162,19 @@ def main():
         sources = prepare_sources(options, scratch)
         plugin = Plugin(scratch / "plugin", sources, options)
         description, clang, toolkit = plugin.toolchain()
+        peer_type = PlainClang if options.sources in KINDS else CMake
+        if options.sources in PROJECTS:
+            plugin, peer_type = PluginProject(scratch / "project", sources, options), CMakeProject
+        if options.compiler == "nvcc" or options.sources in PROJECTS:
+            # Clang is no peer for nvcc, and the projects are raced without compiler caches.
+            options.peers = ",".join(peer for peer in options.peers.split(",")
+                                     if not (options.compiler == "nvcc" and "clang" in peer)
+                                     and not (options.sources in PROJECTS and "+" in peer)) or "none"
         print(f"{options.sources}: {len(options.files)} sources, archs {options.archs}, "
               f"{options.jobs} jobs, editing {options.edit}; {description}", flush=True)
         results = {"plugin": race(plugin, options)}
         for peer in [] if options.peers == "none" else options.peers.split(","):
-            builder = CMake(peer, scratch / peer.replace("+", "-"), sources, options, clang, toolkit)
+            builder = peer_type(peer, scratch / peer.replace("+", "-"), sources, options, clang, toolkit)
             try:
                 results[peer] = race(builder, options)
             except subprocess.CalledProcessError:

@@ -36,6 +36,30 @@ class Builder:
         pass
 
 
+def plugin_element(builder, configuration, more="<extensions>true</extensions>"):
+    options = builder.options
+    return f"""<plugin>
+    <groupId>io.fatbin</groupId><artifactId>cuda-maven-plugin</artifactId>
+    <version>{os.environ["PLUGIN_VERSION"]}</version>{more}
+    <configuration>
+      <compiler>{options.compiler}</compiler>
+      <gpuArchs>{options.archs}</gpuArchs>
+      <standard>{options.std}</standard>
+      <jobs>{options.jobs}</jobs>
+      <cacheDirectory>{builder.cache}</cacheDirectory>
+      {options.settings}{configuration}
+    </configuration>
+  </plugin>"""
+
+
+def stand_ins(folder, toolkit):
+    """Flags for plain clang, which includes two headers whether or not the toolkit has them."""
+    (folder / "stand-ins").mkdir()
+    for header in ("curand_mtgp32_kernel.h", "texture_fetch_functions.h"):
+        (folder / "stand-ins" / header).touch()
+    return f"-Wno-unknown-cuda-version -idirafter {folder}/stand-ins -isystem {toolkit}/include/cccl"
+
+
 class Plugin(Builder):
     def __init__(self, folder, sources, options):
         super().__init__("plugin", folder, sources, options)
@@ -43,26 +67,17 @@ class Plugin(Builder):
         def listed(name, values):
             return f"<{name}>" + "".join(f"<item>{escape(v)}</item>" for v in values) + f"</{name}>"
 
+        plugin = plugin_element(self, f"""
+      <sourceDirectory>src</sourceDirectory>
+      <outputType>{options.type}</outputType>
+      {listed("includes", options.files)}
+      {listed("includeDirectories", ["src/" + folder for folder in options.include])}
+      {listed("defines", options.define)}""")
         (folder / "pom.xml").write_text(f"""<project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>benchmark</groupId><artifactId>app</artifactId><version>1</version>
   <packaging>cuda</packaging>
-  <build><plugins><plugin>
-    <groupId>io.fatbin</groupId><artifactId>cuda-maven-plugin</artifactId>
-    <version>{os.environ["PLUGIN_VERSION"]}</version>
-    <extensions>true</extensions>
-    <configuration>
-      <sourceDirectory>src</sourceDirectory>
-      <gpuArchs>{options.archs}</gpuArchs>
-      <outputType>{options.type}</outputType>
-      <standard>{options.std}</standard>
-      <jobs>{options.jobs}</jobs>
-      <cacheDirectory>cache</cacheDirectory>
-      {listed("includes", options.files)}
-      {listed("includeDirectories", ["src/" + folder for folder in options.include])}
-      {listed("defines", options.define)}
-    </configuration>
-  </plugin></plugins></build>
+  <build><plugins>{plugin}</plugins></build>
 </project>
 """)
 
@@ -70,10 +85,10 @@ class Plugin(Builder):
         return self.time("mvn", "--batch-mode", "--offline", "package", *flags)
 
     def toolchain(self):
-        """The clang and the toolkit that the plugin picks, so that the peers get the same."""
+        """The compiler and the toolkit that the plugin picks, so that the peers get the same."""
         self.time("mvn", "--batch-mode", "cuda:phases")
         shutil.rmtree(self.cache)
-        return re.search(r"Using (clang \S+ \((.*)\) and CUDA \S+ \((.*)\)) for", self.log).groups()
+        return re.search(r"Using (\w+ \S+ \((.*)\) and \w+ \S+ \((.*)\)) for", self.log).groups()
 
 
 class CMake(Builder):
@@ -94,14 +109,8 @@ class CMake(Builder):
             "CUDAToolkit_ROOT": toolkit,
         }
         if compiler == "clang":
-            # Plain clang includes these headers whether or not the toolkit has them.
-            (folder / "stand-ins").mkdir()
-            for header in ("curand_mtgp32_kernel.h", "texture_fetch_functions.h"):
-                (folder / "stand-ins" / header).touch()
             self.settings["CMAKE_CXX_COMPILER"] = clang
-            self.settings["CMAKE_CUDA_FLAGS"] = (
-                f"-O3 -Wno-unknown-cuda-version -idirafter {folder}/stand-ins"
-                f" -isystem {toolkit}/include/cccl")
+            self.settings["CMAKE_CUDA_FLAGS"] = "-O3 " + stand_ins(folder, toolkit)
         if self.launcher:
             for language in ("CUDA", "CXX"):
                 self.settings[f"CMAKE_{language}_COMPILER_LAUNCHER"] = self.tools / self.launcher

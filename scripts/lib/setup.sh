@@ -75,6 +75,13 @@ need_jdk_25() {
   ln -sfn "$home" "$tools/jdk-25"
 }
 
+# For other hosts, LTO, HIP and OpenMP.
+need_offloading_tools() {
+  need_debian clang-19 clang-tools-19 clang-tools-22 lld-19 libamdhip64-dev libomp-19-dev \
+    g++-aarch64-linux-gnu g++-powerpc64le-linux-gnu qemu-user
+  from_conda rocm rocm-device-libs=6.4
+}
+
 # All that a build with the plugin takes.
 need_build_tools() {
   need javac default-jdk-headless

@@ -8,5 +8,5 @@ assert new Built(basedir.toPath().resolve('geometry-jni')).images('lib/libgeomet
 
 def copy = Files.createTempDirectory(basedir.toPath(), 'else where').resolve('copy.jar')
 Files.copy(basedir.toPath().resolve('application/target/application-1.0.jar'), copy)
-assert built.tool('env', '-i', Tools.java(), '-jar', copy).trim() ==
+assert built.java('-jar', copy).trim() ==
     (Tools.hasGpu() ? 'The length is 5.0' : 'There is no GPU.')

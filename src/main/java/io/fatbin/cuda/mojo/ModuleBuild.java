@@ -22,11 +22,13 @@ import io.fatbin.cuda.toolchain.Machine;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.zip.CRC32;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.jspecify.annotations.Nullable;
@@ -250,13 +252,14 @@ final class ModuleBuild {
     return Cache.open(output.normalize(), settings.cacheSize(), false);
   }
 
-  /** One snapshot of the plugin is not like the next. */
-  static String version(MojoExecution execution) {
+  /** Two builds of the plugin may have one version, so its jar's checksum counts too. */
+  static String version(MojoExecution execution) throws IOException {
     PluginDescriptor plugin = execution.getMojoDescriptor().getPluginDescriptor();
     File jar = plugin.getPluginArtifact() == null ? null : plugin.getPluginArtifact().getFile();
-    return plugin.getVersion()
-        + (jar != null && plugin.getVersion().endsWith("SNAPSHOT")
-            ? "-" + jar.length() + "-" + jar.lastModified()
-            : "");
+    CRC32 checksum = new CRC32();
+    if (jar != null && jar.isFile()) {
+      checksum.update(Files.readAllBytes(jar.toPath()));
+    }
+    return plugin.getVersion() + "-" + checksum.getValue();
   }
 }

@@ -109,7 +109,7 @@ public class UnpackerTest {
     for (String name : List.of("../out", "include/../../out", root() + "/out", "include/..")) {
       assertRefused(() -> unpack(zip("{}", name)), "outside that folder");
     }
-    assertEquals(Set.of("a.zip"), Disk.digests(root()).keySet());
+    assertEquals(Set.of("a.zip", "app/target/cuda/state/lock"), Disk.digests(root()).keySet());
     assertRefused(() -> unpack(zip(FORMAT_1.replace("lib/libold", "lib/../../x"))), "is damaged");
   }
 

@@ -65,7 +65,10 @@ public class DependenciesIT extends Scenario {
     all.build();
     assertEquals("3", b.run("b"));
     assertEquals(List.of(KERNEL_OF_A), b.registered("b", "sm_80", "sm_90"));
-    assertEquals(List.of("kernel _Z1cPi"), c.registered("c", "sm_80"));
+    // Of an archive in nvcc's format, nvlink takes every member.
+    assertEquals(
+        NVCC ? List.of("kernel _Z1cPi", KERNEL_OF_A) : List.of("kernel _Z1cPi"),
+        c.registered("c", "sm_80"));
     assertEquals(0, all.build().ran());
 
     c.pom(Pom.cuda("c", "rdc=true", "gpuArchs=80,86").uses("a"));
@@ -94,8 +97,10 @@ public class DependenciesIT extends Scenario {
                 Tools.staticRuntime()),
             "sm_80");
     assertEquals(
-        List.of("kernel _Z1kv", KERNEL_OF_A, "variable _ZL1v"),
-        names.stream().map(name -> name.replaceFirst("__static.*", "")).toList());
+        List.of("kernel _Z1kv", KERNEL_OF_A, "variable v"),
+        names.stream()
+            .map(name -> name.replaceFirst("_ZL1v__static.*|__nv_static.*_v", "v"))
+            .toList());
   }
 
   @Test
@@ -144,16 +149,14 @@ public class DependenciesIT extends Scenario {
             "public class Main { public static void main(String[] a) { System.out.print(Api.get());"
                 + " } }");
     Sandbox all = reactor("a", "jni", "app").online();
-    Object[] run = {
-      "env", "-i", Tools.java(), "-cp", "jni/target/classes:app/target/classes", "Main"
-    };
+    Object[] run = {"-cp", "jni/target/classes:app/target/classes", "Main"};
     try {
       all.maven(true, "-T4 test");
-      assertEquals("11", all.tool(run));
+      assertEquals("11", all.java(run));
       all.maven(true, "install");
       library("fresh", 2, "outputType=shared");
       all.maven(true, "-T4 test");
-      assertEquals("22", all.tool(run));
+      assertEquals("22", all.java(run));
       // A project that has never heard of the plugin can use the jar.
       app.clean().maven(true, "compile");
       all.maven(true, "package", "skip");

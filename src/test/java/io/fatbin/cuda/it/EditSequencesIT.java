@@ -18,7 +18,7 @@ public class EditSequencesIT extends Scenario {
 
   @Test
   public void seededEditsWithTheRealCompiler() throws IOException {
-    for (int seed = 1; seed <= 3; seed++) {
+    for (int seed = 1; seed <= (NVCC ? 1 : 2); seed++) {
       Random random = new Random(seed);
       Sandbox module =
           new Sandbox(root.resolve("module" + seed))

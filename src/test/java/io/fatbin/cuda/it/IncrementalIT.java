@@ -115,7 +115,8 @@ public class IncrementalIT extends Scenario {
     assertNotEquals(linked, app.read("work/app/link-executable/sm_80.cubin"));
 
     Files.delete(app.directory().resolve("src/main/cuda/lib/old.cu"));
-    assertLacks(app.build("explain").explained().toString(), "compile", "device-link");
+    // Nvlink reads an archive from nvcc itself, so there any change to it counts.
+    assertLacks(app.build("explain").explained().toString(), ".cu", NVCC ? ".cu" : "device-link");
     assertLacks(Disk.digests(app.output("")).toString(), "old.cu");
     assertLacks(
         Files.readString(app.unpack("app-1.zip").resolve("lib/libpart.a"), ISO_8859_1), "obsolete");

@@ -4,7 +4,6 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 
-import io.fatbin.cuda.engine.Processes;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
@@ -14,9 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.FileUtils;
 import org.junit.Test;
@@ -52,12 +49,6 @@ public class JarIT extends Scenario {
                 .formatted(name, answer));
   }
 
-  private String java(Object... arguments) throws IOException {
-    List<Object> line = new ArrayList<>(List.of("env", "-i", Tools.java()));
-    line.addAll(List.of(arguments));
-    return new Processes().run(line.stream().map(Object::toString).toList(), root, Map.of()).text();
-  }
-
   @Test
   public void twoJarsLoadInOneJvmFromManyThreadsAndClassLoaders() throws IOException {
     // The libraries have one name and one path.
@@ -91,20 +82,21 @@ public class JarIT extends Scenario {
     String folder = "-Djava.io.tmpdir=" + temporaries;
     assertEquals(
         "90",
-        java(
+        app.java(
             folder,
             "-Djava.util.concurrent.ForkJoinPool.common.parallelism=12",
             program,
             jar,
             two.directory().resolve("target/two-1.jar")));
     assertEquals(0, temporaries.toFile().list().length);
-    assertEquals("2", java("-cp", two.directory().resolve("target/classes"), "two.Api"));
+    assertEquals("2", app.java("-cp", two.directory().resolve("target/classes"), "two.Api"));
 
     assertContains(
-        java("-Dos.arch=aarch64", "-cp", jar, "one.Api"),
+        app.java("-Dos.arch=aarch64", "-cp", jar, "one.Api"),
         "no native code for linux-aarch64. It has: [linux-x86_64]");
     Files.setPosixFilePermissions(temporaries, PosixFilePermissions.fromString("rwxrwxrwx"));
-    assertContains(java(folder, "-cp", jar, "one.Api"), "other users can change " + temporaries);
+    assertContains(
+        app.java(folder, "-cp", jar, "one.Api"), "other users can change " + temporaries);
     assertEquals(0, app.build().ran());
   }
 
@@ -133,7 +125,7 @@ public class JarIT extends Scenario {
             }
             """)
         .build();
-    assertEquals("1", java("-cp", "app/target/app-1.jar", "a.Api"));
+    assertEquals("1", app.java("-cp", "target/app-1.jar", "a.Api"));
   }
 
   @Test
@@ -155,14 +147,14 @@ public class JarIT extends Scenario {
     assertContains(app.fail("embedLibraries=other,typo"), "embedLibraries names typo");
     app.build("embedLibraries=other");
     FileUtils.deleteDirectory(app.directory().resolve("vendor").toFile());
-    assertEquals("5", java("-cp", "app/target/app-1.jar", "a.Api"));
+    assertEquals("5", app.java("-cp", "target/app-1.jar", "a.Api"));
   }
 
   @Test
   public void toolkitLibraryIsFoundByTestsAndItsPlaceIsNotPublished() throws IOException {
     jni(app, Pom.jar("app", "cudaRuntime=shared", "cudaPath=" + Tools.cuda12()), "a", "1");
     assertContains(app.build().log(), "needed where it runs: libcudart.so.12");
-    assertEquals("1", java("-cp", "app/target/test-classes:app/target/classes", "a.Api"));
+    assertEquals("1", app.java("-cp", "target/test-classes:target/classes", "a.Api"));
     assertLacks(
         app.tool("readelf", "-d", "target/classes/" + NATIVE + "libapp.so"), "RUNPATH", "RPATH");
   }
@@ -175,8 +167,8 @@ public class JarIT extends Scenario {
     String classified = "app-1-cuda" + Tools.toolchain().toolkit().major() + ".jar";
     assertEquals(List.of(), natives("app-1.jar"));
     assertEquals(List.of("amd64/Linux/libapp.so"), natives(classified));
-    assertEquals("7", java("-cp", "app/target/" + classified, "a.Api"));
-    assertEquals("7", java("-cp", "app/target/test-classes:app/target/classes", "a.Api"));
+    assertEquals("7", app.java("-cp", "target/" + classified, "a.Api"));
+    assertEquals("7", app.java("-cp", "target/test-classes:target/classes", "a.Api"));
     assertContains(app.fail("embedPath=../out"), "embedPath cannot be '../out'");
     assertContains(app.fail("embedPath={cpu}"), "{os.arch}");
     app.build("mode=host-only");

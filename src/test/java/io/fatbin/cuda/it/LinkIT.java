@@ -47,7 +47,7 @@ public class LinkIT extends Scenario {
       app.source(folder + "source".repeat(30) + i + ".cu", "__global__ void k" + i + "() {}\n");
     }
     app.write("main/main.cpp", "int main() {}\n");
-    String parts = "<outputType>static</outputType><rdc>true</rdc><optimization>0</optimization>";
+    String parts = "<outputType>static</outputType><rdc>true</rdc><optimization>1</optimization>";
     app.pom(
         "app",
         "<executions>"

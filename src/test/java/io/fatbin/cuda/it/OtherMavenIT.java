@@ -38,7 +38,7 @@ public class OtherMavenIT extends Scenario {
     assertContains(
         all.maven(true, "-V -T2 test").log(), "Apache Maven 3.9", "Java version: 25", "t passed");
     assertLacks(all.build().log(), "[WARNING] Parameter", "validation issues");
-    assertEquals("5", app.tool(Tools.java(), "-cp", "target/app-1.jar", "Api"));
+    assertEquals("5", app.java("-cp", "target/app-1.jar", "Api"));
     assertEquals(0, all.build().ran());
   }
 }

@@ -52,9 +52,7 @@ public class ProvisioningIT extends Scenario {
         "Installing clang 23",
         "Using clang 23",
         "cuda-maven-plugin-toolchains/CUDA-12.9");
-    assertEquals(
-        "12125",
-        app.tool("env", "-i", Tools.java(), "-cp", "target/test-classes:target/classes", "Api"));
+    assertEquals("12125", app.java("-cp", "target/test-classes:target/classes", "Api"));
     assertRunsOnOldLinux();
     assertLacks(app.build("compiler=clang").log(), "Installing");
 

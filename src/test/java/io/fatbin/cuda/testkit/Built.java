@@ -4,6 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.engine.Processes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 
@@ -57,6 +59,19 @@ public class Built {
 
   public String tool(Object... line) throws IOException {
     return Tools.run(directory, line);
+  }
+
+  /** Runs Java with no environment, and returns what it prints, whether or not it succeeds. */
+  public String java(Object... arguments) throws IOException {
+    List<String> line =
+        new ArrayList<>(
+            List.of(
+                "env",
+                "-i",
+                System.getProperty("java.home") + "/bin/java",
+                "--enable-native-access=ALL-UNNAMED"));
+    Stream.of(arguments).forEach(argument -> line.add(argument.toString()));
+    return new Processes().run(line, directory, Map.of()).text();
   }
 
   /** Runs an executable with no environment. */

@@ -34,10 +34,6 @@ public final class Tools {
     return find("clang-" + major, "clang++-" + major);
   }
 
-  public static Path java() {
-    return Path.of(System.getProperty("java.home"), "bin", "java");
-  }
-
   public static Path nvcc() throws IOException {
     return toolchain().programs().get("nvcc").executable();
   }

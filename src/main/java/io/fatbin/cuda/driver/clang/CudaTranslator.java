@@ -78,13 +78,7 @@ public final class CudaTranslator extends ClangTranslator implements Translator.
   public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
     return shape().bitcode()
         ? bitcode(graph, source, arch, text.get())
-        : graph.output(
-            tools.assemble(
-                source.name(),
-                arch,
-                plan.request().pipeline().rdc(),
-                text.get(),
-                plan.paths().device(source, arch, "cubin")));
+        : plan.assemble(graph, source, arch, text.get());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.compile;
 
+import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Step;
@@ -70,6 +71,18 @@ public record CompilePlan(
     return String.join(" ", userFlags).contains(directory().toString())
         ? List.of("-ffile-prefix-map=" + directory() + "/=")
         : List.of();
+  }
+
+  /** Adds the job that assembles a CUDA source's PTX, and returns the cubin. */
+  public Path assemble(Graph graph, Source source, GpuArch arch, Path ptx) {
+    return graph.output(
+        new CudaTools(toolchain, options())
+            .assemble(
+                source.name(),
+                arch,
+                request.pipeline().rdc(),
+                ptx,
+                paths.device(source, arch, "cubin")));
   }
 
   /** Adds a step that rewrites a compiler's text, and returns its output. */

@@ -11,7 +11,7 @@ public final class PtxRepairs {
   private static final Pattern RENAMED =
       Pattern.compile("(?m)^\\.(?:visible|weak) \\.(?:global|const) .*? (([\\w$]+)__static__\\w+)");
 
-  private static final Pattern FILE = Pattern.compile("(?m)^\\s*\\.file\\s+\\d+ \".*\"$");
+  private static final Pattern FILE = Pattern.compile("(?m)^(\\s*\\.file\\s+\\d+ )\"(.*)\"$");
 
   private static final Pattern NOT_ASCII = Pattern.compile("[\\x80-\\xff]");
 
@@ -33,7 +33,12 @@ public final class PtxRepairs {
         .replaceAll(
             file ->
                 Matcher.quoteReplacement(
-                    file.group().replace("\"" + Nvcc.HERE + "/", "\"./") + ", 1, 1"));
+                    file.group(1) + "\"" + fileName(file.group(2)) + "\", 1, 1"));
+  }
+
+  /** Ptxas ends a name at any quote, even an escaped one. */
+  private static String fileName(String name) {
+    return name.replace(Nvcc.HERE + "/", "./").replaceAll("\\\\?\"", "\\\\042");
   }
 
   /**

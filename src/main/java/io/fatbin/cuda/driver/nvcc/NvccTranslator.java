@@ -140,13 +140,7 @@ public final class NvccTranslator implements Translator.Offloading {
 
   @Override
   public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
-    return graph.output(
-        tools.assemble(
-            source.name(),
-            arch,
-            plan.request().pipeline().rdc(),
-            text.get(),
-            plan.paths().device(source, arch, "cubin")));
+    return plan.assemble(graph, source, arch, text.get());
   }
 
   @Override

@@ -76,7 +76,7 @@ public class Built {
 
   /** Runs an executable with no environment. */
   public String run(String name) throws IOException {
-    return tool("env", "-i", output("bin/" + name));
+    return tool("env", "-i", "target/cuda/bin/" + name);
   }
 
   /** The symbols of the cubins in a file. */

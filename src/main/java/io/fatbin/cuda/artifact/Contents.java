@@ -6,6 +6,7 @@ import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.engine.Step;
+import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Offload;
@@ -57,6 +58,12 @@ public final class Contents {
       }
     }
     for (Path library : linked ? plan.imports().sharedLibraries() : List.<Path>of()) {
+      if (entries.stream().anyMatch(entry -> entry.name().equals("lib/" + library.getFileName()))) {
+        throw new BuildException(
+            "Two shared libraries have the name of "
+                + library
+                + ", and a process can load only one.\nGive one another outputName.");
+      }
       add("lib/" + library.getFileName(), library, true);
     }
     for (String header : Entry.namesIn(project.directory().resolve(Project.PUBLIC_HEADERS))) {

@@ -55,7 +55,7 @@ public final class UnixZip implements AutoCloseable {
       content.transferTo(out);
     }
     out.closeEntry();
-    modes.add(entry.executable() ? 0100755 : 0100644);
+    modes.add(header.isDirectory() ? 040755 : entry.executable() ? 0100755 : 0100644);
   }
 
   /** Writes the central directory, and then each entry's system and mode into it. */

@@ -9,6 +9,7 @@ import io.fatbin.cuda.model.Dependency;
 import io.fatbin.cuda.model.Project;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,12 +45,14 @@ public final class Unpacker {
       mirror.update(
           Stamp.describeExactly(Entry.filesIn(file)),
           () ->
-              Entry.namesIn(file).stream()
-                  .map(each -> Entry.ofFile(each, file.resolve(each)))
-                  .toList());
+              own(
+                  id,
+                  Entry.namesIn(file).stream()
+                      .map(each -> Entry.ofFile(each, file.resolve(each)))
+                      .toList()));
     } else {
       try (ZipFile zip = new ZipFile(file.toFile())) {
-        mirror.update(Stamp.describeExactly(List.of(file)), () -> entries(id, zip));
+        mirror.update(Stamp.describeExactly(List.of(file)), () -> own(id, entries(id, zip)));
       } catch (ZipException | EOFException e) {
         throw new BuildException(
             "The dependency "
@@ -62,17 +65,45 @@ public final class Unpacker {
             e);
       }
     }
-    Path record = project.directory().resolve(folder).resolve(BuildRecord.PATH);
-    if (!Files.exists(record) || Files.size(record) > MOST_RECORD_BYTES) {
-      throw new BuildException(
-          "The dependency "
-              + id
-              + " has no valid "
-              + BuildRecord.PATH
-              + ", so cuda-maven-plugin did not build it.\nRemove its <type>cuda</type>.");
-    }
     return new Dependency(
-        id, folder, BuildRecord.parse(id, new String(Files.readAllBytes(record), UTF_8)));
+        id,
+        folder,
+        record(
+            id,
+            List.of(
+                Entry.ofFile(
+                    BuildRecord.PATH,
+                    project.directory().resolve(folder).resolve(BuildRecord.PATH)))));
+  }
+
+  /**
+   * Leaves out its copies of other modules' libraries: the user may have later versions of those.
+   */
+  private static List<Entry> own(String id, List<Entry> entries) throws IOException {
+    List<String> binaries =
+        record(id, entries).binaries().stream().map(binary -> binary.path().toString()).toList();
+    return entries.stream()
+        .filter(entry -> !entry.name().startsWith("lib/") || binaries.contains(entry.name()))
+        .toList();
+  }
+
+  private static BuildRecord record(String id, List<Entry> entries) throws IOException {
+    Entry record =
+        entries.stream()
+            .filter(entry -> entry.name().equals(BuildRecord.PATH))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new BuildException(
+                        "The dependency "
+                            + id
+                            + " has no "
+                            + BuildRecord.PATH
+                            + ", so cuda-maven-plugin did not build it.\n"
+                            + "Remove its <type>cuda</type>."));
+    try (InputStream text = record.content().open()) {
+      return BuildRecord.parse(id, new String(text.readNBytes(MOST_RECORD_BYTES), UTF_8));
+    }
   }
 
   private static List<Entry> entries(String id, ZipFile zip) {

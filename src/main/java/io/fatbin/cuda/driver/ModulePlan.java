@@ -190,6 +190,10 @@ public final class ModulePlan {
         if (!other.isSameOutput(user)
             && other.linking().type() == type
             && other.pipeline().links()) {
+          Library namesake = libraries.get(other.name());
+          if (namesake != null && namesake.imported()) {
+            libraries.put(namesake.file().toString(), namesake);
+          }
           libraries.put(
               other.name(),
               new Library(

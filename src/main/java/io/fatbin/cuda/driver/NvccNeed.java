@@ -12,6 +12,7 @@ import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.engine.WholeFile;
 import io.fatbin.cuda.engine.Workspace;
+import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Project;
@@ -95,11 +96,18 @@ public final class NvccNeed {
                 source ->
                     headers.closure(source.path(), seen).stream()
                         .anyMatch(headers::mentionsManaged))
-            .filter(
-                source ->
-                    Translators.of(plan, Language.CUDA) instanceof CudaTranslator clang
-                        && clang.meetsManagedVariable(source))
+            .filter(this::meetsManagedVariable)
             .findFirst();
     return user.map(source -> source.name() + " uses " + MANAGED);
+  }
+
+  /** Where clang refuses the module's very flags, the word alone decides. */
+  private boolean meetsManagedVariable(Source source) {
+    try {
+      return Translators.of(plan, Language.CUDA) instanceof CudaTranslator clang
+          && clang.meetsManagedVariable(source);
+    } catch (BuildException refused) {
+      return true;
+    }
   }
 }

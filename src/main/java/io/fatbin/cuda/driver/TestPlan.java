@@ -1,7 +1,5 @@
 package io.fatbin.cuda.driver;
 
-import static java.util.Objects.requireNonNull;
-
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.compile.Context;
@@ -69,9 +67,14 @@ public final class TestPlan {
 
   /** Adds every job, and returns the list of programs that they make. */
   public List<Path> fill(Graph graph) {
-    Driver.Compiled code = module.addJobs(graph).get(subject.request().name());
+    Driver.Compiled code =
+        module
+            .addJobs(graph)
+            .getOrDefault(
+                subject.request().name(),
+                new Driver.Compiled(List.of(), List.of(), List.of(), Map.of(), List.of()));
     Driver.Compiled tests = driver.addCompileJobs(graph);
-    List<Path> objects = new ArrayList<>(requireNonNull(code).host());
+    List<Path> objects = new ArrayList<>(code.host());
     objects.addAll(tests.host());
     // Which sources are programs shows in their objects.
     graph.add(

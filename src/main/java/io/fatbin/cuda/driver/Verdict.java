@@ -109,10 +109,13 @@ public final class Verdict {
    * @return the error to end with, if a job failed
    */
   public static Optional<BuildException> report(
-      Summary summary, Project project, Toolchain toolchain, Reporter reporter) {
+      Summary summary, Project project, Optional<Toolchain> toolchain, Reporter reporter) {
     Path directory = project.directory();
     for (Diagnostics.Diagnostic diagnostic : Diagnostics.merge(summary.messages(), directory)) {
-      String text = Demangler.apply(diagnostic.render(), toolchain);
+      String text =
+          toolchain
+              .map(tools -> Demangler.apply(diagnostic.render(), tools))
+              .orElseGet(diagnostic::render);
       if (diagnostic.error()) {
         reporter.error(text);
       } else if (diagnostic.warning()) {

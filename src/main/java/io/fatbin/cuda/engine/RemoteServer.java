@@ -46,6 +46,11 @@ public record RemoteServer(
   Optional<byte[]> get(String name, int mostBytes) throws IOException {
     HttpURLConnection connection = open(name);
     if (connection.getResponseCode() == HttpURLConnection.HTTP_NOT_FOUND) {
+      // Closing it lets the connection serve the next request.
+      InputStream page = connection.getErrorStream();
+      if (page != null) {
+        page.close();
+      }
       return Optional.empty();
     }
     requireSuccess(connection);

@@ -48,9 +48,13 @@ final class Executions {
    *
    * @param goals those that the pom gives it
    * @param deviceOnly whether it asks for the device code of an output of its own, and no more
-   * @param ownPhase whether it names the phase in which it runs
+   * @param phase the phase that it names, or empty
    */
-  private record Entry(Request request, List<String> goals, boolean deviceOnly, boolean ownPhase) {
+  private record Entry(Request request, List<String> goals, boolean deviceOnly, String phase) {
+    boolean ownPhase() {
+      return !phase.isEmpty();
+    }
+
     boolean links() {
       return goals.contains("link") || goals.contains("embed");
     }
@@ -90,7 +94,7 @@ final class Executions {
     }
     RequestReader reader = new RequestReader(mojo);
     if (named.isEmpty() && ofPackaging.isEmpty()) {
-      entries.add(new Entry(reader.request(), List.of("link"), false, false));
+      entries.add(new Entry(reader.request(), List.of("link"), false, ""));
     }
     own = configured ? reader.request() : null;
   }
@@ -148,7 +152,12 @@ final class Executions {
     return entries.stream()
         .anyMatch(
             entry ->
-                entry.request().isSameOutput(request) && !entry.deviceOnly() && !entry.ownPhase());
+                entry.request().isSameOutput(request)
+                    && !entry.deviceOnly()
+                    && entry
+                        .phase()
+                        .matches(
+                            "|validate|initialize|(generate|process)-(sources|resources)|compile"));
   }
 
   /**
@@ -202,7 +211,12 @@ final class Executions {
             });
     if (request.isPresent()) {
       boolean ownPhase = execution.getPhase() != null && !execution.getId().startsWith("default-");
-      entries.add(new Entry(request.get(), execution.getGoals(), deviceOnly(execution), ownPhase));
+      entries.add(
+          new Entry(
+              request.get(),
+              execution.getGoals(),
+              deviceOnly(execution),
+              ownPhase ? execution.getPhase() : ""));
     }
   }
 

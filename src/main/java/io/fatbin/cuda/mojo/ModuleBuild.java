@@ -46,6 +46,7 @@ final class ModuleBuild {
   private final Workspace workspace;
   private final List<Output> outputs = new ArrayList<>();
   private final Imports imports;
+  private final Toolchains toolchains;
   private @Nullable ModulePlan plan;
 
   /**
@@ -74,7 +75,7 @@ final class ModuleBuild {
             version(mojo.execution),
             RemoteSettings.server(mojo, reactor).filter(server -> cache.keepsResults()));
     imports = mojo.needsImports() ? ModuleImports.prepare(mojo, project, false) : Imports.NONE;
-    Toolchains toolchains =
+    toolchains =
         new Toolchains(
             project,
             workspace,
@@ -102,6 +103,11 @@ final class ModuleBuild {
 
   List<Output> outputs() {
     return outputs;
+  }
+
+  /** An output for a request that is not among the module's own. */
+  Output outputOf(Request request) throws IOException {
+    return toolchains.outputOf(request, List.of(request));
   }
 
   Cache cache() {
@@ -220,9 +226,7 @@ final class ModuleBuild {
 
   private void conclude(Summary summary) {
     Optional<BuildException> failure =
-        outputs.isEmpty()
-            ? Optional.empty()
-            : Verdict.report(summary, project, outputs.get(0).toolchain(), reporter);
+        Verdict.report(summary, project, toolchains.found().stream().findFirst(), reporter);
     reporter.info(summary.describe(System.currentTimeMillis() - started));
     if (failure.isPresent()) {
       throw failure.get();

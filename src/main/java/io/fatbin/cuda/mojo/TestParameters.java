@@ -35,11 +35,15 @@ public abstract class TestParameters extends CudaMojo {
 
   /** Builds the tests; there are none unless the module's code is built whole. */
   List<TestPlan.Program> compile(ModuleBuild build) throws IOException {
-    Optional<Output> subject = build.executions().tested(build.outputs());
+    // A module of headers has no output, but its settings still say how to compile.
+    Optional<Output> subject =
+        build.outputs().isEmpty()
+            ? Optional.of(build.outputOf(new RequestReader(this).request()))
+            : build.executions().tested(build.outputs());
     if (subject.isEmpty() || !subject.get().request().pipeline().complete()) {
       build
           .reporter()
-          .infoOnce("The native tests are left out: they take sources, mode=full and emit=binary.");
+          .warnOnce("The native tests are left out: they take mode=full and emit=binary.");
       return List.of();
     }
     RequestReader reader = new RequestReader(this);
@@ -62,11 +66,15 @@ public abstract class TestParameters extends CudaMojo {
   String mavenProperty(String name) {
     return session
         .getUserProperties()
-        .getProperty(name, project.getProperties().getProperty(name, ""));
+        .getProperty(
+            name,
+            session
+                .getSystemProperties()
+                .getProperty(name, project.getProperties().getProperty(name, "")));
   }
 
   boolean mavenFlag(String name) {
-    return Values.flag(name, mavenProperty(name), false);
+    return Boolean.parseBoolean(mavenProperty(name).strip());
   }
 
   private Path folder() {

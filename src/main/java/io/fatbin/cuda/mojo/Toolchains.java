@@ -67,6 +67,14 @@ record Toolchains(
     return output;
   }
 
+  /** The toolchains that the module's goals have found so far. */
+  List<Toolchain> found() {
+    return context.values().stream()
+        .filter(Toolchain.class::isInstance)
+        .map(Toolchain.class::cast)
+        .toList();
+  }
+
   private boolean hasSources(Request request) {
     return Files.isDirectory(project.directory().resolve(request.sources().directory()));
   }

@@ -83,7 +83,7 @@ public class UnpackerTest {
     Files.writeString(folder.resolve("lib/libold.a"), "tampered");
     unpack(root().resolve("a.zip"));
     assertEquals("lib/libold.a", Files.readString(folder.resolve("lib/libold.a")));
-    unpack(zip(text, "lib/libold.a"));
+    unpack(zip(text, "lib/libold.a", "lib/libbundled.so"));
     assertEquals(Set.of(BuildRecord.PATH, "lib/libold.a"), Disk.digests(folder).keySet());
   }
 
@@ -107,7 +107,7 @@ public class UnpackerTest {
   @Test
   public void nothingIsWrittenOutsideTheFolder() throws IOException {
     for (String name : List.of("../out", "include/../../out", root() + "/out", "include/..")) {
-      assertRefused(() -> unpack(zip("{}", name)), "outside that folder");
+      assertRefused(() -> unpack(zip(FORMAT_1, name)), "outside that folder");
     }
     assertEquals(Set.of("a.zip", "app/target/cuda/state/lock"), Disk.digests(root()).keySet());
     assertRefused(() -> unpack(zip(FORMAT_1.replace("lib/libold", "lib/../../x"))), "is damaged");

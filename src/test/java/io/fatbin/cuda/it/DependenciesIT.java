@@ -106,7 +106,8 @@ public class DependenciesIT extends Scenario {
   @Test
   public void diamondLinksWithItsRequirementsAndWorksWhereverItIsUnpacked() throws IOException {
     module("headers", Pom.cuda("headers"))
-        .write("src/main/include/a.h", "int base(), left(), right();\n");
+        .write("src/main/include/a.h", "int base(), left(), right();\n")
+        .write("src/test/cuda/included.cpp", "#include <a.h>\nint main() {}\n");
     module("base", Pom.cuda("base", "outputType=static", "libraries=resolv").uses("headers"))
         .source(
             "base.cpp",
@@ -124,11 +125,29 @@ public class DependenciesIT extends Scenario {
         .source("main.cpp", printing("", "left() + right()"));
     Sandbox all = reactor("headers", "base", "left", "right", "app");
     all.maven(true, "compile");
-    all.build();
+    assertContains(all.build().log(), "included passed");
     assertEquals("320", app.run("app"));
     Path unpacked = Files.move(app.unpack("app-1.zip"), root.resolve("elsewhere"));
     app.clean();
     assertEquals("320", app.tool("env", "-i", unpacked.resolve("bin/app")));
+  }
+
+  @Test
+  public void sharedDependencyBringsTheToolkitsLibraries() throws IOException {
+    module("user", Pom.cuda("user", "outputType=shared", "cudaRuntime=shared", "libraries=cuda"))
+        .source(
+            "u.cpp",
+            "#include <cuda.h>\n"
+                + "#include <cuda_runtime.h>\n"
+                + "int use() { return cuInit(0) + (int) cudaFree(0); }\n");
+    app.pom(Pom.cuda("app").uses("user"))
+        .source("main.cpp", "int use();\nint main() { return use(); }\n");
+    reactor("user", "app").build("cudaPath=" + Tools.cuda12());
+    assertContains(
+        app.tool("readelf", "-d", app.output("bin/app")),
+        "libuser.so",
+        "libcuda.so.1",
+        "libcudart.so.12");
   }
 
   @Test

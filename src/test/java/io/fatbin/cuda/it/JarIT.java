@@ -3,6 +3,7 @@ package io.fatbin.cuda.it;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
@@ -134,18 +135,17 @@ public class JarIT extends Scenario {
     assertContains(app.fail(), "undefined reference to `other'");
 
     app.write("vendor/other.c", "int other(void) { return 5; }");
-    app.tool(
-        "gcc",
-        "-shared",
-        "-Wl,-soname,libother.so.1",
-        "vendor/other.c",
-        "-o",
-        "vendor/libother.so.1");
-    Disk.link(app.directory().resolve("vendor/libother.so"), Path.of("libother.so.1"));
+    app.tool("gcc", "-shared", "vendor/other.c", "-o", "vendor/libother.so");
     jni(app, Pom.jar("app", "libraries=other", "libraryDirectories=vendor"), "a", "other()");
-    assertContains(app.fail(), "libapp.so needs libother.so.1", "embedLibraries");
+    assertContains(app.fail(), "libapp.so needs libother.so", "embedLibraries");
     assertContains(app.fail("embedLibraries=other,typo"), "embedLibraries names typo");
-    app.build("embedLibraries=other");
+    app.build("libraries=other,resolv", "embedLibraries=other,resolv");
+    assertEquals(
+        List.of(NATIVE + "libapp.so", NATIVE + "libother.so", NATIVE + "libresolv.so.2"),
+        app.zipEntries("app-1.jar").stream()
+            .filter(name -> name.contains(".so"))
+            .sorted()
+            .toList());
     FileUtils.deleteDirectory(app.directory().resolve("vendor").toFile());
     assertEquals("5", app.java("-cp", "target/app-1.jar", "a.Api"));
   }
@@ -167,6 +167,7 @@ public class JarIT extends Scenario {
     String classified = "app-1-cuda" + Tools.toolchain().toolkit().major() + ".jar";
     assertEquals(List.of(), natives("app-1.jar"));
     assertEquals(List.of("amd64/Linux/libapp.so"), natives(classified));
+    assertTrue(app.zipEntries(classified).contains("a/"));
     assertEquals("7", app.java("-cp", "target/" + classified, "a.Api"));
     assertEquals("7", app.java("-cp", "target/test-classes:target/classes", "a.Api"));
     assertContains(app.fail("embedPath=../out"), "embedPath cannot be '../out'");

@@ -122,7 +122,11 @@ public class NvccIT extends Scenario {
     assertContains(app.deviceSymbols("bin/app"), "_Z3fari");
     assertContains(
         app.registered("app", "sm_80").toString(), "kernel _Z5childPi", "kernel _Z6parentPi");
-    app.build(NVCC, toolkit, "lto");
+    assertContains(
+        app.build(NVCC, toolkit, "lto", "compilerArgs=--ftz=true -maxrregcount=40", "verbose")
+            .log(),
+        "-ftz=1",
+        "-Xptxas=-maxrregcount=40");
     assertLacks(app.deviceSymbols("bin/app"), "_Z3fari");
     assertContains(
         app.registered("app", "sm_80").toString(), "kernel _Z5childPi", "kernel _Z6parentPi");

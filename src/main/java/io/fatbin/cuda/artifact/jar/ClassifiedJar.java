@@ -31,13 +31,20 @@ public final class ClassifiedJar {
                 name, new Entry(name, false, () -> Files.newInputStream(classes.resolve(name))));
           }
           embedding.entries().forEach(entry -> entries.put(entry.name(), entry));
+          // Whoever scans a package for classes looks for its folder's entry.
+          for (String name : List.copyOf(entries.keySet())) {
+            for (int slash = name.indexOf('/'); slash >= 0; slash = name.indexOf('/', slash + 1)) {
+              entries.computeIfAbsent(
+                  name.substring(0, slash + 1), folder -> Entry.ofText(folder, ""));
+            }
+          }
           Path temporary = project.stateDirectory().resolve("classified.jar");
           Files.deleteIfExists(temporary);
           UnixZip.write(temporary, List.copyOf(entries.values()));
           return Files.newInputStream(temporary, StandardOpenOption.DELETE_ON_CLOSE);
         };
     String name = String.valueOf(jar.getFileName());
-    new Mirror(project, "jar", jar.resolveSibling(""))
+    new Mirror(project, name, jar.resolveSibling(""))
         .update(
             name + embedding.stamp() + Stamp.describeExactly(Entry.filesIn(classes)),
             () -> List.of(new Entry(name, false, content)));

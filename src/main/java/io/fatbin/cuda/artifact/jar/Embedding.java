@@ -4,6 +4,7 @@ import io.fatbin.cuda.artifact.Contents;
 import io.fatbin.cuda.artifact.Entry;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.BuildRecord;
@@ -96,7 +97,13 @@ public final class Embedding {
   private void addLibrary(Output output, String folder) throws IOException {
     Request request = output.request();
     NeededLibraries needed =
-        new NeededLibraries(project, output.binary(project), request.publishing().libraries());
+        new NeededLibraries(
+            project,
+            output.binary(project),
+            request.publishing().libraries(),
+            LinkerWrapper.folders(output.toolchain(), request).stream()
+                .map(project.directory()::resolve)
+                .toList());
     for (Map.Entry<String, Path> library : needed.packed().entrySet()) {
       String name = folder + library.getKey();
       add(Entry.ofBinary(name, library.getValue(), request.linking().flags()), library.getValue());

@@ -17,11 +17,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The shared libraries that must travel with a jar's own, in an order in which they load. */
 final class NeededLibraries {
   private final Project project;
   private final List<String> alsoPacked;
+  private final List<Path> usual;
   private final Set<String> seen = new HashSet<>();
   private final Map<String, Path> packed = new LinkedHashMap<>();
   private final List<String> expected = new ArrayList<>();
@@ -30,8 +32,11 @@ final class NeededLibraries {
    * Follows a library's needs.
    *
    * @param alsoPacked the names in {@code embedLibraries}
+   * @param usual where those are sought if no rpath leads to them
    */
-  NeededLibraries(Project project, Path library, List<String> alsoPacked) throws IOException {
+  NeededLibraries(Project project, Path library, List<String> alsoPacked, List<Path> usual)
+      throws IOException {
+    this.usual = usual;
     this.project = project;
     this.alsoPacked = alsoPacked;
     visit(String.valueOf(library.getFileName()), project.directory().resolve(library), List.of());
@@ -68,17 +73,17 @@ final class NeededLibraries {
     }
     folders.addAll(inherited);
     for (String need : dynamic.needed()) {
+      boolean named = alsoPacked.stream().anyMatch(each -> names(each, need));
       Optional<Path> found =
-          folders.stream()
-              .map(folder -> Path.of(folder, need).normalize())
+          Stream.concat(folders.stream().map(Path::of), named ? usual.stream() : Stream.empty())
+              .map(folder -> folder.resolve(need).normalize())
               .filter(Files::isRegularFile)
               .findFirst();
       if (found.isEmpty() || !seen.add(need)) {
         continue;
       }
       Path output = project.directory().resolve(project.outputDirectory()).normalize();
-      if (found.get().startsWith(output)
-          || alsoPacked.stream().anyMatch(each -> names(each, need))) {
+      if (found.get().startsWith(output) || named) {
         visit(need, found.get(), folders);
       } else if (dynamic.runPath().contains(found.get().resolveSibling("").toString())
           || !inherited.isEmpty()) {

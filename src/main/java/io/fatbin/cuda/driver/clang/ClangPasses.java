@@ -138,7 +138,10 @@ final class ClangPasses {
     List<Path> toolkit = new ArrayList<>(toolchain.toolkit().includeFolders());
     toolkit.add(compiler.bridge().folder());
     // An OpenMP device pass begins with one for the host, which cannot read the device's preamble.
-    boolean preambles = dialect.offload() != Offload.OPENMP && Pass.allowsPreambles(frontEnd, user);
+    boolean preambles =
+        dialect.offload() != Offload.OPENMP
+            && !toolchain.platform().isApple()
+            && Pass.allowsPreambles(frontEnd, user);
     return plan.context()
         .pass(
             variant,
@@ -147,7 +150,7 @@ final class ClangPasses {
             frontEnd,
             SearchPath.of(frontEnd, toolkit),
             user,
-            toolchain.toolkit().libdevice(),
+            List.of(toolchain.toolkit().libdevice()),
             preambles);
   }
 

@@ -74,7 +74,7 @@ public final class Context {
    * Describes a pass.
    *
    * @param frontEnd the command that the flags come to
-   * @param part a further file of the toolchain on which its results depend
+   * @param parts further files of the toolchain on which its results depend
    */
   public Pass pass(
       String variant,
@@ -83,7 +83,7 @@ public final class Context {
       List<String> frontEnd,
       SearchPath search,
       List<String> userFlags,
-      Path part,
+      List<Path> parts,
       boolean withPreambles) {
     String identity =
         new Digest()
@@ -91,9 +91,7 @@ public final class Context {
                 workspace
                     .cache()
                     .portable(
-                        tool.identity()
-                            + String.join("\0", frontEnd)
-                            + Stamp.describe(List.of(part))))
+                        tool.identity() + String.join("\0", frontEnd) + Stamp.describe(parts)))
             .finish();
     return new Pass(
         variant,

@@ -59,12 +59,14 @@ public final class CudaTools {
    * Also writes the fatbin as C, for the stubs that nvcc's programs generate.
    *
    * @param forLto each arch's code for link-time optimization
+   * @param precision the device compiler's flags for floating point
    */
   public Command bundleForNvcc(
       String subject,
       List<Image> images,
       Map<GpuArch, Path> forLto,
       boolean relocatable,
+      List<String> precision,
       Path fatbin,
       Path source) {
     List<String> more = new ArrayList<>(List.of("--embedded-fatbin", source.toString()));
@@ -74,12 +76,7 @@ public final class CudaTools {
           List.of(
               "--device-c",
               "--cmdline=--compile-only",
-              "--cicc-cmdline="
-                  + (options.fastMath()
-                      ? "-ftz=1 -prec_div=0 -prec_sqrt=0"
-                      : "-ftz=0 -prec_div=1 -prec_sqrt=1")
-                  + " -fmad="
-                  + (options.flags().ptxas().contains("--fmad=false") ? 0 : 1)));
+              "--cicc-cmdline=" + String.join(" ", precision)));
     }
     forLto.forEach((arch, file) -> more.add(image("nvvm", arch, file)));
     return bundle(subject, images, more, List.copyOf(forLto.values()), List.of(fatbin, source));
@@ -134,6 +131,7 @@ public final class CudaTools {
     // Told what nvcc's host code uses, it would drop the kernels of clang's.
     arguments.add("--ignore-host-info");
     arguments.add("-cpu-arch=" + toolchain.platform().arch().toUpperCase(Locale.ROOT));
+    List<Path> read = new ArrayList<>(inputs);
     if (lto) {
       Path nvvm = toolchain.toolkit().nvvm();
       if (!Files.exists(nvvm.resolve("lib64/libnvvm.so"))) {
@@ -145,12 +143,14 @@ public final class CudaTools {
                 + " has it.");
       }
       arguments.addAll(List.of("-lto", "-nvvmpath=" + nvvm));
+      options.flags().ptxas().forEach(flag -> arguments.add("-Xptxas=" + flag));
+      read.add(nvvm.resolve("lib64/libnvvm.so"));
     }
     return new Command(
             new Label("device-link", subject, arch.toString()),
             programs.get("nvlink"),
             arguments,
-            inputs,
+            read,
             List.of(cubin, modules))
         .withText(list, ResponseFile.of(inputs));
   }

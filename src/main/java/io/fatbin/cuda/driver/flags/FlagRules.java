@@ -39,6 +39,7 @@ final class FlagRules {
           new Rule("--?cudart(=.*)?", "use cudaRuntime"),
           new Rule("-fopenmp-targets=.*", "use openmp"),
           new Rule("--rocm-path=.*", "use rocmPath"),
+          new Rule("(-Xnvlink|--nvlink-options)(=.*)?", "nvlink takes no flags from the pom"),
           new Rule(
               "--?(keep|cubin|fatbin|dlink|dw|lib|run|cuda)",
               "the plugin keeps all partial results in target/cuda/work"),

@@ -14,7 +14,7 @@ public final class Translation {
   /** What GCC understands. Under nvcc, any other flag is taken to be nvcc's. */
   private static final Pattern OF_GCC =
       Pattern.compile(
-          "(?s)[^-].*|-[DUIWOfmgi].*|-(pthread|pedantic.*|p|pg|w|v|nostd.*|std=.*|Xassembler|Xpreprocessor)|--(sysroot|param|coverage).*");
+          "(?s)[^-].*|-[BDUIWOfmgi].*|-(pthread|pipe|ansi|pedantic.*|p|pg|w|v|nostd.*|std=.*|Xassembler|Xpreprocessor)|--(sysroot|param|coverage).*");
 
   private static final Pattern TAKES_VALUE =
       Pattern.compile(
@@ -94,7 +94,7 @@ public final class Translation {
         i += taken - 1;
       } else if (TAKES_VALUE.matcher(flag).matches() && !next.isEmpty()) {
         into.addAll(List.of(flag, flags.get(++i)));
-      } else if (nvcc && !OF_GCC.matcher(flag).matches()) {
+      } else if (nvcc && !parameter.equals("hostArgs") && !OF_GCC.matcher(flag).matches()) {
         boolean withValue = !next.isEmpty() && (flag.matches("-X\\w+") || !next.startsWith("-"));
         toNvcc(parameter, withValue ? List.of(flag, flags.get(++i)) : List.of(flag));
       } else {

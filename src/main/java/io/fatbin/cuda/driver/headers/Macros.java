@@ -57,6 +57,9 @@ final class Macros {
         }
       }
     }
+    if (frontEnd.contains("hip")) {
+      given.putAll(Map.of("__HIPCC__", true, "__HIP__", true));
+    }
     return given;
   }
 

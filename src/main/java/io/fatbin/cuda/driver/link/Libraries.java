@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Resolves the libraries of a link: the module's own, then libraryDirectories, then the toolkit.
@@ -83,11 +84,19 @@ final class Libraries {
         // What else a dependency's shared library needs is inside it, or where it runs.
         if (!library.imported()
             || !library.shared()
-            || plan.toolchain().toolkit().library("lib" + needed + ".so").isPresent()) {
+            || isOfToolkit(plan.toolchain().toolkit(), needed)) {
           collect(plan, needed, names);
         }
       }
     }
+  }
+
+  private static boolean isOfToolkit(Toolkit toolkit, String name) {
+    return Stream.concat(toolkit.libraryFolders().stream(), toolkit.stubFolders().stream())
+        .anyMatch(
+            folder ->
+                !Folders.newestFirst(folder, Pattern.quote("lib" + name + ".so") + "[.\\d]*")
+                    .isEmpty());
   }
 
   /** The libraries as the linker takes them: as a group, so that any may need any other. */
@@ -218,6 +227,10 @@ final class Libraries {
     }
     // Given the path of such a library, the linker would record that path.
     namedFolders.add(folder);
+    // In a jar it is found by its file name, beside the library that needs it.
+    if (plan.shared()) {
+      runPath.add("$ORIGIN");
+    }
     return "-l:" + library.getFileName();
   }
 

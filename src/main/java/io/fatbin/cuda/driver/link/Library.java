@@ -1,9 +1,11 @@
 package io.fatbin.cuda.driver.link;
 
 import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.CudaRuntime;
 import io.fatbin.cuda.model.Dependency;
 import io.fatbin.cuda.model.Request;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,13 +28,14 @@ public record Library(Path file, List<String> requirements, List<Path> folders, 
             libraries.containsKey(binary.name())
                 ? dependency.id() + " " + binary.name()
                 : binary.name();
+        List<String> requirements =
+            new ArrayList<>(binary.libraries().stream().map(Request.Linking::libraryName).toList());
+        if (!binary.isStatic() && binary.runtime() == CudaRuntime.SHARED) {
+          requirements.add("cudart");
+        }
         libraries.put(
             name,
-            new Library(
-                dependency.folder().resolve(binary.path()),
-                binary.libraries().stream().map(Request.Linking::libraryName).toList(),
-                List.of(),
-                true));
+            new Library(dependency.folder().resolve(binary.path()), requirements, List.of(), true));
       }
     }
     return libraries;

@@ -119,9 +119,13 @@ public final class LinkerWrapper {
     return new Libraries(plan, linkerFolders().stream().map(Folders::real).toList(), exists);
   }
 
-  /** The folders that clang and linkerArgs give the linker. */
   private List<Path> linkerFolders() {
-    List<String> linker = dryRun(toolchain, userFlags);
+    return folders(toolchain, plan.request());
+  }
+
+  /** The folders that the compiler and linkerArgs give the linker. */
+  public static List<Path> folders(Toolchain toolchain, Request request) {
+    List<String> linker = dryRun(toolchain, request.linking().flags());
     List<Path> folders = new ArrayList<>();
     for (int i = 0; i < linker.size(); i++) {
       if (linker.get(i).startsWith("-L")) {

@@ -54,8 +54,12 @@ abstract class NvidiaLink extends DeviceLink {
     Request.Compilation options = plan.request().compilation();
     List<String> flags = new ArrayList<>(List.of("-O" + options.optimization()));
     // The back end's options would also reach the code of libraries that did not ask for them.
-    if (options.fastMath() && plan.objects().containsAll(code.files())) {
-      flags.addAll(IrTools.FAST_BACK_END);
+    if (plan.objects().containsAll(code.files())) {
+      flags.addAll(options.fastMath() ? IrTools.FAST_BACK_END : List.of());
+      List<String> device = options.flags().device();
+      for (int i = 0; i + 1 < device.size(); i++) {
+        flags.addAll(device.get(i).equals("-mllvm") ? device.subList(i, i + 2) : List.of());
+      }
     }
     Label label = new Label("optimize", plan.subject(), arch.toString());
     Path raw = file(arch + ".lto.s");

@@ -72,7 +72,10 @@ final class GccPasses {
             frontEnd,
             SearchPath.of(search, toolchain.toolkit().includeFolders()),
             user,
-            Path.of(frontEnd.get(0)),
+            List.of(
+                Path.of(frontEnd.get(0)),
+                toolchain.binutil("as").executable(),
+                toolchain.toolkit().libdevice()),
             false);
   }
 

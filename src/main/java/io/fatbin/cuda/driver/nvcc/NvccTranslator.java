@@ -156,6 +156,9 @@ public final class NvccTranslator implements Translator.Offloading {
             images,
             forLto,
             plan.request().pipeline().rdc(),
+            steps.deviceCompiler(newest).stream()
+                .filter(flag -> flag.matches("-(ftz|prec_div|prec_sqrt|fmad)=."))
+                .toList(),
             plan.paths().device(source, ".fatbin"),
             includedFatbin(source)));
   }

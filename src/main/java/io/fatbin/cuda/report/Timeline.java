@@ -65,7 +65,7 @@ final class Timeline {
         + " in "
         + (long) total
         + " ms. Each row is a worker. The critical path is orange: each of its jobs had to wait for"
-        + " the one before.</p><div id=\"timeline\" style=\"height:"
+        + " the one before, and in a gap for a free worker.</p><div id=\"timeline\" style=\"height:"
         + lanes * LANE_PIXELS
         + "px\">\n"
         + bars

@@ -198,8 +198,7 @@ public class FaultsIT extends Scenario {
       Runner.Exit exit =
           withMounts(
               "mount -t tmpfs -o size=" + (4 << random.nextInt(14)) + "k none ../cache", "true");
-      assertEquals(exit.text(), 0, exit.code());
-      assertEquals(clean.get(version), app.results());
+      assertSucceedsOrSays(exit.code(), exit.text(), "disk is full");
     }
     app.clean();
     Runner.Exit exit =

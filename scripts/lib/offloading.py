@@ -40,7 +40,10 @@ class Kind(NamedTuple):
 
 KINDS = {
     "hip": Kind(hip, "gfx900,gfx90a", "", "", "-lamdhip64"),
-    "openmp": Kind(openmp, "sm_80,sm_90", "<openmp>true</openmp>", "-fopenmp -foffload-lto", "-fopenmp -foffload-lto"),
+    "openmp": Kind(openmp, "sm_80,sm_90", "<openmp>true</openmp>",
+                   "-fopenmp --libomptarget-nvptx-bc-path={libraries}", "-fopenmp"),
+    "openmp-lto": Kind(openmp, "sm_80,sm_90", "<openmp>true</openmp><lto>true</lto>",
+                       "-fopenmp -foffload-lto", "-fopenmp -foffload-lto"),
     "lto": Kind(lambda: kernels(8), "sm_80,sm_90", "<lto>true</lto>", "-fgpu-rdc --offload-new-driver -foffload-lto",
                 "--offload-link -fgpu-rdc -foffload-lto -L{toolkit}/lib64 -lcudart_static"),
     "aarch64": Kind(lambda: kernels(8), "sm_80,sm_90", "<targetTriple>aarch64-linux-gnu</targetTriple>",
@@ -57,11 +60,12 @@ class PlainClang(Builder):
         where = (f"--rocm-path={toolkit} --rocm-device-lib-path={os.environ['HIP_DEVICE_LIB_PATH']}"
                  if options.sources == "hip" else f"--cuda-path={toolkit} {stand_ins(folder, toolkit)}")
         archs = " ".join(f"--offload-arch={arch}" for arch in options.archs.split(","))
+        flags = kind.compile.format(libraries=Path(clang).resolve().parent.parent / "lib")
         objects = [f"target/{file}.o" for file in options.files]
         link = (f"{clang} -O3 {where} {archs} $in {kind.link.format(toolkit=toolkit)} -o $out"
                 if kind.link else "ar rcs $out $in")
         (folder / "build.ninja").write_text(
-            f"rule compile\n  command = {clang} -O3 -fPIC -std=c++17 {where} {archs} {kind.compile} -c $in -o $out\n"
+            f"rule compile\n  command = {clang} -O3 -fPIC -std=c++17 {where} {archs} {flags} -c $in -o $out\n"
             f"rule link\n  command = {link}\n"
             + "".join(f"build {made}: compile src/{file}\n" for made, file in zip(objects, options.files))
             + f"build target/app: link {' '.join(objects)}\n")

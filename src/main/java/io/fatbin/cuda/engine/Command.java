@@ -79,7 +79,7 @@ public record Command(
     return new Command(label, calls, inputs, outputs, texts, scratch, next, shortcut);
   }
 
-  public Command withShortcut(Shortcut next) {
+  public Command withShortcut(@Nullable Shortcut next) {
     return new Command(label, calls, inputs, outputs, texts, scratch, discovery, next);
   }
 

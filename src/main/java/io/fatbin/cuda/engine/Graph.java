@@ -61,7 +61,7 @@ public final class Graph {
     }
   }
 
-  @Nullable Job producer(Path file) {
+  public @Nullable Job producer(Path file) {
     return producers.get(file);
   }
 

@@ -30,6 +30,7 @@ final class Memo {
   private final BuildState state;
   private final FileFacts files;
   private final Map<String, Optional<String>> differences = new HashMap<>();
+  private final Map<String, Optional<Snapshot>> unrivalled = new HashMap<>();
 
   Memo(Workspace workspace, BuildState state, FileFacts files) {
     this.workspace = workspace;
@@ -115,6 +116,29 @@ final class Memo {
       }
     }
     return Optional.empty();
+  }
+
+  /** Proof that a shortcut's aid has no rival; empty if it has one. */
+  Optional<Snapshot> unrivalled(Shortcut.Take take) {
+    Digest key = new Digest().add(workspace.version()).add(take.rivals().name());
+    take.aid().sources().forEach(source -> key.add(source.id()));
+    return unrivalled.computeIfAbsent(key.finish(), name -> findUnrivalled(name, take.rivals()));
+  }
+
+  private Optional<Snapshot> findUnrivalled(String key, Shortcut.Rivals rivals) {
+    for (Outcome outcome : cache.outcomes(key)) {
+      if (discoveredDifference(outcome).isEmpty()) {
+        return Optional.ofNullable(state.snapshot(discovered(outcome).get(0)));
+      }
+    }
+    Optional<Snapshot> proof = Snapshot.ofNoFile(rivals.paths().get(), files);
+    proof.ifPresent(
+        found ->
+            cache.put(
+                key,
+                new Outcome("", List.of("", found.id()), List.of(), "", 0, ""),
+                List.of(found)));
+    return proof;
   }
 
   /** Records a run whose outputs are in place. Called from the workers. */

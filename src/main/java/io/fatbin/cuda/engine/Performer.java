@@ -48,18 +48,17 @@ final class Performer {
   }
 
   /** Runs a command by its shortcut, and plainly if that goes wrong. */
-  Done perform(Memo.Attempt attempt, Shortcut.Take take) throws IOException {
+  Done perform(Memo.Attempt attempt, Shortcut.Take take, Snapshot unrivalled) throws IOException {
     Done done =
         perform(
             attempt, ((Command) attempt.task()).plus(take.arguments()), take.aid(), take.accepts());
-    return done.exitCode() != 0
-        ? perform(attempt, attempt.task(), null)
-        : new Done(
-            0,
-            take.plainLog().apply(done.log()),
-            done.discovered(),
-            done.repeatable(),
-            done.millis());
+    if (done.exitCode() != 0) {
+      return perform(attempt, attempt.task(), null);
+    }
+    List<Snapshot> discovered = new ArrayList<>(done.discovered());
+    discovered.add(unrivalled);
+    return new Done(
+        0, take.plainLog().apply(done.log()), discovered, done.repeatable(), done.millis());
   }
 
   /**

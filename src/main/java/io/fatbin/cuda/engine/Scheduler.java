@@ -225,13 +225,15 @@ final class Scheduler {
   private void start(Pending pending, Memo.Attempt attempt, Shortcut.Move move) {
     Node node = pending.node();
     Label label = node.job.label();
+    Optional<Snapshot> unrivalled =
+        move instanceof Shortcut.Take take ? memo.unrivalled(take) : Optional.empty();
     workers.start(
         label,
         pending.cause(),
         () -> {
           Performer.Done done =
-              move instanceof Shortcut.Take take
-                  ? performer.perform(attempt, take)
+              unrivalled.isPresent()
+                  ? performer.perform(attempt, (Shortcut.Take) move, unrivalled.get())
                   : performer.perform(attempt, attempt.task(), null);
           Outcome outcome = done.exitCode() == 0 ? memo.record(attempt, done) : null;
           return () -> {

@@ -1,9 +1,12 @@
 package io.fatbin.cuda.engine;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -45,12 +48,24 @@ public interface Shortcut {
   /**
    * Runs the command with more arguments.
    *
+   * @param rivals where a file would make the plain command read other things than the aid holds
    * @param accepts whether the first output is sure to be as good as the plain command's
    * @param plainLog turns what it prints into what the plain command would have
    */
   record Take(
-      List<String> arguments, Aid aid, Predicate<byte[]> accepts, UnaryOperator<String> plainLog)
+      List<String> arguments,
+      Aid aid,
+      Rivals rivals,
+      Predicate<byte[]> accepts,
+      UnaryOperator<String> plainLog)
       implements Move {}
+
+  /**
+   * Paths at which no file may be. They are costly to list, so the cache keeps them.
+   *
+   * @param name equal only where an aid has the same paths
+   */
+  record Rivals(String name, Supplier<Collection<Path>> paths) {}
 
   /** Runs the command as it is. */
   record Plain() implements Move {}

@@ -64,6 +64,15 @@ final class Snapshot {
     return Optional.of(of(paths, states));
   }
 
+  /** Proof that no file is at any of the paths; empty if one is. */
+  static Optional<Snapshot> ofNoFile(Collection<Path> sought, FileFacts files) {
+    List<Path> paths = List.copyOf(outermostMissing(sought, files));
+    List<Stamp> stamps = paths.stream().map(files::presence).toList();
+    return stamps.stream().anyMatch(Stamp::isFile)
+        ? Optional.empty()
+        : Optional.of(of(paths, stamps.stream().map(Stamp::kind).toList()));
+  }
+
   /** One missing folder stands for all the paths below it, which keeps snapshots small. */
   private static Set<Path> outermostMissing(Collection<Path> sought, FileFacts files) {
     Set<Path> paths = new LinkedHashSet<>();

@@ -137,7 +137,11 @@ public class SchedulingTest {
             return answers.isEmpty()
                 ? new Ask(helper, null, true)
                 : new Take(
-                    List.of("--broken"), answers.get(0).orElseThrow(), output -> true, log -> log);
+                    List.of("--broken"),
+                    answers.get(0).orElseThrow(),
+                    new Rivals("", List::of),
+                    output -> true,
+                    log -> log);
           }
         };
     Summary summary =

@@ -77,10 +77,13 @@ public class HipIT extends Scenario {
   public void preamblesChangeNothingAndCuSourcesNeedNoInclude() throws IOException {
     hip(app, Pom.cuda("app", "outputType=static"));
     for (int i = 0; i < 3; i++) {
-      app.source(i + ".hip", MAIN.replace("FAR", "" + i))
+      app.source(i + ".hip", "#include <cassert>\n" + MAIN.replace("FAR", i + "; assert(*p)"))
           .source(i + ".cu", "__global__ void k(int *p) { p[threadIdx.x] = " + i + "; }");
     }
-    assertContains(app.build("verbose").log(), "-include-pch");
+    List<String> passes =
+        app.build("verbose").log().lines().filter(line -> line.contains("/1.hip -o ")).toList();
+    assertEquals(3, passes.size());
+    passes.forEach(pass -> assertContains(pass, "-include-pch"));
     Map<String, String> with = app.results();
     Sandbox copy = hip(new Sandbox(root.resolve("copy")), Pom.cuda("app", "outputType=static"));
     FileUtils.copyDirectoryStructure(

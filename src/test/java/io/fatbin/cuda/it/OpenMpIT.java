@@ -13,6 +13,7 @@ import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import org.junit.Test;
 
 /** OpenMP's target regions. */
@@ -32,15 +33,18 @@ public class OpenMpIT extends Scenario {
       }
       """;
 
+  private static final String WEIGHT =
+      """
+      #pragma omp declare target
+      extern "C" long weight(int i) { return 2 * i; }
+      #pragma omp end declare target
+      """;
+
   private Sandbox program(Sandbox module) throws IOException {
     return module
         .pom(Pom.cuda("app", "openmp=true"))
         .source("main.c", MAIN)
-        .source(
-            "weight.cpp",
-            "#pragma omp declare target\n"
-                + "extern \"C\" long weight(int i) { return 2 * i; }\n"
-                + "#pragma omp end declare target\n");
+        .source("weight.cpp", WEIGHT);
   }
 
   @Test
@@ -63,6 +67,45 @@ public class OpenMpIT extends Scenario {
         app.maven(true, "cuda:phases", settings).log(),
         "(device-openmp, sm_80)",
         "clang-linker-wrapper");
+  }
+
+  @Test
+  public void ltoInlinesAFunctionOfAnotherModule() throws IOException {
+    new Sandbox(root.resolve("lib"))
+        .pom(Pom.cuda("lib", "openmp=true", "outputType=static"))
+        .source("weight.cpp", WEIGHT);
+    app.pom(Pom.cuda("app", "openmp=true").uses("lib")).source("main.c", MAIN);
+    new Sandbox(root).cache(root.resolve("cache")).pom(Pom.reactor("lib", "app")).build("lto");
+
+    assertEquals("9900", app.run("app"));
+    String ptx = app.read("work/app/link-executable/openmp/sm_80.lto.ptx");
+    assertContains(ptx, "_main_l8_kernel_environment", "__omp_rtl_device_environment");
+    assertFalse(ptx, ptx.matches("(?s).*call[^;]*weight.*"));
+  }
+
+  @Test
+  public void preamblesChangeNothing() throws IOException {
+    String region =
+        "void f%d(%s *p) {\n#pragma omp target map(p[:2])\n p[0] = std::sin(p[0] * p[1]);\n}\n";
+    for (int i = 0; i < 3; i++) {
+      app.source(
+          "real" + i + ".cpp",
+          "#include <cmath>\n#include <iostream>\n#include <omp.h>\n"
+              + region.formatted(i, "float"));
+      // This product is a call to a function that clang's wrapper of the header defines.
+      app.source(
+          "complex" + i + ".cpp",
+          "#include <complex>\n" + region.formatted(i, "std::complex<double>"));
+    }
+    app.pom(Pom.cuda("app", "openmp=true", "outputType=static"));
+
+    List<String> passes =
+        app.build("verbose").log().lines().filter(line -> line.contains("/real1.cpp -o ")).toList();
+    assertEquals(2, passes.size());
+    passes.forEach(pass -> assertContains(pass, "-include-pch"));
+    Map<String, String> with = app.results();
+    app.clean().build("preambles=false", "cache=false");
+    assertEquals(app.results(), with);
   }
 
   @Test

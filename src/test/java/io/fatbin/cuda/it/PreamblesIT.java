@@ -4,6 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 
+import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
@@ -75,10 +76,27 @@ public class PreamblesIT extends Scenario {
     }
     assertLacks(buildBothWays("debug=full"), "-pch");
     Sandbox other =
-        new Sandbox(root.resolve("other")).pom("other", "").source("k.cu", Sandbox.PROGRAM);
+        new Sandbox(root.resolve("other"))
+            .pom(Pom.cuda("other", "includeDirectories=further"))
+            .write("further/unused.h", "")
+            .source("k.cu", Sandbox.PROGRAM);
     String log = other.build("verbose").log();
     assertShortened(log, "k.cu");
     assertLacks(log, "-emit-pch");
+  }
+
+  @Test
+  public void modulesHeaderThatHidesAPrecompiledOneIsRead() throws IOException {
+    thrice("k.cpp", SHARED + "#ifdef HIDDEN\nint hidden_@;\n#endif\n");
+    assertShortened(buildBothWays(), "0k.cpp");
+    app.build("outputType=static");
+    // Only the C++ library's headers include this one.
+    app.write("src/main/include/alloca.h", "#define HIDDEN\n#include_next <alloca.h>\n");
+    app.build("outputType=static");
+    assertContains(app.tool("nm", app.output("lib/libapp.a")), "hidden_k0", "hidden_k2");
+    Map<String, String> edited = app.results();
+    buildBothWays();
+    assertEquals(app.results(), edited);
   }
 
   @Test

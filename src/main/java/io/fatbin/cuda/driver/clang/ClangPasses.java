@@ -3,11 +3,12 @@ package io.fatbin.cuda.driver.clang;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.headers.Pass;
-import io.fatbin.cuda.driver.headers.Preambles;
+import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.driver.headers.SearchPath;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Shortcut;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Language;
@@ -17,6 +18,7 @@ import io.fatbin.cuda.toolchain.ClangCompiler;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +33,7 @@ final class ClangPasses {
   private final Language language;
   private final Dialect dialect;
   private final Map<String, Pass> passes = new TreeMap<>();
+  private final Map<String, Pass> commonPasses = new TreeMap<>();
 
   /**
    * What a kind of offloading adds.
@@ -115,11 +118,16 @@ final class ClangPasses {
         new Label(
             "compile", source.name(), dialect.offload() == Offload.NONE ? "" : pass.variant());
     Command command = pass.command(label, arguments, source.path(), inputs, output);
-    Optional<Preambles> preambles =
-        plan.context().preambles(language, pass(null), compiler.clang());
-    return preambles.isPresent() && pass.preambles()
-        ? command.withShortcut(preambles.get().shortcut(pass, source.path()))
-        : command;
+    return shortcut(source, arch).map(command::withShortcut).orElse(command);
+  }
+
+  /** The way through preambles for one pass of a source. */
+  Optional<Shortcut> shortcut(Source source, @Nullable GpuArch arch) {
+    Pass pass = pass(arch);
+    return plan.context()
+        .preambles(language, pass(null), compiler.clang())
+        .filter(preambles -> pass.preambles() != Route.NONE)
+        .map(preambles -> preambles.shortcut(pass, common(pass), source.path()));
   }
 
   Pass pass(@Nullable GpuArch arch) {
@@ -134,14 +142,38 @@ final class ClangPasses {
     List<String> flags = flags(arch, user);
     List<String> probe = new ArrayList<>(flags);
     probe.addAll(List.of("-S", "/dev/null", "-o", "-"));
-    List<String> frontEnd = toolchain.dryRun(probe, Pass.PARAMETERS).command();
+    return describe(variant, flags, toolchain.dryRun(probe, Pass.PARAMETERS).command(), user);
+  }
+
+  /** A pass without the header folders that differ between modules: those with relative paths. */
+  private Pass common(Pass pass) {
+    return commonPasses.computeIfAbsent(
+        pass.variant(),
+        variant -> {
+          List<String> flags = new ArrayList<>(pass.flags());
+          List<String> frontEnd = new ArrayList<>(pass.frontEnd());
+          for (Path folder : plan.context().includeDirectories(plan.request())) {
+            int at = Collections.indexOfSubList(frontEnd, List.of("-I", folder.toString()));
+            if (!folder.isAbsolute() && at >= 0) {
+              flags.remove("-I" + folder);
+              frontEnd.subList(at, at + 2).clear();
+            }
+          }
+          return describe(variant, flags, frontEnd, pass.discovery().userFlags());
+        });
+  }
+
+  private Pass describe(
+      String variant, List<String> flags, List<String> frontEnd, List<String> user) {
+    Toolchain toolchain = plan.toolchain();
     List<Path> toolkit = new ArrayList<>(toolchain.toolkit().includeFolders());
     toolkit.add(compiler.bridge().folder());
-    // An OpenMP device pass begins with one for the host, which cannot read the device's preamble.
-    boolean preambles =
-        dialect.offload() != Offload.OPENMP
-            && !toolchain.platform().isApple()
-            && Pass.allowsPreambles(frontEnd, user);
+    Route route =
+        toolchain.platform().isApple() || !Pass.allowsPreambles(frontEnd, user)
+            ? Route.NONE
+            : dialect.offload() != Offload.OPENMP
+                ? Route.DIRECT
+                : variant.equals(Pass.HOST) ? Route.HOST_SIDE : Route.DEVICE_SIDE;
     return plan.context()
         .pass(
             variant,
@@ -151,7 +183,7 @@ final class ClangPasses {
             SearchPath.of(frontEnd, toolkit),
             user,
             List.of(toolchain.toolkit().libdevice()),
-            preambles);
+            route);
   }
 
   private List<String> flags(@Nullable GpuArch arch, List<String> user) {

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.driver.clang;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.Cuid;
 import io.fatbin.cuda.driver.compile.Shape;
@@ -13,14 +15,19 @@ import io.fatbin.cuda.driver.headers.Pass;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Shortcut;
+import io.fatbin.cuda.engine.ShortcutPair;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.toolchain.ClangCompiler;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,28 +40,18 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
         plan,
         compiler,
         language,
-        new Shape(Offload.OPENMP, plan.request().pipeline().complete(), true, false),
+        new Shape(Offload.OPENMP, plan.request().pipeline().complete(), true, isBitcode(plan)),
         new ClangPasses.Dialect(
             Offload.OPENMP,
             language.clangName(),
-            arch -> flags(plan, arch),
+            arch -> flags(plan, compiler, arch),
             compiler.bridge().locationFlags()));
     tools = new CudaTools(plan.toolchain(), plan.options());
   }
 
   @Override
   public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
-    Path ir =
-        stable(
-            graph,
-            source,
-            passes.compile(
-                source,
-                null,
-                List.of("-S", "-emit-llvm"),
-                List.of(),
-                plan.paths().host(source, ".raw.ll")),
-            plan.paths().host(source, ".ll"));
+    Path ir = hostIr(graph, source);
     Path output = plan.paths().host(source, assemble ? ".o" : ".s");
     // The IR is optimized. The user's flags are repeated for those that concern the back end.
     List<String> arguments = new ArrayList<>(plan.toolchain().host().flags());
@@ -80,23 +77,10 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
 
   @Override
   public Path device(Graph graph, Source source, GpuArch arch) {
-    // With -S, clang would leave out libdevice and the device runtime.
-    Path runtime = compiler.clang().openMpDeviceRuntime(arch).orElseThrow();
-    Path bitcode = plan.paths().device(source, arch, "raw.bc");
-    Path text = plan.paths().device(source, arch, "raw.ll");
-    Command compile =
-        passes
-            .compile(
-                source,
-                arch,
-                List.of("-c", "-emit-llvm", "--libomptarget-nvptx-bc-path=" + runtime),
-                List.of(runtime),
-                bitcode)
-            .then(
-                compiler.clang().tool(),
-                IrTools.converting(Offload.OPENMP, bitcode, text),
-                List.of(text));
-    Path ir = stable(graph, source, compile, plan.paths().device(source, arch, "ll"));
+    Path ir = deviceText(graph, source, arch);
+    if (shape().bitcode()) {
+      return ir;
+    }
     Label label = new Label("lower", source.name(), arch.toString());
     Path raw =
         graph.output(
@@ -106,6 +90,7 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
                 arch,
                 List.of("-O" + plan.options().optimization(), "-Xclang", "-disable-llvm-passes"),
                 List.of(ir),
+                List.of(),
                 plan.paths().device(source, arch, "s")));
     return plan.mend(
         graph, label, "", raw, plan.paths().device(source, arch, "ptx"), PtxRepairs::mend);
@@ -113,15 +98,73 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
 
   @Override
   public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
-    return graph.output(
-        tools.assemble(
-            source.name(), arch, true, text.get(), plan.paths().device(source, arch, "cubin")));
+    return shape().bitcode()
+        ? bitcode(graph, source, arch, text.get())
+        : graph.output(
+            tools.assemble(
+                source.name(), arch, true, text.get(), plan.paths().device(source, arch, "cubin")));
   }
 
   @Override
   public Path bundle(Graph graph, Source source, List<Image> images) {
     return graph.output(
         tools.bundle(source.name(), images, plan.paths().device(source, ".fatbin")));
+  }
+
+  private Path hostIr(Graph graph, Source source) {
+    Path ir = plan.paths().host(source, ".ll");
+    return graph.producer(ir) != null
+        ? ir
+        : stable(
+            graph,
+            source,
+            passes.compile(
+                source,
+                null,
+                List.of("-S", "-emit-llvm"),
+                List.of(),
+                plan.paths().host(source, ".raw.ll")),
+            ir);
+  }
+
+  private Path deviceText(Graph graph, Source source, GpuArch arch) {
+    Path host = hostIr(graph, source);
+    Command compile =
+        passes.compile(
+            source,
+            arch,
+            // With -S, clang would leave out libdevice and the device runtime.
+            List.of("-c", "-emit-llvm", "-Xarch_device", "-Wp,-emit-llvm"),
+            List.of(host, compiler.clang().openMpDeviceRuntime(arch).orElseThrow()),
+            plan.paths().device(source, arch, "raw.ll"));
+    return stable(
+        graph,
+        source,
+        compile.withShortcut(shortcut(source, arch, host)),
+        plan.paths().device(source, arch, "ll"));
+  }
+
+  /**
+   * A device pass begins with one for the host, with the device's flags. If a preamble made the two
+   * name a function differently, clang would drop that function's regions without a word.
+   */
+  private @Nullable Shortcut shortcut(Source source, GpuArch arch, Path hostIr) {
+    Optional<Shortcut> host = passes.shortcut(source, null);
+    Optional<Shortcut> device = passes.shortcut(source, arch);
+    if (host.isEmpty() || device.isEmpty() || !plan.userFlags(null).equals(plan.userFlags(arch))) {
+      return null;
+    }
+    return new ShortcutPair(
+        host.get(), device.get(), output -> hasAllRegions(new String(output, ISO_8859_1), hostIr));
+  }
+
+  private boolean hasAllRegions(String deviceIr, Path hostIr) {
+    try {
+      return IrText.kernels(deviceIr)
+          == IrText.regions(Files.readString(plan.directory().resolve(hostIr), ISO_8859_1));
+    } catch (IOException gone) {
+      return false;
+    }
   }
 
   private Path stable(Graph graph, Source source, Command compile, Path mended) {
@@ -136,13 +179,24 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
         ir -> IrText.withStableRegions(ir, id));
   }
 
-  private static List<String> flags(CompilePlan plan, @Nullable GpuArch arch) {
+  private static boolean isBitcode(CompilePlan plan) {
+    return plan.request().pipeline().lto() && plan.request().pipeline().complete();
+  }
+
+  private static List<String> flags(
+      CompilePlan plan, ClangCompiler compiler, @Nullable GpuArch arch) {
+    GpuArch named = arch == null ? plan.toolchain().targets().get(0).arch() : arch;
     return List.of(
         "-fopenmp",
         "--start-no-unused-arguments",
         "-fuse-cuid=none",
         arch == null ? "--offload-host-only" : "--offload-device-only",
-        "--offload-arch=" + (arch == null ? plan.toolchain().targets().get(0).arch() : arch),
+        "--offload-arch=" + named,
+        // With LTO the device runtime joins at the link.
+        isBitcode(plan)
+            ? "-foffload-lto"
+            : "--libomptarget-nvptx-bc-path="
+                + compiler.clang().openMpDeviceRuntime(named).orElseThrow(),
         "--end-no-unused-arguments");
   }
 }

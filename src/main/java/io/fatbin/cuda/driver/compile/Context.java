@@ -3,6 +3,7 @@ package io.fatbin.cuda.driver.compile;
 import io.fatbin.cuda.driver.headers.HeaderDiscovery;
 import io.fatbin.cuda.driver.headers.Pass;
 import io.fatbin.cuda.driver.headers.Preambles;
+import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.driver.headers.SearchPath;
 import io.fatbin.cuda.driver.headers.SourceTexts;
 import io.fatbin.cuda.engine.Digest;
@@ -84,7 +85,7 @@ public final class Context {
       SearchPath search,
       List<String> userFlags,
       List<Path> parts,
-      boolean withPreambles) {
+      Route toPreambles) {
     String identity =
         new Digest()
             .add(
@@ -101,7 +102,7 @@ public final class Context {
         new HeaderDiscovery(
             search, texts, userFlags, tool.environment().containsKey("SOURCE_DATE_EPOCH")),
         frontEnd,
-        withPreambles);
+        toPreambles);
   }
 
   /** The preambles of the sources whose host pass is this one; C is too quick to need any. */

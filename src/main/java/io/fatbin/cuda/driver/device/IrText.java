@@ -18,7 +18,22 @@ public final class IrText {
       Pattern.compile(
           "(?<=__omp_offloading_)_?[0-9a-f]+_[0-9a-f]+(?=_)|(?<=_)[0-9a-f]+(?=_decl_tgt_ref_ptr)");
 
+  private static final Pattern REGION =
+      Pattern.compile("(?m)^@\\S*__omp_offloading_\\S+\\.region_id = ");
+  private static final Pattern KERNEL =
+      Pattern.compile("(?m)^define [^@\\n]*protected [^@\\n]*@__omp_offloading_");
+
   private IrText() {}
+
+  /** How many target regions the host's IR launches. */
+  public static long regions(String ir) {
+    return REGION.matcher(ir).results().count();
+  }
+
+  /** How many target regions a device's IR defines. */
+  public static long kernels(String ir) {
+    return KERNEL.matcher(ir).results().count();
+  }
 
   /**
    * The repair of {@link PtxRepairs} for file-local variables, before the IR is joined with more.

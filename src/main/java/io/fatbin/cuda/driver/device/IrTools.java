@@ -23,38 +23,43 @@ public final class IrTools {
     return new Command(
         new Label("assemble", label.subject(), label.variant()),
         clang.tool(),
-        converting(offload, text, bitcode),
+        List.of(
+            "-cc1",
+            "-triple",
+            offload.triple(),
+            "-emit-llvm-bc",
+            "-disable-llvm-passes",
+            "-x",
+            "ir",
+            text.toString(),
+            "-o",
+            bitcode.toString()),
         List.of(text),
         List.of(bitcode));
   }
 
-  /** Clang's arguments that write IR in the form that a file's name says: .ll or .bc. */
-  public static List<String> converting(Offload offload, Path from, Path to) {
-    return List.of(
-        "-cc1",
-        "-triple",
-        offload.triple(),
-        to.toString().endsWith(".ll") ? "-emit-llvm" : "-emit-llvm-bc",
-        "-disable-llvm-passes",
-        "-x",
-        "ir",
-        from.toString(),
-        "-o",
-        to.toString());
-  }
-
-  /** Joins modules, optimizes them as one, and compiles them to PTX. */
+  /**
+   * Joins modules, optimizes them as one, and compiles them to PTX.
+   *
+   * @param libraries modules of which only what the others need is taken
+   */
   public static Command toPtx(
       ClangCompiler compiler,
       Label label,
       GpuArch arch,
       List<String> flags,
       List<Path> modules,
+      List<Path> libraries,
       Path ptx) {
     List<String> joined = new ArrayList<>();
     for (Path module : modules.subList(1, modules.size())) {
       joined.addAll(List.of("-Xclang", "-mlink-bitcode-file", "-Xclang", module.toString()));
     }
+    for (Path library : libraries) {
+      joined.addAll(List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", library.toString()));
+    }
+    List<Path> inputs = new ArrayList<>(modules);
+    inputs.addAll(libraries);
     Path list = ptx.resolveSibling(ptx.getFileName() + ".rsp");
     List<String> arguments =
         new ArrayList<>(
@@ -67,7 +72,7 @@ public final class IrTools {
     arguments.addAll(flags);
     arguments.addAll(
         List.of("@" + list, "-S", "-x", "ir", modules.get(0).toString(), "-o", ptx.toString()));
-    return new Command(label, compiler.clang().tool(), arguments, modules, List.of(ptx))
+    return new Command(label, compiler.clang().tool(), arguments, inputs, List.of(ptx))
         .withText(list, ResponseFile.of(joined));
   }
 }

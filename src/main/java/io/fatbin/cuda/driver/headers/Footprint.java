@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.headers;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * What a preamble puts into a program that uses nothing of it: functions and variables that are
@@ -15,10 +16,15 @@ record Footprint(int definitions, int initializers) {
   /** Has clang print the IR of an empty source, with nothing optimized away. */
   static final List<String> FLAGS = List.of("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
 
+  /** What HIP's compiler and device libraries add to every source. It has no order to keep. */
+  private static final Pattern OF_HIP =
+      Pattern.compile(
+          "define weak |(define [^@]*)?@__(ockl_|oclc_|hip_cuid_|const\\.__assert_fail)");
+
   static Footprint of(List<String> ir) {
     int definitions = 0;
     int initializers = 0;
-    for (String line : ir) {
+    for (String line : ir.stream().filter(each -> !OF_HIP.matcher(each).lookingAt()).toList()) {
       if (line.startsWith("define ") && line.contains("@__cxx_global_")) {
         initializers++;
       } else if (line.startsWith("define ")

@@ -69,7 +69,14 @@ public final class HeaderDiscovery implements Discovery {
     return (report, covered) -> read(report, Set.copyOf(declared));
   }
 
-  List<String> userFlags() {
+  /** The further places in which this pass would seek the headers that another has read. */
+  Set<Path> placesBeyond(HeaderDiscovery other, Collection<Path> read) {
+    Set<Path> places = new TreeSet<>(group(read).sought());
+    places.removeAll(other.group(read).sought());
+    return places;
+  }
+
+  public List<String> userFlags() {
     return userFlags;
   }
 

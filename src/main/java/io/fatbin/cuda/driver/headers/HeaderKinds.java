@@ -7,10 +7,10 @@ import java.util.regex.Pattern;
  * What is known of the toolchain's headers by name: which may change places, and what they cost.
  */
 final class HeaderKinds {
-  /** The C, C++ and POSIX standards let these come in any order, and more than once. */
+  /** The C, C++, POSIX and OpenMP standards let these come in any order, and more than once. */
   private static final Pattern STANDARD =
       Pattern.compile(
-          "[a-z_]+|(assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|memory|pthread"
+          "[a-z_]+|(assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|memory|omp|pthread"
               + "|signal|std(arg|bool|def|int|io|lib)|strings?|time|unistd|sys/(stat|time|types))\\.h");
 
   /** Each of the toolkit's public headers includes what it needs. */

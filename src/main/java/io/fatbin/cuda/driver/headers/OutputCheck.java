@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Looks in an object or a PTX file for signs that a preamble may have made a difference. */
+/** Looks in an object, PTX or IR for signs that a preamble may have made a difference. */
 final class OutputCheck {
   private static final Pattern EXPRESSION =
       Pattern.compile("sr\\d|[IEJ_]X(aa|oo|nt)*\\d|D[Tt]([a-z]{2})?cl");
@@ -18,6 +18,8 @@ final class OutputCheck {
               + " )([\\w$]+)");
   private static final Pattern OF_DRIVER =
       Pattern.compile("vprintf|malloc|free|__assertfail|(__)?cuda\\w+");
+
+  private static final Pattern DECLARED = Pattern.compile("\ndeclare [^@\n]*@(_Z\\w+)");
 
   private OutputCheck() {}
 
@@ -61,10 +63,11 @@ final class OutputCheck {
 
   /**
    * A precompiled function that is fit for the device in some uses only loses the error that it
-   * would give in the others. What remains of that is a reference to the host's library.
+   * would give in the others. What remains of that is a reference to the host's library, or one of
+   * its types.
    */
-  private static boolean usesNoHostCode(String ptx) {
-    for (Matcher external = EXTERNAL.matcher(ptx); external.find(); ) {
+  private static boolean usesNoHostCode(String code) {
+    for (Matcher external = EXTERNAL.matcher(code); external.find(); ) {
       String name = external.group(1);
       if (name.startsWith("_Z")
           ? OF_TOOLCHAIN.matcher(name).lookingAt()
@@ -72,6 +75,11 @@ final class OutputCheck {
         return false;
       }
     }
-    return true;
+    return !code.contains("x86_fp80")
+        && !code.contains("fp128")
+        && DECLARED
+            .matcher(code)
+            .results()
+            .noneMatch(found -> OF_TOOLCHAIN.matcher(found.group(1)).lookingAt());
   }
 }

@@ -22,7 +22,7 @@ public record Pass(
     SearchPath search,
     HeaderDiscovery discovery,
     List<String> frontEnd,
-    boolean preambles) {
+    Route preambles) {
   public static final String HOST = "host";
 
   /** The parameters that reach a pass's flags as they are. */

@@ -26,18 +26,12 @@ final class PreambleCommands {
   }
 
   Command precompile(Pass pass, Preamble preamble, @Nullable Aid base) throws IOException {
-    List<String> more =
-        new ArrayList<>(
-            List.of(
-                "-S",
-                "-Xclang",
-                "-emit-pch",
-                "-Xclang",
-                "-fno-pch-timestamp",
-                "-Xclang",
-                "-fpch-instantiate-templates"));
+    List<String> more = new ArrayList<>(pass.preambles().frontEndOnly());
+    more.addAll(
+        pass.preambles()
+            .toFrontEnd("-emit-pch", "-fno-pch-timestamp", "-fpch-instantiate-templates"));
     if (base != null) {
-      more.addAll(using(base));
+      more.addAll(using(pass, base));
     }
     return helper(pass, "precompile", preamble, more, preamble.text());
   }
@@ -45,12 +39,12 @@ final class PreambleCommands {
   /** The command whose output {@link Footprint} reads. */
   Command inspect(Pass pass, Preamble preamble, Aid made) throws IOException {
     List<String> more = new ArrayList<>(Footprint.FLAGS);
-    more.addAll(using(made));
+    more.addAll(using(pass, made));
     return helper(pass, "inspect", preamble, more, "\n");
   }
 
-  static List<String> using(Aid aid) {
-    return List.of("-Xclang", "-include-pch", "-Xclang", aid.file().toString());
+  static List<String> using(Pass pass, Aid aid) {
+    return pass.preambles().toFrontEnd("-include-pch", aid.file().toString());
   }
 
   /** Warnings without the preamble's own place in their include stacks. */

@@ -45,8 +45,13 @@ public final class Preambles {
     this.commands = new PreambleCommands(project, cache);
   }
 
-  /** The shortcut for one pass of a source. */
-  public Shortcut shortcut(Pass pass, Path source) {
+  /**
+   * The shortcut for one pass of a source.
+   *
+   * @param common makes the preambles: the pass without the module's header folders, so that they
+   *     serve other modules too
+   */
+  public Shortcut shortcut(Pass pass, Pass common, Path source) {
     sources.add(source);
     return new Shortcut() {
       @Override
@@ -70,13 +75,13 @@ public final class Preambles {
 
       @Override
       public Move next(List<Optional<Aid>> answers) throws IOException {
-        return move(pass, source, answers.iterator());
+        return move(pass, common, source, answers.iterator());
       }
     };
   }
 
   /** Asks for each preamble of the source's chain in turn, and takes the last that is sound. */
-  private Shortcut.Move move(Pass pass, Path source, Iterator<Optional<Aid>> answers)
+  private Shortcut.Move move(Pass pass, Pass common, Path source, Iterator<Optional<Aid>> answers)
       throws IOException {
     List<Preamble> pinned = pinned(pass, source);
     boolean always = !pinned.isEmpty();
@@ -86,19 +91,20 @@ public final class Preambles {
     Footprint below = Footprint.NONE;
     for (Preamble preamble : always ? pinned : tree(pass).chain(source)) {
       if (!answers.hasNext()) {
-        Command helper = commands.precompile(pass, preamble, last);
+        Command helper = commands.precompile(common, preamble, last);
         return new Shortcut.Ask(helper, last, always || worthMaking(preamble, source, helper));
       }
       Aid aid = answers.next().orElse(null);
       if (aid == null
           || !soundness.holdsOnlyToolchain(aid, pass)
+          || Soundness.losesDefinitions(aid, preamble, pass)
           || !soundness.knowsNoneOf(aid, tree(pass).assumed(source, preamble))) {
         break;
       }
       // The standard headers define nothing but the object that sets up the streams.
       if (!preamble.isStandard() || below.definitions() > 0) {
         if (!answers.hasNext()) {
-          return new Shortcut.Ask(commands.inspect(pass, preamble, aid), aid, true);
+          return new Shortcut.Ask(commands.inspect(common, preamble, aid), aid, true);
         }
         Footprint footprint = soundness.footprint(answers.next()).orElse(null);
         if (footprint == null
@@ -111,13 +117,18 @@ public final class Preambles {
       last = aid;
       warnings.append(aid.log());
     }
-    return last == null ? new Shortcut.Plain() : take(last, pass, always, warnings.toString());
+    return last == null
+        ? new Shortcut.Plain()
+        : take(last, pass, common, always, warnings.toString());
   }
 
-  private Shortcut.Take take(Aid aid, Pass pass, boolean pinned, String warnings) {
+  private Shortcut.Take take(Aid aid, Pass pass, Pass common, boolean pinned, String warnings) {
     return new Shortcut.Take(
-        PreambleCommands.using(aid),
+        PreambleCommands.using(pass, aid),
         aid,
+        new Shortcut.Rivals(
+            pass.tool().identity(),
+            () -> pass.discovery().placesBeyond(common.discovery(), aid.read())),
         output -> OutputCheck.accepts(output, pass.isHost(), pinned),
         log -> commands.withoutPreamble(warnings + log));
   }

@@ -31,6 +31,17 @@ final class Soundness {
         aid, key -> aid.read().stream().allMatch(pass.search()::inToolchain));
   }
 
+  /**
+   * A preamble for OpenMP's device side loses what is defined and not inline. Of the standard
+   * headers, only clang's wrapper of {@code <complex>} has such functions.
+   */
+  static boolean losesDefinitions(Aid aid, Preamble preamble, Pass pass) {
+    return pass.preambles() == Route.DEVICE_SIDE
+        && (!preamble.isStandard()
+            || aid.read().stream()
+                .anyMatch(file -> file.endsWith("__clang_cuda_complex_builtins.h")));
+  }
+
   /** Whether none of the names occurs in the preamble's headers. */
   boolean knowsNoneOf(Aid aid, Set<String> names) {
     return names.isEmpty()

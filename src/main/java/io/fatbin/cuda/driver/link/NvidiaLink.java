@@ -8,6 +8,7 @@ import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.toolchain.Nvcc;
 import java.nio.file.Path;
@@ -64,7 +65,11 @@ abstract class NvidiaLink extends DeviceLink {
     Label label = new Label("optimize", plan.subject(), arch.toString());
     Path raw = file(arch + ".lto.s");
     Path ptx = file(arch + ".lto.ptx");
-    jobs.add(IrTools.toPtx(clang(), label, arch, flags, bitcode, raw));
+    List<Path> runtime =
+        code.offload() == Offload.OPENMP
+            ? List.of(clang().clang().openMpDeviceRuntime(arch).orElseThrow())
+            : List.of();
+    jobs.add(IrTools.toPtx(clang(), label, arch, flags, bitcode, runtime, raw));
     jobs.add(
         Step.rewriting(
             new Label("mend", plan.subject(), arch.toString()),

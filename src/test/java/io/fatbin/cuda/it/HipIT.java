@@ -14,10 +14,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.codehaus.plexus.util.FileUtils;
 import org.junit.Test;
 
 /** HIP, with Debian's runtime. */
@@ -80,16 +78,22 @@ public class HipIT extends Scenario {
       app.source(i + ".hip", "#include <cassert>\n" + MAIN.replace("FAR", i + "; assert(*p)"))
           .source(i + ".cu", "__global__ void k(int *p) { p[threadIdx.x] = " + i + "; }");
     }
+    app.source(
+        "virtual.hip",
+        """
+        #include <cassert>
+        #include <hip/hip_runtime.h>
+        struct Base { __device__ virtual int pure() = 0; __device__ virtual int gone() = delete; };
+        struct Own : Base { __device__ int pure() override { return 1; } };
+        __global__ void make(Base **p) { assert(p); *p = new (*p) Own; }
+        """);
+
     List<String> passes =
         app.build("verbose").log().lines().filter(line -> line.contains("/1.hip -o ")).toList();
     assertEquals(3, passes.size());
     passes.forEach(pass -> assertContains(pass, "-include-pch"));
-    Map<String, String> with = app.results();
-    Sandbox copy = hip(new Sandbox(root.resolve("copy")), Pom.cuda("app", "outputType=static"));
-    FileUtils.copyDirectoryStructure(
-        app.directory().resolve("src").toFile(), copy.directory().resolve("src").toFile());
-    copy.build("preambles=false", "cache=false");
-    assertEquals(copy.results(), with);
+    assertSameWithoutPreambles();
+    assertSameWithoutPreambles("rdc", "gpuArchs=gfx900");
   }
 
   @Test

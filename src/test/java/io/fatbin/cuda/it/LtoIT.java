@@ -15,6 +15,22 @@ import org.junit.Test;
 /** Link-time optimization of device code with clang. */
 public class LtoIT extends Scenario {
   @Test
+  public void preamblesChangeNoBitcodeWithInlineAssembly() throws IOException {
+    for (int i = 0; i < 3; i++) {
+      app.source(
+          i + ".cu",
+          "#include <cuda_fp16.h>\n__global__ void k"
+              + i
+              + "(__half *p) { *p = __hmul(*p, *p); }\n");
+    }
+
+    assertContains(
+        app.pom(Pom.cuda("app", "lto=true", "outputType=static")).build("verbose").log(),
+        "-include-pch");
+    assertSameWithoutPreambles();
+  }
+
+  @Test
   public void functionOfAnotherModuleIsInlined() throws IOException {
     String local =
         "static __device__ int hidden;\n"

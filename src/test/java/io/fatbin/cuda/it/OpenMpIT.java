@@ -13,7 +13,6 @@ import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Map;
 import org.junit.Test;
 
 /** OpenMP's target regions. */
@@ -97,15 +96,23 @@ public class OpenMpIT extends Scenario {
           "complex" + i + ".cpp",
           "#include <complex>\n" + region.formatted(i, "std::complex<double>"));
     }
-    app.pom(Pom.cuda("app", "openmp=true", "outputType=static"));
+    app.source("fence.h", "inline void fence() { asm volatile(\"\" ::: \"memory\"); }\n")
+        .source(
+            "asm.cpp",
+            "#include <iostream>\n"
+                + "#include \"fence.h\"\n"
+                + "void g() {\n"
+                + "#pragma omp target\n"
+                + " fence();\n"
+                + "}\n")
+        .pom(Pom.cuda("app", "openmp=true", "outputType=static"));
 
     List<String> passes =
         app.build("verbose").log().lines().filter(line -> line.contains("/real1.cpp -o ")).toList();
     assertEquals(2, passes.size());
     passes.forEach(pass -> assertContains(pass, "-include-pch"));
-    Map<String, String> with = app.results();
-    app.clean().build("preambles=false", "cache=false");
-    assertEquals(app.results(), with);
+    assertSameWithoutPreambles();
+    assertSameWithoutPreambles("lto");
   }
 
   @Test
@@ -114,6 +121,15 @@ public class OpenMpIT extends Scenario {
     Sandbox other = program(new Sandbox(root.resolve("other")));
     other.build("cache=false");
     assertEquals(app.results(), other.results());
+  }
+
+  @Test
+  public void deviceOnlyBuildNeedsNoFlagsForTheHost() throws IOException {
+    app.pom(Pom.cuda("app", "openmp=true", "mode=device-only", "deviceArgs=-DFACTOR=2"))
+        .source("weight.cpp", WEIGHT.replace("2 *", "FACTOR *"))
+        .build();
+
+    assertContains(app.read("work/app/device/weight.cpp.sm_80.ptx"), "weight");
   }
 
   @Test

@@ -1,7 +1,12 @@
 package io.fatbin.cuda.testkit;
 
+import static org.junit.Assert.assertEquals;
+
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.rules.TemporaryFolder;
@@ -20,5 +25,15 @@ public abstract class Scenario {
   public void createModule() throws IOException {
     root = temporary.getRoot().toPath().toRealPath();
     app = new Sandbox(root.resolve("app"));
+  }
+
+  /** Asserts that the module comes out alike with and without preambles. */
+  protected void assertSameWithoutPreambles(String... properties) throws IOException {
+    app.build(properties);
+    Map<String, String> with = app.results();
+    List<String> plain = new ArrayList<>(List.of("preambles=false", "cache=false"));
+    plain.addAll(List.of(properties));
+    app.clean().build(plain.toArray(String[]::new));
+    assertEquals(app.results(), with);
   }
 }

@@ -41,12 +41,16 @@ final class ClangPasses {
    * @param name the language, as {@code -x} takes it
    * @param flags for the host's pass, or with an arch for that device's
    * @param last flags that follow the user's
+   * @param host how the host's pass gets preambles
+   * @param device how a device's does
    */
   record Dialect(
       Offload offload,
       String name,
       Function<@Nullable GpuArch, List<String>> flags,
-      List<String> last) {}
+      List<String> last,
+      Route host,
+      Route device) {}
 
   ClangPasses(CompilePlan plan, ClangCompiler compiler, Language language, Dialect dialect) {
     this.plan = plan;
@@ -171,9 +175,7 @@ final class ClangPasses {
     Route route =
         toolchain.platform().isApple() || !Pass.allowsPreambles(frontEnd, user)
             ? Route.NONE
-            : dialect.offload() != Offload.OPENMP
-                ? Route.DIRECT
-                : variant.equals(Pass.HOST) ? Route.HOST_SIDE : Route.DEVICE_SIDE;
+            : variant.equals(Pass.HOST) ? dialect.host() : dialect.device();
     return plan.context()
         .pass(
             variant,

@@ -5,6 +5,7 @@ import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.compile.Translator;
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.IrTools;
+import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Label;
@@ -31,7 +32,13 @@ public class ClangTranslator implements Translator {
         compiler,
         language,
         Shape.NONE,
-        new ClangPasses.Dialect(Offload.NONE, language.clangName(), arch -> List.of(), List.of()));
+        new ClangPasses.Dialect(
+            Offload.NONE,
+            language.clangName(),
+            arch -> List.of(),
+            List.of(),
+            Route.DIRECT,
+            Route.NONE));
   }
 
   ClangTranslator(
@@ -81,7 +88,7 @@ public class ClangTranslator implements Translator {
         "",
         graph.output(compile),
         plan.paths().device(source, arch, "ll"),
-        IrText::withRenamedVariables);
+        ir -> IrText.withRenamedVariables(IrText.withoutOffsets(ir)));
   }
 
   final Path bitcode(Graph graph, Source source, GpuArch arch, Path ir) {

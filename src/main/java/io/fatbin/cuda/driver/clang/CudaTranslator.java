@@ -7,6 +7,7 @@ import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.Image;
 import io.fatbin.cuda.driver.device.IrTools;
 import io.fatbin.cuda.driver.device.PtxRepairs;
+import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.model.GpuArch;
@@ -52,7 +53,9 @@ public final class CudaTranslator extends ClangTranslator implements Translator.
             arch -> flags(plan, arch),
             Stream.concat(
                     compiler.bridge().flags().stream(), compiler.bridge().forcedHeader().stream())
-                .toList()));
+                .toList(),
+            Route.DIRECT,
+            Route.DIRECT));
     tools = new CudaTools(plan.toolchain(), plan.options());
   }
 

@@ -5,6 +5,7 @@ import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.compile.Translator;
 import io.fatbin.cuda.driver.device.HipTools;
 import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.model.Emit;
@@ -41,7 +42,9 @@ public final class HipTranslator extends ClangTranslator implements Translator.O
                     language == Language.CUDA
                         ? compiler.bridge().forcedHeader().stream()
                         : Stream.empty())
-                .toList()));
+                .toList(),
+            Route.DIRECT,
+            dropsUnusedCode(plan) ? Route.DIRECT : Route.NONE));
   }
 
   @Override
@@ -90,6 +93,16 @@ public final class HipTranslator extends ClangTranslator implements Translator.O
             plan.toolchain().host().triple(),
             images,
             plan.paths().device(source, ".fatbin")));
+  }
+
+  /**
+   * A preamble reorders the weak functions of HIP's headers, and may lose an error that then only
+   * lld finds. So it serves only the device passes that optimize and link.
+   */
+  private static boolean dropsUnusedCode(CompilePlan plan) {
+    return !plan.request().pipeline().rdc()
+        && plan.request().pipeline().emit() == Emit.BINARY
+        && !plan.options().optimization().equals("0");
   }
 
   private static List<String> flags(CompilePlan plan, @Nullable GpuArch arch) {

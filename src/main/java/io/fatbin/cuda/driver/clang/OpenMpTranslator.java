@@ -12,6 +12,7 @@ import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.IrTools;
 import io.fatbin.cuda.driver.device.PtxRepairs;
 import io.fatbin.cuda.driver.headers.Pass;
+import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Label;
@@ -45,7 +46,9 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
             Offload.OPENMP,
             language.clangName(),
             arch -> flags(plan, compiler, arch),
-            compiler.bridge().locationFlags()));
+            compiler.bridge().locationFlags(),
+            Route.HOST_SIDE,
+            Route.DEVICE_SIDE));
     tools = new CudaTools(plan.toolchain(), plan.options());
   }
 
@@ -128,20 +131,22 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
   }
 
   private Path deviceText(Graph graph, Source source, GpuArch arch) {
-    Path host = hostIr(graph, source);
+    List<Path> inputs =
+        new ArrayList<>(List.of(compiler.clang().openMpDeviceRuntime(arch).orElseThrow()));
+    Shortcut shortcut = shortcut(source, arch, plan.paths().host(source, ".ll"));
+    if (shortcut != null) {
+      inputs.add(hostIr(graph, source));
+    }
     Command compile =
         passes.compile(
             source,
             arch,
             // With -S, clang would leave out libdevice and the device runtime.
             List.of("-c", "-emit-llvm", "-Xarch_device", "-Wp,-emit-llvm"),
-            List.of(host, compiler.clang().openMpDeviceRuntime(arch).orElseThrow()),
+            inputs,
             plan.paths().device(source, arch, "raw.ll"));
     return stable(
-        graph,
-        source,
-        compile.withShortcut(shortcut(source, arch, host)),
-        plan.paths().device(source, arch, "ll"));
+        graph, source, compile.withShortcut(shortcut), plan.paths().device(source, arch, "ll"));
   }
 
   /**
@@ -176,7 +181,7 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
         id,
         graph.output(compile),
         mended,
-        ir -> IrText.withStableRegions(ir, id));
+        ir -> IrText.withStableRegions(IrText.withoutOffsets(ir), id));
   }
 
   private static boolean isBitcode(CompilePlan plan) {

@@ -23,7 +23,15 @@ public final class IrText {
   private static final Pattern KERNEL =
       Pattern.compile("(?m)^define [^@\\n]*protected [^@\\n]*@__omp_offloading_");
 
+  private static final Pattern OFFSET =
+      Pattern.compile("(?m), !srcloc !\\d+(?=(, ![\\w.]+ !\\d+)*$)");
+
   private IrText() {}
+
+  /** Inline assembly carries its offset among all sources read, which a preamble shifts. */
+  public static String withoutOffsets(String ir) {
+    return OFFSET.matcher(ir).replaceAll("");
+  }
 
   /** How many target regions the host's IR launches. */
   public static long regions(String ir) {

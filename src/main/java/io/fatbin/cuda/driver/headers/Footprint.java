@@ -16,7 +16,10 @@ record Footprint(int definitions, int initializers) {
   /** Has clang print the IR of an empty source, with nothing optimized away. */
   static final List<String> FLAGS = List.of("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
 
-  /** What HIP's compiler and device libraries add to every source. It has no order to keep. */
+  /**
+   * What HIP's compiler and device libraries add to every source. {@link OutputCheck} minds its
+   * order.
+   */
   private static final Pattern OF_HIP =
       Pattern.compile(
           "define weak |(define [^@]*)?@__(ockl_|oclc_|hip_cuid_|const\\.__assert_fail)");

@@ -31,7 +31,14 @@ final class OutputCheck {
    */
   static boolean accepts(byte[] output, boolean host, boolean pinned) {
     String text = new String(output, ISO_8859_1);
-    return namesAreStable(text, host && pinned) && (host || usesNoHostCode(text));
+    return namesAreStable(text, host && pinned)
+        && (host || (usesNoHostCode(text) && keepsOrder(text)));
+  }
+
+  /** A preamble puts these after HIP's other weak functions. Most code needs neither. */
+  private static boolean keepsOrder(String code) {
+    return !code.contains("amdgcn")
+        || !(code.contains("__cxa_pure_virtual") || code.contains("__cxa_deleted_virtual"));
   }
 
   /**

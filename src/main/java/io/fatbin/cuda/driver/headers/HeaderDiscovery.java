@@ -70,9 +70,17 @@ public final class HeaderDiscovery implements Discovery {
   }
 
   /** The further places in which this pass would seek the headers that another has read. */
-  Set<Path> placesBeyond(HeaderDiscovery other, Collection<Path> read) {
-    Set<Path> places = new TreeSet<>(group(read).sought());
-    places.removeAll(other.group(read).sought());
+  List<Path> placesBeyond(HeaderDiscovery other, Collection<Path> read) {
+    Set<Path> names = new TreeSet<>();
+    for (Path file : read) {
+      names.addAll(other.search.namesOf(file));
+      texts.of(file).mentions().forEach(mention -> names.add(Path.of(mention.name())));
+    }
+    names.removeIf(Path::isAbsolute);
+    List<Path> places = new ArrayList<>();
+    for (Path folder : search.foldersBeyond(other.search)) {
+      names.forEach(name -> places.add(folder.resolve(name)));
+    }
     return places;
   }
 

@@ -100,6 +100,11 @@ public final class SearchPath {
     return places;
   }
 
+  /** The folders that another search path lacks. */
+  List<Path> foldersBeyond(SearchPath other) {
+    return quoted.stream().filter(folder -> !other.quoted.contains(folder)).toList();
+  }
+
   /** The names by which a file can be found. */
   List<Path> namesOf(Path file) {
     return quoted.stream().map(folder -> nameIn(folder, file)).filter(Objects::nonNull).toList();

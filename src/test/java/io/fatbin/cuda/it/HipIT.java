@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.codehaus.plexus.util.FileUtils;
 import org.junit.Test;
 
 /** HIP, with Debian's runtime. */
@@ -88,11 +89,12 @@ public class HipIT extends Scenario {
         __global__ void make(Base **p) { assert(p); *p = new (*p) Own; }
         """);
 
-    List<String> passes =
-        app.build("verbose").log().lines().filter(line -> line.contains("/1.hip -o ")).toList();
-    assertEquals(3, passes.size());
-    passes.forEach(pass -> assertContains(pass, "-include-pch"));
-    assertSameWithoutPreambles();
+    assertShortened(app.build("verbose").log(), "1.hip", 3);
+    Sandbox copy = hip(new Sandbox(root.resolve("copy")), Pom.cuda("app", "outputType=static"));
+    FileUtils.copyDirectoryStructure(
+        app.directory().resolve("src").toFile(), copy.directory().resolve("src").toFile());
+    copy.build("preambles=false", "cache=false");
+    assertEquals(copy.results(), app.results());
     assertSameWithoutPreambles("rdc", "gpuArchs=gfx900");
   }
 

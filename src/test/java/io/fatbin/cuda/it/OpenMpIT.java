@@ -107,10 +107,7 @@ public class OpenMpIT extends Scenario {
                 + "}\n")
         .pom(Pom.cuda("app", "openmp=true", "outputType=static"));
 
-    List<String> passes =
-        app.build("verbose").log().lines().filter(line -> line.contains("/real1.cpp -o ")).toList();
-    assertEquals(2, passes.size());
-    passes.forEach(pass -> assertContains(pass, "-include-pch"));
+    assertShortened(app.build("verbose").log(), "real1.cpp", 2);
     assertSameWithoutPreambles();
     assertSameWithoutPreambles("lto");
   }

@@ -44,12 +44,7 @@ public class PreamblesIT extends Scenario {
 
   /** Asserts that each pass of a source ran once, with a preamble. */
   private static void assertShortened(String log, String source) {
-    List<String> passes =
-        log.lines()
-            .filter(line -> line.contains("/" + source + " -o ") && line.contains(" -MD "))
-            .toList();
-    assertEquals(log, source.endsWith(".cu") ? 2 : 1, passes.size());
-    passes.forEach(pass -> assertContains(pass, "-include-pch"));
+    assertShortened(log, source, source.endsWith(".cu") ? 2 : 1);
   }
 
   @Test
@@ -89,7 +84,7 @@ public class PreamblesIT extends Scenario {
   public void modulesHeaderThatHidesAPrecompiledOneIsRead() throws IOException {
     thrice("k.cpp", SHARED + "#ifdef HIDDEN\nint hidden_@;\n#endif\n");
     assertShortened(buildBothWays(), "0k.cpp");
-    app.build("outputType=static");
+    app.clean().build("outputType=static");
     // Only the C++ library's headers include this one.
     app.write("src/main/include/alloca.h", "#define HIDDEN\n#include_next <alloca.h>\n");
     app.build("outputType=static");

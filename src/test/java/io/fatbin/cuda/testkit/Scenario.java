@@ -27,6 +27,16 @@ public abstract class Scenario {
     app = new Sandbox(root.resolve("app"));
   }
 
+  /** Asserts that a verbose log has so many passes of a source, each with a preamble. */
+  protected static void assertShortened(String log, String source, int count) {
+    List<String> passes =
+        log.lines()
+            .filter(line -> line.contains("/" + source + " -o ") && line.contains(" -MD "))
+            .toList();
+    assertEquals(log, count, passes.size());
+    passes.forEach(pass -> Checks.assertContains(pass, "-include-pch"));
+  }
+
   /** Asserts that the module comes out alike with and without preambles. */
   protected void assertSameWithoutPreambles(String... properties) throws IOException {
     app.build(properties);

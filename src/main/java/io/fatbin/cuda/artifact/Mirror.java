@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -110,21 +111,32 @@ public final class Mirror {
     }
   }
 
+  /** Even a temporary file would change its folder's time, and have a jar packed again. */
   private boolean write(Entry entry) throws IOException {
-    return WholeFile.replaceIfDifferent(
-        folder.resolve(entry.name()),
-        temporary -> {
-          try (InputStream in = entry.content().open()) {
-            Files.copy(in, temporary);
-          }
-          temporary.toFile().setExecutable(entry.executable(), false);
-        });
+    Path file = folder.resolve(entry.name());
+    Path draft = ledger.resolveSibling("mirror.part");
+    try (InputStream in = entry.content().open()) {
+      Files.copy(in, draft, StandardCopyOption.REPLACE_EXISTING);
+      if (Files.isRegularFile(file) && Files.mismatch(draft, file) < 0) {
+        return false;
+      }
+      draft.toFile().setExecutable(entry.executable(), false);
+      draft.toFile().setLastModified(System.currentTimeMillis());
+      WholeFile.create(file, temporary -> Files.move(draft, temporary));
+      return true;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
   }
 
+  /**
+   * Maven 3.8's jar plugin sets the time of each file that it packs, in whole milliseconds. So the
+   * files are given such a time, and their change time is left out.
+   */
   private String proof(String origin, Set<String> names) {
     return new Digest()
         .add(origin)
-        .add(Stamp.describeExactly(names.stream().map(folder::resolve).toList()))
+        .add(Stamp.describe(names.stream().map(folder::resolve).toList()))
         .finish();
   }
 

@@ -1,7 +1,5 @@
 package io.fatbin.cuda.driver;
 
-import static java.util.Objects.requireNonNull;
-
 import io.fatbin.cuda.engine.Runner;
 import io.fatbin.cuda.engine.Tool;
 import io.fatbin.cuda.engine.WholeFile;
@@ -14,13 +12,13 @@ import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Resource;
 import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.Machine;
 import io.fatbin.cuda.toolchain.Nvcc;
 import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.Toolkit;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -122,9 +120,7 @@ public final class Checkup {
 
   /** Writes the trial's source, and returns the output to build from it. */
   public Output prepareTrial() throws IOException {
-    try (InputStream source = requireNonNull(Checkup.class.getResourceAsStream(SOURCE))) {
-      WholeFile.write(project.directory().resolve(SOURCE), source.readAllBytes());
-    }
+    WholeFile.update(project.directory().resolve(SOURCE), Resource.text(Checkup.class, SOURCE));
     return trial;
   }
 

@@ -8,6 +8,7 @@ import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.Optional;
 import java.util.regex.PatternSyntaxException;
 
 /** Lists the sources of an output. */
-final class SourceScanner {
+public final class SourceScanner {
   private SourceScanner() {}
 
   /** The sources in the order of their names, which is the link order. Never empty. */
@@ -30,30 +31,7 @@ final class SourceScanner {
               + folder
               + " does not exist.\nPut .cu files there, or set sourceDirectory.");
     }
-    TreeScanner scanner = new TreeScanner(folder);
-    if (!where.includes().isEmpty()) {
-      scanner.setIncludes(where.includes().toArray(String[]::new));
-    }
-    // Hidden files are editors' locks, macOS's "._" twins and version control.
-    List<String> excludes = new ArrayList<>(List.of("**/.*", "**/.*/**"));
-    excludes.addAll(where.excludes());
-    Path target = project.directory().resolve(project.buildDirectory()).normalize();
-    if (target.startsWith(folder)) {
-      excludes.add(folder.relativize(target) + "/**");
-    }
-    scanner.setExcludes(excludes.toArray(String[]::new));
-    List<String> names;
-    try {
-      names = scanner.names();
-    } catch (PatternSyntaxException e) {
-      throw new BuildException(
-          "includes or excludes has a regular expression that is not valid: "
-              + e.getPattern()
-              + ". "
-              + e.getDescription()
-              + ".",
-          e);
-    }
+    List<String> names = names(project, where);
 
     List<Source> sources = new ArrayList<>();
     for (String name : names) {
@@ -85,5 +63,36 @@ final class SourceScanner {
                   : ".\nPut some there, or set sourceDirectory."));
     }
     return sources;
+  }
+
+  /** Whether there is a CUDA or HIP source in a folder that exists. */
+  public static boolean findsGpuSource(Project project, Request.Sources where) {
+    return names(project, where).stream()
+        .anyMatch(name -> Language.of(name).filter(Language::isForGpus).isPresent());
+  }
+
+  private static List<String> names(Project project, Request.Sources where) {
+    Path folder = project.directory().resolve(where.directory()).normalize();
+    File target = project.directory().resolve(project.buildDirectory()).normalize().toFile();
+    // Hidden files are editors' locks, macOS's "._" twins and version control.
+    TreeScanner scanner =
+        new TreeScanner(folder, inner -> inner.getName().startsWith(".") || inner.equals(target));
+    if (!where.includes().isEmpty()) {
+      scanner.setIncludes(where.includes().toArray(String[]::new));
+    }
+    List<String> excludes = new ArrayList<>(List.of("**/.*"));
+    excludes.addAll(where.excludes());
+    scanner.setExcludes(excludes.toArray(String[]::new));
+    try {
+      return scanner.names();
+    } catch (PatternSyntaxException e) {
+      throw new BuildException(
+          "includes or excludes has a regular expression that is not valid: "
+              + e.getPattern()
+              + ". "
+              + e.getDescription()
+              + ".",
+          e);
+    }
   }
 }

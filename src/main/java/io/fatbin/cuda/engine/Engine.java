@@ -45,6 +45,7 @@ public final class Engine {
       if (settled.isPresent()) {
         return settled.get();
       }
+      long started = System.currentTimeMillis();
       Graph graph = new Graph();
       Collection<Path> wanted = plan.fill(graph);
       loadState();
@@ -71,7 +72,8 @@ public final class Engine {
         }
         Optional<Map<Path, Stamp>> proof = files.proof();
         if (summary.failures().isEmpty() && scheduler.repeatable() && proof.isPresent()) {
-          Receipt.write(receipt, proven, proof.get(), summary);
+          List<Absences> absences = Absences.takeFrom(proof.get(), workspace.directory(), started);
+          Receipt.write(receipt, proven, absences, proof.get(), summary);
         }
         return summary;
       } finally {

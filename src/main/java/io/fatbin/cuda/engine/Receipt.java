@@ -3,6 +3,7 @@ package io.fatbin.cuda.engine;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,12 +14,17 @@ import java.util.Optional;
 final class Receipt {
   private Receipt() {}
 
-  static void write(Path file, String plan, Map<Path, Stamp> stamps, Summary summary)
+  static void write(
+      Path file, String plan, List<Absences> absences, Map<Path, Stamp> stamps, Summary summary)
       throws IOException {
     SealedFile.write(
         file,
         out -> {
           out.writeUTF(plan);
+          out.writeInt(absences.size());
+          for (Absences each : absences) {
+            each.write(out);
+          }
           out.writeInt(stamps.size());
           for (Map.Entry<Path, Stamp> entry : stamps.entrySet()) {
             SealedFile.writeText(out, entry.getKey().toString());
@@ -47,6 +53,11 @@ final class Receipt {
   }
 
   private static boolean unchanged(DataInputStream in, Path directory) throws IOException {
+    for (int left = in.readInt(); left > 0; left--) {
+      if (!Absences.read(in).hold(directory)) {
+        return false;
+      }
+    }
     for (int left = in.readInt(); left > 0; left--) {
       Path path = directory.resolve(SealedFile.readText(in));
       Stamp then = Stamp.read(in);

@@ -6,12 +6,15 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +73,19 @@ public record Stamp(long size, long modified, long changed) {
       digest.add(path + " " + stamp.size + " " + stamp.modified + " " + stamp.changed);
     }
     return digest.finish();
+  }
+
+  /** A text that changes with the files' contents, for files whose stamps change without them. */
+  public static String describeContents(Collection<Path> files) throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (Path file : files) {
+      try (CheckedInputStream in =
+          new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
+        long size = in.transferTo(OutputStream.nullOutputStream());
+        text.append(file).append(' ').append(size).append(' ').append(in.getChecksum().getValue());
+      }
+    }
+    return text.toString();
   }
 
   /** Waits until files that were just written cannot be taken for edited while a job ran. */

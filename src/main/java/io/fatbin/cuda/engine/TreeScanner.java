@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.codehaus.plexus.util.DirectoryScanner;
 
 /**
@@ -16,7 +17,15 @@ import org.codehaus.plexus.util.DirectoryScanner;
 public final class TreeScanner extends DirectoryScanner {
   private final Set<Path> open = new HashSet<>();
 
+  private final Predicate<File> skipped;
+
   public TreeScanner(Path folder) {
+    this(folder, inner -> false);
+  }
+
+  /** A scanner that does not enter some folders. */
+  public TreeScanner(Path folder, Predicate<File> skipped) {
+    this.skipped = skipped;
     setBasedir(folder.toFile());
   }
 
@@ -30,6 +39,9 @@ public final class TreeScanner extends DirectoryScanner {
 
   @Override
   protected void scandir(File folder, String prefix, boolean fast) {
+    if (!prefix.isEmpty() && skipped.test(folder)) {
+      return;
+    }
     try {
       Path real = folder.toPath().toRealPath();
       if (open.stream().noneMatch(outer -> outer.startsWith(real))) {

@@ -35,12 +35,14 @@ public final class WholeFile {
   }
 
   public static void create(Path file, Maker maker) throws IOException {
-    replace(file, maker, false);
-  }
-
-  /** As {@link #create}, but leaves an equal file alone. Returns whether it wrote. */
-  public static boolean replaceIfDifferent(Path file, Maker maker) throws IOException {
-    return replace(file, maker, true);
+    createParent(file);
+    Path temporary = file.resolveSibling(Long.toHexString(new Random().nextLong()) + ".part");
+    try {
+      maker.make(temporary);
+      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      temporary.toFile().delete();
+    }
   }
 
   /** Deletes a file, and the folders below a root that this leaves empty. False if it was gone. */
@@ -64,21 +66,6 @@ public final class WholeFile {
         folder.toFile().listFiles((parent, name) -> name.matches("[0-9a-f]{8,16}\\.part"));
     for (File file : files == null ? new File[0] : files) {
       Files.deleteIfExists(file.toPath());
-    }
-  }
-
-  private static boolean replace(Path file, Maker maker, boolean compare) throws IOException {
-    createParent(file);
-    Path temporary = file.resolveSibling(Long.toHexString(new Random().nextLong()) + ".part");
-    try {
-      maker.make(temporary);
-      if (compare && Files.isRegularFile(file) && Files.mismatch(temporary, file) < 0) {
-        return false;
-      }
-      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-      return true;
-    } finally {
-      temporary.toFile().delete();
     }
   }
 

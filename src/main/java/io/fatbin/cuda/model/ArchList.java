@@ -22,12 +22,13 @@ public record ArchList(List<GpuTarget> targets, List<Keyword> keywords) {
     NATIVE
   }
 
+  private static final Pattern SEPARATOR = Pattern.compile("[,;\\s\\u00a0\"']+");
   private static final Pattern ITEM = Pattern.compile("(.*?)(\\+ptx|-real|-virtual)?");
 
   public static ArchList parse(String text) {
     List<GpuTarget> targets = new ArrayList<>();
     Set<Keyword> keywords = new TreeSet<>();
-    for (String word : text.split("[,;\\s\\u00a0\"']+")) {
+    for (String word : SEPARATOR.split(text)) {
       switch (word.toLowerCase(Locale.ROOT)) {
         case "" -> {}
         case "all" -> keywords.add(Keyword.ALL);

@@ -4,7 +4,6 @@ import io.fatbin.cuda.model.BuildException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.util.HashMap;
 import org.apache.maven.plugin.MojoFailureException;
 
 /** What every goal does around its own work: skipping, and turning errors into Maven's. */
@@ -31,7 +30,6 @@ public abstract class CudaMojo extends CudaParameters {
   }
 
   @Override
-  @SuppressWarnings("unchecked")
   public final void execute() throws MojoFailureException {
     translateErrors(
         () -> {
@@ -41,9 +39,7 @@ public abstract class CudaMojo extends CudaParameters {
           } else if (isBystander()) {
             getLog().info("This module has no CUDA build");
           } else if (hasWork()) {
-            run(
-                new ModuleBuild(
-                    this, getPluginContext() != null ? getPluginContext() : new HashMap<>()));
+            run(new ModuleBuild(this));
           }
         });
   }

@@ -1,6 +1,8 @@
 package io.fatbin.cuda.mojo;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
@@ -289,4 +291,13 @@ public abstract class CudaParameters extends AbstractMojo {
   @Inject MavenPluginManager pluginManager;
   @Inject RepositorySystem repositories;
   @Inject ProjectDependenciesResolver dependencyResolver;
+
+  /** What the goals of one module leave for the later ones of the same build. */
+  @SuppressWarnings("unchecked")
+  Map<Object, Object> context() {
+    if (getPluginContext() == null) {
+      setPluginContext(new HashMap<>());
+    }
+    return getPluginContext();
+  }
 }

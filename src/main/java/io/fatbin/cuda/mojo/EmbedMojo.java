@@ -48,18 +48,15 @@ public final class EmbedMojo extends CudaMojo {
     boolean checked =
         !embedding.libraries().isEmpty()
             && outputs.stream().allMatch(output -> output.request().publishing().jniCheck());
-    NativeClasses natives = ModuleImports.classes(project);
+    if (checked) {
+      checkNativeMethods(module, embedding);
+    }
     Path classes = Path.of(project.getBuild().getOutputDirectory());
     boolean changed =
         new Mirror(module, "classes", classes)
             .update(
-                embedding.stamp() + classifier + (checked ? natives.stamp() : ""),
-                () -> {
-                  if (checked) {
-                    natives.check(embedding.libraries());
-                  }
-                  return classifier.isEmpty() ? embedding.entries() : List.of();
-                });
+                embedding.stamp() + classifier,
+                () -> classifier.isEmpty() ? embedding.entries() : List.of());
     if (changed) {
       // The jar plugin looks for newer files, and would not notice one that is gone.
       Files.deleteIfExists(jar(module, ""));
@@ -78,6 +75,18 @@ public final class EmbedMojo extends CudaMojo {
           .infoOnce(
               "Not in the jar, and needed where it runs: " + Words.join(embedding.expected()));
     }
+  }
+
+  /** The mirror has no files: it only remembers what has passed. */
+  private void checkNativeMethods(Project module, Embedding embedding) throws IOException {
+    NativeClasses natives = ModuleImports.classes(project);
+    new Mirror(module, "jni-check", module.outputDirectory())
+        .update(
+            embedding.stamp() + natives.stamp(),
+            () -> {
+              natives.check(embedding.libraries());
+              return List.of();
+            });
   }
 
   private Path jar(Project module, String suffix) {

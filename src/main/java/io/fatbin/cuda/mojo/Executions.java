@@ -32,6 +32,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Executions {
   private static final Set<String> DEVICE_GOALS = Set.of("device-compile", "fatbin");
+  private static final Set<String> OF_PACKAGING =
+      Set.of(
+          "default-compile",
+          "default-test-compile",
+          "default-test",
+          "default-link",
+          "default-package");
   private static final Set<String> OTHER_GOALS =
       Set.of(
           "package",
@@ -64,6 +71,7 @@ final class Executions {
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, Optional<Request>> requests = new HashMap<>();
   private final @Nullable Request own;
+  private @Nullable String runningConfiguration;
 
   Executions(CudaParameters mojo) {
     this.mojo = mojo;
@@ -79,7 +87,10 @@ final class Executions {
           !"none".equals(each.getPhase())
               && (each.getGoals().isEmpty() || !OTHER_GOALS.containsAll(each.getGoals()));
       boolean running = each.getId().equals(mojo.execution.getExecutionId());
-      if (each.getId().matches("default-(compile|test-compile|test|link|package)")) {
+      if (running) {
+        runningConfiguration = String.valueOf(each.getConfiguration());
+      }
+      if (OF_PACKAGING.contains(each.getId())) {
         ofPackaging.addAll(builds ? List.of(each) : List.of());
       } else if (running
           ? builds || each.getId().equals("default-cli")
@@ -206,7 +217,8 @@ final class Executions {
         requests.computeIfAbsent(
             String.valueOf(execution.getConfiguration()),
             key -> {
-              RequestReader reader = new RequestReader(configure(execution));
+              RequestReader reader =
+                  new RequestReader(key.equals(runningConfiguration) ? mojo : configure(execution));
               return reader.skip() ? Optional.empty() : Optional.of(reader.request());
             });
     if (request.isPresent()) {

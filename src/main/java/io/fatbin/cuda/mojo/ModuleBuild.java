@@ -49,13 +49,9 @@ final class ModuleBuild {
   private final Toolchains toolchains;
   private @Nullable ModulePlan plan;
 
-  /**
-   * Reads the parameters and finds the toolchains.
-   *
-   * @param context outlives this goal, until the module is built
-   */
-  ModuleBuild(CudaMojo mojo, Map<Object, Object> context) throws IOException {
-    this.context = context;
+  /** Reads the parameters and finds the toolchains. */
+  ModuleBuild(CudaMojo mojo) throws IOException {
+    context = mojo.context();
     RequestReader reader = new RequestReader(mojo);
     Reactor reactor = new Reactor(mojo.session);
     project = reader.project();

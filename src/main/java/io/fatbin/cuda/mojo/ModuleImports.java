@@ -3,9 +3,11 @@ package io.fatbin.cuda.mojo;
 import io.fatbin.cuda.artifact.Mirror;
 import io.fatbin.cuda.artifact.jni.NativeClasses;
 import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.model.Dependency;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.project.MavenProject;
@@ -18,7 +20,29 @@ final class ModuleImports {
       throws IOException {
     return new Imports(
         isJava(mojo.project) ? List.of(jniHeaders(mojo, project)) : List.of(),
-        NativeDependencies.of(mojo, project, forTests));
+        dependencies(mojo, project, forTests));
+  }
+
+  /** They are built before the module's first goal, so its later goals need not look again. */
+  private static List<Dependency> dependencies(
+      CudaParameters mojo, Project project, boolean forTests) throws IOException {
+    String key = "dependencies " + forTests + mojo.project.getDependencies();
+    if (mojo.context().get(key) instanceof Imports known && isUnpacked(known, project)) {
+      return known.dependencies();
+    }
+    List<Dependency> dependencies = NativeDependencies.of(mojo, project, forTests);
+    mojo.context().put(key, new Imports(List.of(), dependencies));
+    return dependencies;
+  }
+
+  /** False after a clean. */
+  private static boolean isUnpacked(Imports imports, Project project) {
+    for (Dependency dependency : imports.dependencies()) {
+      if (!Files.isDirectory(project.directory().resolve(dependency.folder()))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   static boolean isJava(MavenProject project) {

@@ -1,8 +1,5 @@
 package io.fatbin.cuda.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.fatbin.cuda.driver.DeviceFiles;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.device.Demangler;
@@ -10,8 +7,8 @@ import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Summary;
 import io.fatbin.cuda.engine.WholeFile;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Resource;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,14 +46,11 @@ public final class Report {
             "KERNELS", kernels(outputs, files, assembled),
             "IMAGES", images(project, files),
             "TIMELINE", Timeline.of(folder.resolve("trace.json")));
-    try (InputStream template = requireNonNull(Report.class.getResourceAsStream("report.html"))) {
-      WholeFile.update(
-          folder.resolve("report.html"),
-          PLACE
-              .matcher(new String(template.readAllBytes(), UTF_8))
-              .replaceAll(
-                  place -> Matcher.quoteReplacement(parts.getOrDefault(place.group(1), ""))));
-    }
+    WholeFile.update(
+        folder.resolve("report.html"),
+        PLACE
+            .matcher(Resource.text(Report.class, "report.html"))
+            .replaceAll(place -> Matcher.quoteReplacement(parts.getOrDefault(place.group(1), ""))));
     return folder.resolve("report.html");
   }
 

@@ -1,14 +1,11 @@
 package io.fatbin.cuda.toolchain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.WholeFile;
 import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Resource;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,10 +25,7 @@ public record ClangBridge(Path folder, Toolkit toolkit) {
   private static final String PRELUDE_NAME = "__cuda_maven_prelude.h";
 
   static ClangBridge create(Toolkit toolkit, Cache cache) throws IOException {
-    String prelude;
-    try (InputStream in = requireNonNull(ClangBridge.class.getResourceAsStream("prelude.h"))) {
-      prelude = new String(in.readAllBytes(), UTF_8);
-    }
+    String prelude = Resource.text(ClangBridge.class, "prelude.h");
     List<String> missing = new ArrayList<>();
     for (String header : FORCED_HEADERS) {
       if (Folders.find(toolkit.includeFolders(), header).isEmpty()) {

@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The toolkit, the compiler and the host toolchain of a build, and the GPUs that they target. */
 public final class Toolchain {
@@ -27,6 +29,7 @@ public final class Toolchain {
   private final List<String> passedOver;
   private final Machine machine;
   private final Probes probes;
+  private final Map<List<String>, DryRun> dryRuns = new ConcurrentHashMap<>();
 
   Toolchain(
       Toolkit toolkit,
@@ -85,7 +88,12 @@ public final class Toolchain {
 
   /** What the host's compiler would run for these flags. Flags that it refuses are an error. */
   public DryRun dryRun(List<String> flags, String parameters) {
-    DryRun run = DryRun.of(host.driver(), flags, machine, probes);
+    // A file of flags may change between two goals.
+    DryRun run =
+        String.join(" ", flags).contains("@")
+            ? DryRun.of(host.driver(), flags, machine, probes)
+            : dryRuns.computeIfAbsent(
+                flags, key -> DryRun.of(host.driver(), flags, machine, probes));
     if (!run.exit().succeeded() || run.command().isEmpty()) {
       throw new BuildException(
           host.driver().executable()

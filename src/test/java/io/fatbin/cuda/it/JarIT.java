@@ -13,6 +13,7 @@ import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
@@ -99,6 +100,19 @@ public class JarIT extends Scenario {
     assertContains(
         app.java(folder, "-cp", jar, "one.Api"), "other users can change " + temporaries);
     assertEquals(0, app.build().ran());
+  }
+
+  @Test
+  public void jarIsNotPackedAgainWhileNothingChanges() throws IOException {
+    jni(app, Pom.jar("app"), "a", "1").build();
+    Path folder = app.directory().resolve("target/classes/" + NATIVE);
+    FileTime written = Files.getLastModifiedTime(folder);
+    // Maven 3.8's jar plugin does this to each file that it packs.
+    for (Path file : Disk.files(app.directory().resolve("target/classes"))) {
+      file.toFile().setLastModified(file.toFile().lastModified());
+    }
+    assertLacks(app.build().log(), "Building jar");
+    assertEquals(written, Files.getLastModifiedTime(folder));
   }
 
   @Test

@@ -46,7 +46,7 @@ public final class ClassifiedJar {
     String name = String.valueOf(jar.getFileName());
     new Mirror(project, name, jar.resolveSibling(""))
         .update(
-            name + embedding.stamp() + Stamp.describeExactly(Entry.filesIn(classes)),
+            name + embedding.stamp() + Stamp.describeContents(Entry.filesIn(classes)),
             () -> List.of(new Entry(name, false, content)));
   }
 }

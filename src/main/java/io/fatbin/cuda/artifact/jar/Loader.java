@@ -1,13 +1,10 @@
 package io.fatbin.cuda.artifact.jar;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.fatbin.cuda.artifact.Entry;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Resource;
 import io.fatbin.cuda.model.Words;
 import java.io.IOException;
-import java.io.InputStream;
 import javax.lang.model.SourceVersion;
 import org.codehaus.plexus.util.StringUtils;
 
@@ -43,17 +40,14 @@ public final class Loader {
           "loaderClass", className, "a class's full name, such as org.example.Kernels");
     }
     int dot = className.lastIndexOf('.');
-    try (InputStream template =
-        requireNonNull(Loader.class.getResourceAsStream("Loader.java.txt"))) {
-      String text =
-          new String(template.readAllBytes(), UTF_8)
-              .replace(
-                  "package @PACKAGE@;\n",
-                  dot < 0 ? "" : "package " + className.substring(0, dot) + ";\n")
-              .replace("@CLASS@", className.substring(dot + 1))
-              .replace("@MODULE@", project.id())
-              .replace("@FOLDER@", folder(project));
-      return Entry.ofText(className.replace('.', '/') + ".java", text);
-    }
+    String text =
+        Resource.text(Loader.class, "Loader.java.txt")
+            .replace(
+                "package @PACKAGE@;\n",
+                dot < 0 ? "" : "package " + className.substring(0, dot) + ";\n")
+            .replace("@CLASS@", className.substring(dot + 1))
+            .replace("@MODULE@", project.id())
+            .replace("@FOLDER@", folder(project));
+    return Entry.ofText(className.replace('.', '/') + ".java", text);
   }
 }

@@ -26,8 +26,8 @@ public final class NativeClasses {
   }
 
   /** A text that changes whenever a class does. */
-  public String stamp() {
-    return Stamp.describeExactly(files);
+  public String stamp() throws IOException {
+    return Stamp.describeContents(files);
   }
 
   /**

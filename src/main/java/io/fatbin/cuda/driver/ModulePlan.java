@@ -170,6 +170,9 @@ public final class ModulePlan {
               .forEach(
                   (file, text) -> lines.add("# " + file + ": " + text.strip().replace('\n', ' ')));
           command.calls().forEach(call -> lines.add(call.quoted()));
+          if (command.repair() != null) {
+            lines.add("# " + command.outputs().get(0) + ": " + command.repair().name());
+          }
         } else {
           lines.add("# " + each.label());
         }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param scratch files that are deleted afterwards
  * @param discovery reads further inputs from the programs' standard output
  * @param shortcut a faster way to the same outputs
+ * @param repair mends the first output, a text, once the programs have ended
  */
 public record Command(
     Label label,
@@ -25,8 +26,16 @@ public record Command(
     Map<Path, String> texts,
     List<Path> scratch,
     @Nullable Discovery discovery,
-    @Nullable Shortcut shortcut)
+    @Nullable Shortcut shortcut,
+    @Nullable Repair repair)
     implements Task {
+  /**
+   * A change to a text, whatever its encoding.
+   *
+   * @param name what it does, with all that its result depends on besides the text
+   */
+  public record Repair(String name, UnaryOperator<String> change) {}
+
   /**
    * One run of a program.
    *
@@ -61,26 +70,54 @@ public record Command(
         Map.of(),
         List.of(),
         null,
+        null,
         null);
   }
 
   public Command withText(Path file, String text) {
     Map<Path, String> all = new TreeMap<>(texts);
     all.put(file, text);
-    return new Command(label, calls, inputs, outputs, all, scratch, discovery, shortcut);
+    return new Command(label, calls, inputs, outputs, all, scratch, discovery, shortcut, repair);
   }
 
   public Command withScratch(List<Path> more) {
     return new Command(
-        label, calls, inputs, outputs, texts, joined(scratch, more), discovery, shortcut);
+        label, calls, inputs, outputs, texts, joined(scratch, more), discovery, shortcut, repair);
   }
 
   public Command withDiscovery(Discovery next) {
-    return new Command(label, calls, inputs, outputs, texts, scratch, next, shortcut);
+    return new Command(label, calls, inputs, outputs, texts, scratch, next, shortcut, repair);
   }
 
   public Command withShortcut(@Nullable Shortcut next) {
-    return new Command(label, calls, inputs, outputs, texts, scratch, discovery, next);
+    return new Command(label, calls, inputs, outputs, texts, scratch, discovery, next, repair);
+  }
+
+  public Command withRepair(String name, UnaryOperator<String> change) {
+    return new Command(
+        label,
+        calls,
+        inputs,
+        outputs,
+        texts,
+        scratch,
+        discovery,
+        shortcut,
+        new Repair(name, change));
+  }
+
+  /** This command, and then one whose outputs are kept too. */
+  public Command and(Command next) {
+    return new Command(
+        label,
+        joined(calls, next.calls),
+        inputs,
+        joined(outputs, next.outputs),
+        texts,
+        scratch,
+        discovery,
+        shortcut,
+        repair);
   }
 
   /** This command, and then a program that turns its outputs into others. */
@@ -93,14 +130,15 @@ public record Command(
         texts,
         joined(scratch, outputs),
         discovery,
-        shortcut);
+        shortcut,
+        repair);
   }
 
   /** This command with more arguments for its first program. */
   public Command plus(List<String> more) {
     List<Call> all = new ArrayList<>(calls);
     all.set(0, new Call(calls.get(0).tool(), joined(calls.get(0).arguments(), more)));
-    return new Command(label, all, inputs, outputs, texts, scratch, discovery, shortcut);
+    return new Command(label, all, inputs, outputs, texts, scratch, discovery, shortcut, repair);
   }
 
   @Override
@@ -120,6 +158,7 @@ public record Command(
     return digest
         .add(spelling.apply(String.join("\0", texts.values())))
         .add(shortcut == null ? "" : shortcut.influence())
+        .add(repair == null ? "" : repair.name())
         .addAll(outputs)
         .finish();
   }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Learns what a command depended on from what it printed. Called from many threads. */
 @FunctionalInterface
@@ -29,7 +30,8 @@ public interface Discovery {
    * Some of a command's inputs.
    *
    * @param read files whose content matters
-   * @param sought paths where it matters only whether a file is there
+   * @param sought paths where it matters only whether a file is there. They must follow from the
+   *     command and the files read, because they are not asked for again while those stay the same
    */
-  record Group(Collection<Path> read, Collection<Path> sought) {}
+  record Group(Collection<Path> read, Supplier<Collection<Path>> sought) {}
 }

@@ -74,6 +74,17 @@ final class Memo {
     return Optional.empty();
   }
 
+  /** What the task found when it last ran here, if that was with the same recipe. */
+  List<Snapshot> lastDiscovered(Attempt attempt) {
+    Outcome last = state.outcome(attempt.task());
+    return last == null
+            || !last.recipe().equals(attempt.recipe())
+            || !last.session().isEmpty()
+            || discovered(last).stream().anyMatch(id -> state.snapshot(id) == null)
+        ? List.of()
+        : discovered(last).stream().map(id -> requireNonNull(state.snapshot(id))).toList();
+  }
+
   /** Deletes what the task wrote last time, and no job writes now. */
   void deleteFormerOutputs(Task task, Graph graph) throws IOException {
     Outcome last = state.outcome(task);
@@ -121,7 +132,9 @@ final class Memo {
   /** Proof that a shortcut's aid has no rival; empty if it has one. */
   Optional<Snapshot> unrivalled(Shortcut.Take take) {
     Digest key = new Digest().add(workspace.version()).add(take.rivals().name());
-    take.aid().sources().forEach(source -> key.add(source.id()));
+    if (take.aid() != null) {
+      take.aid().sources().forEach(source -> key.add(source.id()));
+    }
     return unrivalled.computeIfAbsent(key.finish(), name -> findUnrivalled(name, take.rivals()));
   }
 

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.engine;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.model.BuildException;
@@ -31,9 +32,11 @@ final class Performer {
 
   private final Workspace workspace;
   private final FileFacts files;
+  private final Memo memo;
   private final Consumer<Command.Call> onStart;
 
-  Performer(Workspace workspace, FileFacts files, Consumer<Command.Call> onStart) {
+  Performer(Workspace workspace, FileFacts files, Memo memo, Consumer<Command.Call> onStart) {
+    this.memo = memo;
     this.workspace = workspace;
     this.files = files;
     this.onStart = onStart;
@@ -51,7 +54,7 @@ final class Performer {
   Done perform(Memo.Attempt attempt, Shortcut.Take take, Snapshot unrivalled) throws IOException {
     Done done =
         perform(
-            attempt, ((Command) attempt.task()).plus(take.arguments()), take.aid(), take.accepts());
+            attempt, take.shorten().apply((Command) attempt.task()), take.aid(), take.accepts());
     if (done.exitCode() != 0) {
       return perform(attempt, attempt.task(), null);
     }
@@ -80,7 +83,8 @@ final class Performer {
       file.toFile().delete();
     }
     try {
-      Done done = task instanceof Command command ? run(command, aid) : run((Step) task, partials);
+      Done done =
+          task instanceof Command command ? run(attempt, command, aid) : run((Step) task, partials);
       if (done.exitCode() != 0) {
         return done;
       }
@@ -88,9 +92,15 @@ final class Performer {
         if (!Files.exists(partials.get(i))) {
           return failed(done.log() + "\nerror: it did not write " + task.outputs().get(i));
         }
-        if (i == 0 && accepts != null && !accepts.test(Files.readAllBytes(partials.get(0)))) {
-          return failed("The shortcut may have changed the output.");
-        }
+      }
+      if (accepts != null && !accepts.test(Files.readAllBytes(partials.get(0)))) {
+        return failed("The shortcut may have changed the output.");
+      }
+      if (task instanceof Command command && command.repair() != null) {
+        String text = Files.readString(partials.get(0), ISO_8859_1);
+        Files.writeString(partials.get(0), command.repair().change().apply(text), ISO_8859_1);
+      }
+      for (int i = 0; i < partials.size(); i++) {
         Files.move(
             partials.get(i),
             workspace.directory().resolve(task.outputs().get(i)),
@@ -149,7 +159,7 @@ final class Performer {
     }
   }
 
-  private Done run(Command command, @Nullable Aid aid) throws IOException {
+  private Done run(Memo.Attempt attempt, Command command, @Nullable Aid aid) throws IOException {
     for (Map.Entry<Path, String> text : command.texts().entrySet()) {
       WholeFile.write(
           workspace.directory().resolve(text.getKey()), text.getValue().getBytes(UTF_8));
@@ -165,8 +175,13 @@ final class Performer {
     Discovery.Findings findings = discovery.read(exit.out(), aid == null ? Set.of() : aid.read());
     List<Snapshot> discovered = new ArrayList<>(aid == null ? List.of() : aid.sources());
     boolean repeatable = findings.repeatable();
-    for (Discovery.Group group : findings.groups()) {
-      Optional<Snapshot> snapshot = Snapshot.after(started, group, files);
+    List<Discovery.Group> groups = findings.groups();
+    // A run through a shortcut has further snapshots, and its groups leave out what those hold.
+    List<Snapshot> earlier = memo.lastDiscovered(attempt);
+    boolean alike = aid == null && earlier.size() == groups.size();
+    for (int i = 0; i < groups.size(); i++) {
+      Optional<Snapshot> snapshot =
+          Snapshot.after(started, groups.get(i), alike ? earlier.get(i) : null, files);
       snapshot.ifPresent(discovered::add);
       repeatable &= snapshot.isPresent();
     }

@@ -81,7 +81,7 @@ final class Scheduler {
     this.files = files;
     this.workers = workers;
     this.memo = new Memo(workspace, state, files);
-    this.performer = new Performer(workspace, files, this::echo);
+    this.performer = new Performer(workspace, files, memo, this::echo);
     this.agenda = new Agenda(graph, this::expectedMillis);
     this.progress = new Progress(reporter);
   }

@@ -46,19 +46,28 @@ public interface Shortcut {
   record Ask(Command helper, @Nullable Aid base, boolean make) implements Move {}
 
   /**
-   * Runs the command with more arguments.
+   * Runs another form of the command.
    *
    * @param rivals where a file would make the plain command read other things than the aid holds
    * @param accepts whether the first output is sure to be as good as the plain command's
    * @param plainLog turns what it prints into what the plain command would have
    */
   record Take(
-      List<String> arguments,
-      Aid aid,
+      UnaryOperator<Command> shorten,
+      @Nullable Aid aid,
       Rivals rivals,
       Predicate<byte[]> accepts,
       UnaryOperator<String> plainLog)
-      implements Move {}
+      implements Move {
+    /** The command as it is, for {@link #of}. */
+    public static final Take UNAIDED =
+        new Take(command -> command, null, new Rivals("", List::of), output -> true, log -> log);
+
+    /** This way, applied to another command with the same outputs, and with one more check. */
+    public Take of(Command other, Predicate<byte[]> check) {
+      return new Take(plain -> shorten.apply(other), aid, rivals, accepts.and(check), plainLog);
+    }
+  }
 
   /**
    * Paths at which no file may be. They are costly to list, so the cache keeps them.

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Some files as a job found them: for each a digest, or only whether it was there. */
 final class Snapshot {
@@ -42,8 +43,13 @@ final class Snapshot {
     return of(paths, states);
   }
 
-  /** What a finished job depended on; empty if any of it may have changed while the job ran. */
-  static Optional<Snapshot> after(long started, Discovery.Group group, FileFacts files) {
+  /**
+   * What a finished job depended on; empty if any of it may have changed while the job ran.
+   *
+   * @param earlier the same group's snapshot from the command's last run
+   */
+  static Optional<Snapshot> after(
+      long started, Discovery.Group group, @Nullable Snapshot earlier, FileFacts files) {
     List<Path> paths = new ArrayList<>(group.read());
     List<String> states = new ArrayList<>();
     for (Path path : group.read()) {
@@ -53,7 +59,10 @@ final class Snapshot {
       }
       states.add(fact.digest());
     }
-    for (Path path : outermostMissing(group.sought(), files)) {
+    if (earlier != null && earlier.holdsAfter(started, paths, files)) {
+      return Optional.of(earlier);
+    }
+    for (Path path : outermostMissing(group.sought().get(), files)) {
       Stamp stamp = files.seek(path);
       if (stamp.changedSince(started)) {
         return Optional.empty();
@@ -62,6 +71,21 @@ final class Snapshot {
       states.add(stamp.kind());
     }
     return Optional.of(of(paths, states));
+  }
+
+  /**
+   * Whether a job that has read these files, which were just looked at, found all as it is here.
+   */
+  private boolean holdsAfter(long started, List<Path> read, FileFacts files) {
+    if (!read().equals(read)) {
+      return false;
+    }
+    for (Path sought : paths.subList(read.size(), paths.size())) {
+      if (files.seek(sought).changedSince(started)) {
+        return false;
+      }
+    }
+    return difference(files).isEmpty();
   }
 
   /** Proof that no file is at any of the paths; empty if one is. */

@@ -1,9 +1,6 @@
 package io.fatbin.cuda.engine;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -25,28 +22,6 @@ public record Step(Label label, String settings, List<Path> inputs, List<Path> o
      * @return warnings, or an empty string
      */
     String run(List<Path> outputs) throws IOException;
-  }
-
-  /** A step that rewrites a text, whatever its encoding. */
-  public static Step rewriting(
-      Label label,
-      String settings,
-      Path directory,
-      Path input,
-      Path output,
-      UnaryOperator<String> rewrite) {
-    return new Step(
-        label,
-        settings,
-        List.of(input),
-        List.of(output),
-        outputs -> {
-          Files.writeString(
-              outputs.get(0),
-              rewrite.apply(Files.readString(directory.resolve(input), ISO_8859_1)),
-              ISO_8859_1);
-          return "";
-        });
   }
 
   @Override

@@ -25,17 +25,20 @@ public record ToolchainChoice(
    *
    * @param registered the toolkits in Maven's {@code toolchains.xml}
    * @param libraries what the output links; a toolkit that is provisioned brings those that it can
+   * @param headers false if it is known that no source needs the toolkit's headers to fit the
+   *     compiler
    */
   public record Kit(
       @Nullable Path cudaPath,
       String cudaVersion,
       List<Path> registered,
       List<String> libraries,
+      boolean headers,
       @Nullable Path rocmPath) {
     public static final Kit ANY = at(null);
 
     public static Kit at(@Nullable Path cudaPath) {
-      return new Kit(cudaPath, "", List.of(), List.of(), null);
+      return new Kit(cudaPath, "", List.of(), List.of(), true, null);
     }
   }
 
@@ -52,10 +55,10 @@ public record ToolchainChoice(
         : this;
   }
 
-  public ToolchainChoice withLibraries(List<String> libraries) {
+  public ToolchainChoice withNeeds(List<String> libraries, boolean headers) {
     return new ToolchainChoice(
         compiler,
-        new Kit(kit.cudaPath, kit.cudaVersion, kit.registered, libraries, kit.rocmPath),
+        new Kit(kit.cudaPath, kit.cudaVersion, kit.registered, libraries, headers, kit.rocmPath),
         clangPath,
         clangVersion,
         host,
@@ -91,6 +94,7 @@ public record ToolchainChoice(
         String.valueOf(kit.cudaPath),
         kit.cudaVersion,
         kit.registered,
+        kit.headers,
         String.valueOf(kit.rocmPath),
         String.valueOf(clangPath),
         clangVersion,

@@ -147,6 +147,7 @@ final class RequestReader {
             Values.version("cudaVersion", given.cudaVersion, 2),
             registered,
             List.of(),
+            true,
             folder("rocmPath", given.rocmPath)),
         program("clangPath", given.clangPath),
         Values.version("clangVersion", given.clangVersion, 3),

@@ -3,6 +3,7 @@ package io.fatbin.cuda.mojo;
 import io.fatbin.cuda.artifact.Compatibility;
 import io.fatbin.cuda.driver.NvccNeed;
 import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.SourceScanner;
 import io.fatbin.cuda.driver.link.Library;
 import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.engine.Workspace;
@@ -47,7 +48,7 @@ record Toolchains(
         request
             .toolchain()
             .withDefaultArchs(Compatibility.commonArchs(imports.dependencies()))
-            .withLibraries(libraries);
+            .withNeeds(libraries, !request.toolchain().openmp() || mayCompileCuda(request));
     Output output = new Output(request, find(choice));
     String why = "";
     if (output.toolchain().compiler() instanceof Nvcc) {
@@ -77,6 +78,10 @@ record Toolchains(
 
   private boolean hasSources(Request request) {
     return Files.isDirectory(project.directory().resolve(request.sources().directory()));
+  }
+
+  private boolean mayCompileCuda(Request request) {
+    return !hasSources(request) || SourceScanner.findsGpuSource(project, request.sources());
   }
 
   private Toolchain find(ToolchainChoice choice) throws IOException {

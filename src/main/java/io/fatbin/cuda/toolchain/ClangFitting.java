@@ -143,18 +143,20 @@ final class ClangFitting {
 
   private Runner.Exit trial(HostToolchain host, GpuArch arch) {
     List<String> flags = new ArrayList<>(host.flags());
-    flags.addAll(bridge.toolkit().includeFlags());
-    flags.addAll(bridge.flags());
-    flags.addAll(bridge.forcedHeader());
-    flags.addAll(
-        List.of(
-            "--cuda-device-only",
-            "--cuda-gpu-arch=" + arch,
-            "-std=c++17",
-            "-fsyntax-only",
-            "-x",
-            Words.of(bridge.toolkit().offload()),
-            "/dev/null"));
+    if (choice.kit().headers()) {
+      flags.addAll(bridge.toolkit().includeFlags());
+      flags.addAll(bridge.flags());
+      flags.addAll(bridge.forcedHeader());
+      flags.addAll(
+          List.of(
+              "--cuda-device-only",
+              "--cuda-gpu-arch=" + arch,
+              "-x",
+              Words.of(bridge.toolkit().offload())));
+    } else {
+      flags.addAll(List.of("-include", "cstddef", "-x", "c++"));
+    }
+    flags.addAll(List.of("-std=c++17", "-fsyntax-only", "/dev/null"));
     List<Path> witnesses = new ArrayList<>(List.of(bridge.toolkit().header()));
     host.gcc().ifPresent(gcc -> witnesses.addAll(List.of(gcc, gcc.resolve(".."))));
     // A failure is not remembered: any package that the user installs may mend it.

@@ -73,11 +73,15 @@ public record Machine(Map<String, String> environment, Path root) {
             "SOURCE_DATE_EPOCH")) {
       variable(name).ifPresent(value -> variables.put(name, value));
     }
-    // Huge pages for its heap save a compiler a twentieth of its time.
-    variables.put("GLIBC_TUNABLES", variable("GLIBC_TUNABLES").orElse("glibc.malloc.hugetlb=1"));
+    variables.putAll(heapVariables());
     // The linker would make an rpath of it.
     variables.put("LD_RUN_PATH", "");
     return variables;
+  }
+
+  /** Huge pages for its heap save a compiler a twentieth of its time, or more. */
+  Map<String, String> heapVariables() {
+    return Map.of("GLIBC_TUNABLES", variable("GLIBC_TUNABLES").orElse("glibc.malloc.hugetlb=1"));
   }
 
   /** A compiler cache in a compiler's place would put a second cache behind the plugin's own. */

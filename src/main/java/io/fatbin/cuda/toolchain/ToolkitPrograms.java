@@ -39,7 +39,7 @@ public final class ToolkitPrograms {
   }
 
   public Tool get(String name) {
-    return found.computeIfAbsent(name, this::find);
+    return found.computeIfAbsent(name, key -> find(name).with(machine.heapVariables()));
   }
 
   /** What changes when one of the programs that a build may run does. */

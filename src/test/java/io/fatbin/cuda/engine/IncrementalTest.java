@@ -105,7 +105,7 @@ public class IncrementalTest {
 
   @Test
   public void warningsAreShownAgain() throws Exception {
-    rig.write("src/y", "warning").build();
+    rig.write("src/y", "warning").settle().build();
     for (Summary summary : List.of(rig.build(), rig.clean().build())) {
       assertEquals(0, summary.run());
       assertEquals(

@@ -106,7 +106,9 @@ final class Rig {
         .withDiscovery(
             (report, covered) ->
                 new Discovery.Findings(
-                    List.of(new Discovery.Group(paths(report, "read "), paths(report, "sought "))),
+                    List.of(
+                        new Discovery.Group(
+                            paths(report, "read "), () -> paths(report, "sought "))),
                     true));
   }
 
@@ -142,7 +144,7 @@ final class Rig {
   private Runner.Exit fake(List<String> line, Path folder, Map<String, String> environment)
       throws IOException {
     ran.add(line.get(1));
-    StringBuilder report = new StringBuilder();
+    StringBuilder report = new StringBuilder("read " + line.get(1) + "\n");
     String text = expand(read(line.get(1)), report);
     during.run(line.get(1));
     write(line.get(2), line.get(3) + text);

@@ -137,7 +137,7 @@ public class SchedulingTest {
             return answers.isEmpty()
                 ? new Ask(helper, null, true)
                 : new Take(
-                    List.of("--broken"),
+                    plain -> plain.plus(List.of("--broken")),
                     answers.get(0).orElseThrow(),
                     new Rivals("", List::of),
                     output -> true,

@@ -64,7 +64,7 @@ public class IncrementalIT extends Scenario {
   @Test
   public void reorderedArchsRunNothingAndARevertComesFromTheCache() throws IOException {
     app.source("k.cu", "__global__ void k(int *out) { *out = VALUE; }\n" + PRINT);
-    int all = NVCC ? 10 : 9;
+    int all = NVCC ? 11 : 9;
     assertEquals(all, app.build("gpuArchs=80,90", "defines=VALUE=1").ran());
     assertEquals(0, app.build("gpuArchs=80,90", "defines=VALUE=1").ran());
     assertEquals(0, app.build("gpuArchs=SM_90 8.0 80", "defines=VALUE=1").ran());
@@ -89,7 +89,9 @@ public class IncrementalIT extends Scenario {
             "compile k.cu for sm_80",
             "link app",
             "pack app-1.zip"),
-        run.explained().stream().filter(job -> !job.equals("assemble k.cu for host")).toList());
+        run.explained().stream()
+            .filter(job -> !job.matches("(lower|assemble) k.cu for host"))
+            .toList());
   }
 
   @Test
@@ -111,7 +113,7 @@ public class IncrementalIT extends Scenario {
     Sandbox.Run run = app.source("lib/f.cu", "__device__ int f() { return 2; }\n").build("explain");
     assertTrue(run.log(), run.explained().contains("device-link app for sm_80"));
     assertLacks(run.explained().toString(), "main.cu", "old.cu");
-    assertEquals(NVCC ? 13 : 14, run.ran());
+    assertEquals(13, run.ran());
     assertNotEquals(linked, app.read("work/app/link-executable/sm_80.cubin"));
 
     Files.delete(app.directory().resolve("src/main/cuda/lib/old.cu"));
@@ -137,7 +139,7 @@ public class IncrementalIT extends Scenario {
       ran.add(checkout.build().ran());
       assertEquals("" + value, checkout.run("app"));
     }
-    assertEquals(NVCC ? List.of(20, 0, 10) : List.of(17, 0, 9), ran);
+    assertEquals(NVCC ? List.of(23, 0, 11) : List.of(17, 0, 9), ran);
     assertEquals(app.results(), checkouts.get(1).results());
   }
 
@@ -230,23 +232,28 @@ public class IncrementalIT extends Scenario {
       app.source("data.txt", text);
       assertRebuilds(text, "cStandard=23");
     }
-    app.source(
-        "k.c",
-        "#include <stdio.h>\n"
-            + "__asm__(\".data\\n"
-            + "text: .incbin \\\"src/main/cuda/data.txt\\\"\\n"
-            + ".byte 0\\n"
-            + ".text\");\n"
-            + "__attribute__((visibility(\"hidden\"))) extern char text[];\n"
-            + "int main(void) { printf(\"%s\", text); }\n");
-    for (String text : List.of("three", "four")) {
-      app.source("data.txt", text);
-      assertRebuilds(text);
-    }
     app.source("k.c", "const char *built = __TIME__;\nint main(void) {}\n").build();
     assertEquals(1, Collections.frequency(app.build("explain").explained(), "compile k.c"));
     app.variable("SOURCE_DATE_EPOCH", "0").build();
     assertEquals(0, app.build().ran());
+  }
+
+  @Test
+  public void fileThatTheAssemblerReadsIsNeverStale() throws IOException {
+    String program =
+        """
+        #include <stdio.h>
+        __asm__(".pushsection .data; text: .incbin\\t\\"data.txt\\"; .byte 0; .popsection");
+        __attribute__((visibility("hidden"))) extern char text[];
+        int main(void) { printf("%s", text); }
+        """;
+    for (String name : NVCC ? List.of("k.c", "k.cu") : List.of("k.c", "k.cu", "openmp.cpp")) {
+      app.source(name, program);
+      for (String text : List.of("one", "two")) {
+        app.write("data.txt", text);
+        assertRebuilds(text, "includes=" + name, "openmp=" + name.startsWith("openmp"));
+      }
+    }
   }
 
   @Test

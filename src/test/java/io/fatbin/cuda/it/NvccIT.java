@@ -12,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.Test;
 
 /** What is particular to nvcc as the compiler. The other scenarios run with it too. */
@@ -101,6 +102,40 @@ public class NvccIT extends Scenario {
     List<String> jobs =
         app.build(NVCC, "gpuArchs=80,90", "archArgs=sm_80=-DOLD", "explain").explained();
     assertEquals(List.of("compile k.cu for sm_80"), jobs);
+  }
+
+  @Test
+  public void editToAKernelCompilesNoHostCodeAndEqualsACleanBuild() throws IOException {
+    String text =
+        """
+        #include <cstdio>
+        __global__ void k(int *p) { auto f = [] __device__ { return VALUE; }; *p = f(); }
+        int main() { std::printf(R"(\n#if 0\nkept\n#endif\n)"); }
+        """;
+    app.source("k.cu", text.replace("VALUE", "1111")).build(NVCC);
+    List<String> jobs =
+        app.source("k.cu", text.replace("VALUE", "2222")).build(NVCC, "explain").explained();
+    assertContains(jobs.toString(), "compile k.cu for host", "assemble k.cu for host");
+    assertLacks(jobs.toString(), "lower");
+    assertContains(app.tool(Tools.cuobjdump(), "-ptx", app.output("bin/app")), "2222");
+    assertEquals("\n#if 0\nkept\n#endif\n", app.run("app"));
+    Map<String, String> edited = app.results();
+    assertContains(
+        app.clean().build(NVCC, "cache=false", "explain").explained().toString(),
+        "lower k.cu for host");
+    assertEquals(app.results(), edited);
+  }
+
+  @Test
+  public void objectIsTheSameAsFromOneRunOfGcc() throws IOException {
+    app.source("k.cu", Sandbox.PROGRAM).build(NVCC, "rdc");
+    String apart = app.read("work/app/host/k.cu.o");
+    // With a side file, GCC compiles and assembles at once.
+    assertLacks(
+        app.build(NVCC, "rdc", "hostArgs=-fstack-usage", "explain").explained().toString(),
+        "assemble k.cu for host");
+    assertEquals(apart, app.read("work/app/host/k.cu.o"));
+    assertContains(app.build(NVCC, "hostArgs=-fprofile-use").log(), "k.cu.o.gcda");
   }
 
   @Test

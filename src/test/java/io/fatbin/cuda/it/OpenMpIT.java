@@ -2,6 +2,7 @@ package io.fatbin.cuda.it;
 
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 
@@ -12,7 +13,9 @@ import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.Test;
 
 /** OpenMP's target regions. */
@@ -69,6 +72,26 @@ public class OpenMpIT extends Scenario {
   }
 
   @Test
+  public void regionOfOneThreadFindsWhatTheOptimizerCalls() throws IOException {
+    app.pom(Pom.cuda("app", "openmp=true"))
+        .source(
+            "main.c",
+            """
+            #include <stdio.h>
+            int main(void) {
+              int x = 4;
+            #pragma omp target map(x)
+              x++;
+              printf("%d", x);
+            }
+            """);
+    for (String lto : List.of("lto=false", "lto=true")) {
+      app.build(lto);
+      assertEquals("5", app.run("app"));
+    }
+  }
+
+  @Test
   public void ltoInlinesAFunctionOfAnotherModule() throws IOException {
     new Sandbox(root.resolve("lib"))
         .pom(Pom.cuda("lib", "openmp=true", "outputType=static"))
@@ -113,6 +136,41 @@ public class OpenMpIT extends Scenario {
   }
 
   @Test
+  public void devicePassesShareTheHostsUnlessASourceHasBeenSavedAgain() throws IOException {
+    String viaDriver = "--offload-device-only";
+    assertLacks(program(app).build("verbose").log(), viaDriver);
+
+    // The host's IR is up to date, and names an inode that the source no longer has.
+    Path copy = Files.copy(app.directory().resolve("src/main/cuda/main.c"), root.resolve("copy"));
+    Files.move(copy, app.directory().resolve("src/main/cuda/main.c"), REPLACE_EXISTING);
+    Sandbox.Run run = app.build("gpuArchs=80,90", "verbose", "explain");
+    assertLacks(run.explained().toString(), "compile main.c for host");
+    assertContains(run.log(), viaDriver);
+    Map<String, String> mixed = app.results();
+    assertLacks(app.clean().build("gpuArchs=80,90", "verbose", "cache=false").log(), viaDriver);
+    assertEquals(app.results(), mixed);
+  }
+
+  @Test
+  public void variableThatIsNamedAfterItsFileGoesThroughTheDriver() throws IOException {
+    app.pom(Pom.cuda("app", "openmp=true"))
+        .source(
+            "main.c",
+            """
+            #include <stdio.h>
+            static int linked = 4;
+            #pragma omp declare target link(linked)
+            int main(void) {
+            #pragma omp target map(linked)
+              linked++;
+              printf("%d", linked);
+            }
+            """);
+    assertContains(app.build("verbose").log(), "--offload-device-only");
+    assertEquals("5", app.run("app"));
+  }
+
+  @Test
   public void buildIsTheSameInAnotherFolder() throws IOException {
     program(app).build();
     Sandbox other = program(new Sandbox(root.resolve("other")));
@@ -127,6 +185,15 @@ public class OpenMpIT extends Scenario {
         .build();
 
     assertContains(app.read("work/app/device/weight.cpp.sm_80.ptx"), "weight");
+  }
+
+  @Test
+  public void sideFilesStayInTheBuildFolder() throws IOException {
+    program(app).build("compilerArgs=-fsave-optimization-record");
+
+    assertContains(
+        Disk.digests(app.output("work")).keySet().toString(), "main.c.sm_80.ll.opt.yaml");
+    assertFalse(Files.exists(app.directory().resolve("-.opt.yaml")));
   }
 
   @Test

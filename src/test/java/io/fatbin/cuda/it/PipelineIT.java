@@ -38,8 +38,11 @@ public class PipelineIT extends Scenario {
 
     app.build("mode=Host_Only");
     assertEquals(
-        List.of("host/k.cu.o", "link-executable/link.rsp"),
-        work().subList(NVCC ? 1 : 0, work().size()));
+        NVCC
+            ? List.of(
+                "device/k.cu.sm_80.ptx", "host/k.cu.o", "host/k.cu.s", "link-executable/link.rsp")
+            : List.of("host/k.cu.o", "link-executable/link.rsp"),
+        work());
     assertEquals(List.of(), app.registered("app"));
     assertFalse(Files.exists(app.directory().resolve("target/app-1.zip")));
 

@@ -31,7 +31,7 @@ public abstract class Scenario {
   protected static void assertShortened(String log, String source, int count) {
     List<String> passes =
         log.lines()
-            .filter(line -> line.contains("/" + source + " -o ") && line.contains(" -MD "))
+            .filter(line -> line.contains("/" + source + " -o ") && line.contains(" -MT "))
             .toList();
     assertEquals(log, count, passes.size());
     passes.forEach(pass -> Checks.assertContains(pass, "-include-pch"));

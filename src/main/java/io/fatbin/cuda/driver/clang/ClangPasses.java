@@ -3,7 +3,6 @@ package io.fatbin.cuda.driver.clang;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.headers.Pass;
-import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.driver.headers.SearchPath;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
@@ -21,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,16 +39,16 @@ final class ClangPasses {
    * @param name the language, as {@code -x} takes it
    * @param flags for the host's pass, or with an arch for that device's
    * @param last flags that follow the user's
-   * @param host how the host's pass gets preambles
-   * @param device how a device's does
+   * @param deviceAction where a device's pass stops, as far as that changes its front end's flags
+   * @param devicePreambles whether a device's pass can use preambles
    */
   record Dialect(
       Offload offload,
       String name,
       Function<@Nullable GpuArch, List<String>> flags,
       List<String> last,
-      Route host,
-      Route device) {}
+      List<String> deviceAction,
+      boolean devicePreambles) {}
 
   ClangPasses(CompilePlan plan, ClangCompiler compiler, Language language, Dialect dialect) {
     this.plan = plan;
@@ -122,16 +120,23 @@ final class ClangPasses {
         new Label(
             "compile", source.name(), dialect.offload() == Offload.NONE ? "" : pass.variant());
     Command command = pass.command(label, arguments, source.path(), inputs, output);
-    return shortcut(source, arch).map(command::withShortcut).orElse(command);
+    // A driver that runs two front ends cannot give each its own preamble.
+    return pass.isOpenMpDevice()
+        ? command
+        : command.withShortcut(shortcut(source, pass, common(pass)));
   }
 
-  /** The way through preambles for one pass of a source. */
-  Optional<Shortcut> shortcut(Source source, @Nullable GpuArch arch) {
-    Pass pass = pass(arch);
+  /** The way through preambles for a device's pass that runs without the driver. */
+  @Nullable Shortcut frontEndShortcut(Source source, GpuArch arch) {
+    return shortcut(source, pass(arch).withoutDriver(), common(pass(arch)).withoutDriver());
+  }
+
+  private @Nullable Shortcut shortcut(Source source, Pass pass, Pass common) {
     return plan.context()
         .preambles(language, pass(null), compiler.clang())
-        .filter(preambles -> pass.preambles() != Route.NONE)
-        .map(preambles -> preambles.shortcut(pass, common(pass), source.path()));
+        .filter(preambles -> pass.preambles())
+        .map(preambles -> preambles.shortcut(pass, common, source.path()))
+        .orElse(null);
   }
 
   Pass pass(@Nullable GpuArch arch) {
@@ -145,7 +150,8 @@ final class ClangPasses {
     user.addAll(0, language.isForGpus() ? plan.options().flags().cuda() : List.of());
     List<String> flags = flags(arch, user);
     List<String> probe = new ArrayList<>(flags);
-    probe.addAll(List.of("-S", "/dev/null", "-o", "-"));
+    probe.addAll(arch == null ? List.of("-S") : dialect.deviceAction());
+    probe.addAll(List.of("/dev/null", "-o", "-"));
     return describe(variant, flags, toolchain.dryRun(probe, Pass.PARAMETERS).command(), user);
   }
 
@@ -172,10 +178,10 @@ final class ClangPasses {
     Toolchain toolchain = plan.toolchain();
     List<Path> toolkit = new ArrayList<>(toolchain.toolkit().includeFolders());
     toolkit.add(compiler.bridge().folder());
-    Route route =
-        toolchain.platform().isApple() || !Pass.allowsPreambles(frontEnd, user)
-            ? Route.NONE
-            : variant.equals(Pass.HOST) ? dialect.host() : dialect.device();
+    boolean preambles =
+        !toolchain.platform().isApple()
+            && Pass.allowsPreambles(frontEnd, user)
+            && (variant.equals(Pass.HOST) || dialect.devicePreambles());
     return plan.context()
         .pass(
             variant,
@@ -185,7 +191,7 @@ final class ClangPasses {
             SearchPath.of(frontEnd, toolkit),
             user,
             List.of(toolchain.toolkit().libdevice()),
-            route);
+            preambles);
   }
 
   private List<String> flags(@Nullable GpuArch arch, List<String> user) {

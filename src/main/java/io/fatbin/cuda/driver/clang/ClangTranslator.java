@@ -5,7 +5,6 @@ import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.compile.Translator;
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.IrTools;
-import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Label;
@@ -33,12 +32,7 @@ public class ClangTranslator implements Translator {
         language,
         Shape.NONE,
         new ClangPasses.Dialect(
-            Offload.NONE,
-            language.clangName(),
-            arch -> List.of(),
-            List.of(),
-            Route.DIRECT,
-            Route.NONE));
+            Offload.NONE, language.clangName(), arch -> List.of(), List.of(), List.of(), false));
   }
 
   ClangTranslator(
@@ -81,22 +75,19 @@ public class ClangTranslator implements Translator {
             arch,
             List.of("-S", "-emit-llvm"),
             List.of(),
-            plan.paths().device(source, arch, "raw.ll"));
-    return plan.mend(
-        graph,
-        compile.label(),
-        "",
-        graph.output(compile),
-        plan.paths().device(source, arch, "ll"),
-        ir -> IrText.withRenamedVariables(IrText.withoutOffsets(ir)));
+            plan.paths().device(source, arch, "ll"));
+    return graph.output(
+        compile.withRepair(
+            "mended for the device link",
+            ir -> IrText.withRenamedVariables(IrText.withoutOffsets(ir))));
   }
 
   final Path bitcode(Graph graph, Source source, GpuArch arch, Path ir) {
     return graph.output(
         IrTools.encode(
             compiler.clang(),
-            new Label("", source.name(), arch.toString()),
-            shape.offload(),
+            new Label("assemble", source.name(), arch.toString()),
+            shape.offload().triple(),
             ir,
             plan.paths().device(source, arch, "bc")));
   }

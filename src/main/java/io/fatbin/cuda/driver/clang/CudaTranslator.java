@@ -7,7 +7,6 @@ import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.Image;
 import io.fatbin.cuda.driver.device.IrTools;
 import io.fatbin.cuda.driver.device.PtxRepairs;
-import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.model.GpuArch;
@@ -54,8 +53,8 @@ public final class CudaTranslator extends ClangTranslator implements Translator.
             Stream.concat(
                     compiler.bridge().flags().stream(), compiler.bridge().forcedHeader().stream())
                 .toList(),
-            Route.DIRECT,
-            Route.DIRECT));
+            List.of("-S"),
+            true));
     tools = new CudaTools(plan.toolchain(), plan.options());
   }
 
@@ -64,17 +63,10 @@ public final class CudaTranslator extends ClangTranslator implements Translator.
     if (shape().bitcode()) {
       return deviceIr(graph, source, arch);
     }
-    Path ptx = plan.paths().device(source, arch, "ptx");
-    boolean mends = PtxRepairs.needed(plan.request());
     Command compile =
         passes.compile(
-            source,
-            arch,
-            List.of("-S"),
-            List.of(),
-            mends ? plan.paths().device(source, arch, "s") : ptx);
-    Path made = graph.output(compile);
-    return mends ? plan.mend(graph, compile.label(), "", made, ptx, PtxRepairs::mend) : made;
+            source, arch, List.of("-S"), List.of(), plan.paths().device(source, arch, "ptx"));
+    return graph.output(PtxRepairs.needed(plan.request()) ? PtxRepairs.after(compile) : compile);
   }
 
   @Override

@@ -5,7 +5,6 @@ import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.compile.Translator;
 import io.fatbin.cuda.driver.device.HipTools;
 import io.fatbin.cuda.driver.device.Image;
-import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.model.Emit;
@@ -43,8 +42,8 @@ public final class HipTranslator extends ClangTranslator implements Translator.O
                         ? compiler.bridge().forcedHeader().stream()
                         : Stream.empty())
                 .toList(),
-            Route.DIRECT,
-            dropsUnusedCode(plan) ? Route.DIRECT : Route.NONE));
+            List.of("-S"),
+            dropsUnusedCode(plan)));
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.fatbin.cuda.driver.clang;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.Cuid;
 import io.fatbin.cuda.driver.compile.Shape;
@@ -10,30 +8,31 @@ import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.Image;
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.IrTools;
-import io.fatbin.cuda.driver.device.PtxRepairs;
+import io.fatbin.cuda.driver.headers.AssemblerDiscovery;
+import io.fatbin.cuda.driver.headers.FlagFiles;
 import io.fatbin.cuda.driver.headers.Pass;
-import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Shortcut;
-import io.fatbin.cuda.engine.ShortcutPair;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.toolchain.ClangCompiler;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** C and C++ with OpenMP's target regions. Both sides stop at IR, where the regions are renamed. */
 public final class OpenMpTranslator extends ClangTranslator implements Translator.Offloading {
+  /** With -S, clang would leave out libdevice and the device runtime. */
+  private static final List<String> TO_BITCODE = List.of("-c", "-emit-llvm");
+
+  /** For the front end. Text with the order of its uses cannot be read beside another module. */
+  private static final List<String> AS_TEXT = List.of("-emit-llvm", "-no-emit-llvm-uselists");
+
   private final CudaTools tools;
 
   public OpenMpTranslator(CompilePlan plan, ClangCompiler compiler, Language language) {
@@ -47,8 +46,8 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
             language.clangName(),
             arch -> flags(plan, compiler, arch),
             compiler.bridge().locationFlags(),
-            Route.HOST_SIDE,
-            Route.DEVICE_SIDE));
+            TO_BITCODE,
+            true));
     tools = new CudaTools(plan.toolchain(), plan.options());
   }
 
@@ -71,11 +70,12 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
         List.of(assemble ? "-c" : "-S", "-x", "ir", ir.toString(), "-o", output.toString()));
     return graph.output(
         new Command(
-            new Label("assemble", source.name(), Pass.HOST),
-            passes.pass(null).tool(),
-            arguments,
-            embedded == null ? List.of(ir) : List.of(ir, embedded),
-            List.of(output)));
+                new Label("assemble", source.name(), Pass.HOST),
+                passes.pass(null).tool(),
+                arguments,
+                embedded == null ? List.of(ir) : List.of(ir, embedded),
+                List.of(output))
+            .withDiscovery(new AssemblerDiscovery(plan.directory(), ir, 0, plan.userFlags(null))));
   }
 
   @Override
@@ -84,19 +84,16 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
     if (shape().bitcode()) {
       return ir;
     }
-    Label label = new Label("lower", source.name(), arch.toString());
-    Path raw =
-        graph.output(
-            IrTools.toPtx(
-                compiler,
-                label,
-                arch,
-                List.of("-O" + plan.options().optimization(), "-Xclang", "-disable-llvm-passes"),
-                List.of(ir),
-                List.of(),
-                plan.paths().device(source, arch, "s")));
-    return plan.mend(
-        graph, label, "", raw, plan.paths().device(source, arch, "ptx"), PtxRepairs::mend);
+    // The optimizer adds calls to parts of the runtime that the front end did not take.
+    return graph.output(
+        IrTools.toPtx(
+            compiler,
+            new Label("lower", source.name(), arch.toString()),
+            arch,
+            List.of("-O" + plan.options().optimization(), "-Xclang", "-disable-llvm-passes"),
+            List.of(ir),
+            List.of(runtime(arch)),
+            plan.paths().device(source, arch, "ptx")));
   }
 
   @Override
@@ -114,74 +111,65 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
         tools.bundle(source.name(), images, plan.paths().device(source, ".fatbin")));
   }
 
+  /**
+   * The same job keeps the IR as clang wrote it, in the bitcode that a device's front end reads.
+   */
   private Path hostIr(Graph graph, Source source) {
     Path ir = plan.paths().host(source, ".ll");
-    return graph.producer(ir) != null
-        ? ir
-        : stable(
-            graph,
-            source,
-            passes.compile(
-                source,
-                null,
-                List.of("-S", "-emit-llvm"),
-                List.of(),
-                plan.paths().host(source, ".raw.ll")),
-            ir);
+    if (graph.producer(ir) == null) {
+      Command compile = passes.compile(source, null, List.of("-S", "-emit-llvm"), List.of(), ir);
+      Command encode =
+          IrTools.encode(
+              compiler.clang(),
+              compile.label(),
+              plan.toolchain().host().triple(),
+              ir,
+              plan.paths().host(source, ".bc"));
+      graph.add(withStableRegions(source, compile.and(encode)));
+    }
+    return ir;
   }
 
   private Path deviceText(Graph graph, Source source, GpuArch arch) {
-    List<Path> inputs =
-        new ArrayList<>(List.of(compiler.clang().openMpDeviceRuntime(arch).orElseThrow()));
-    Shortcut shortcut = shortcut(source, arch, plan.paths().host(source, ".ll"));
-    if (shortcut != null) {
-      inputs.add(hostIr(graph, source));
+    Path ir = plan.paths().device(source, arch, "ll");
+    Path hostBitcode = plan.paths().host(source, ".bc");
+    // The driver's pass for the host takes the device's flags, and only the driver names side
+    // files.
+    boolean sharesHostPass =
+        plan.userFlags(null).equals(plan.userFlags(arch))
+            && !FlagFiles.askForSideFiles(plan.userFlags(arch));
+    List<Path> inputs = new ArrayList<>(List.of(runtime(arch)));
+    inputs.addAll(sharesHostPass ? List.of(hostIr(graph, source), hostBitcode) : List.of());
+    List<String> toText = new ArrayList<>(TO_BITCODE);
+    toText.addAll(List.of("-Xarch_device", "-Wp," + String.join(",", AS_TEXT)));
+    Command compile = withStableRegions(source, passes.compile(source, arch, toText, inputs, ir));
+    if (!sharesHostPass) {
+      return graph.output(compile);
     }
-    Command compile =
-        passes.compile(
-            source,
-            arch,
-            // With -S, clang would leave out libdevice and the device runtime.
-            List.of("-c", "-emit-llvm", "-Xarch_device", "-Wp,-emit-llvm"),
-            inputs,
-            plan.paths().device(source, arch, "raw.ll"));
-    return stable(
-        graph, source, compile.withShortcut(shortcut), plan.paths().device(source, arch, "ll"));
+    List<String> action = new ArrayList<>(AS_TEXT);
+    action.addAll(List.of("-fopenmp-host-ir-file-path", hostBitcode.toString()));
+    Command direct =
+        passes
+            .pass(arch)
+            .withoutDriver()
+            .command(compile.label(), action, source.path(), inputs, ir);
+    return graph.output(
+        compile.withShortcut(
+            new HostIrShortcut(
+                withStableRegions(source, direct),
+                passes.frontEndShortcut(source, arch),
+                plan.directory().resolve(hostIr(graph, source)))));
   }
 
-  /**
-   * A device pass begins with one for the host, with the device's flags. If a preamble made the two
-   * name a function differently, clang would drop that function's regions without a word.
-   */
-  private @Nullable Shortcut shortcut(Source source, GpuArch arch, Path hostIr) {
-    Optional<Shortcut> host = passes.shortcut(source, null);
-    Optional<Shortcut> device = passes.shortcut(source, arch);
-    if (host.isEmpty() || device.isEmpty() || !plan.userFlags(null).equals(plan.userFlags(arch))) {
-      return null;
-    }
-    return new ShortcutPair(
-        host.get(), device.get(), output -> hasAllRegions(new String(output, ISO_8859_1), hostIr));
+  private Path runtime(GpuArch arch) {
+    return compiler.clang().openMpDeviceRuntime(arch).orElseThrow();
   }
 
-  private boolean hasAllRegions(String deviceIr, Path hostIr) {
-    try {
-      return IrText.kernels(deviceIr)
-          == IrText.regions(Files.readString(plan.directory().resolve(hostIr), ISO_8859_1));
-    } catch (IOException gone) {
-      return false;
-    }
-  }
-
-  private Path stable(Graph graph, Source source, Command compile, Path mended) {
+  private Command withStableRegions(Source source, Command compile) {
     String id =
         Cuid.asName(plan.context().project(), plan.request(), source, plan.context().session());
-    return plan.mend(
-        graph,
-        compile.label(),
-        id,
-        graph.output(compile),
-        mended,
-        ir -> IrText.withStableRegions(IrText.withoutOffsets(ir), id));
+    return compile.withRepair(
+        "regions named after " + id, ir -> IrText.withStableRegions(IrText.withoutOffsets(ir), id));
   }
 
   private static boolean isBitcode(CompilePlan plan) {

@@ -2,8 +2,6 @@ package io.fatbin.cuda.driver.compile;
 
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Request;
@@ -13,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One output's sources, to be compiled. */
@@ -83,23 +80,5 @@ public record CompilePlan(
                 request.pipeline().rdc(),
                 ptx,
                 paths.device(source, arch, "cubin")));
-  }
-
-  /** Adds a step that rewrites a compiler's text, and returns its output. */
-  public Path mend(
-      Graph graph,
-      Label label,
-      String settings,
-      Path raw,
-      Path mended,
-      UnaryOperator<String> repair) {
-    return graph.output(
-        Step.rewriting(
-            new Label("mend", label.subject(), label.variant()),
-            settings,
-            directory(),
-            raw,
-            mended,
-            repair));
   }
 }

@@ -3,7 +3,6 @@ package io.fatbin.cuda.driver.compile;
 import io.fatbin.cuda.driver.headers.HeaderDiscovery;
 import io.fatbin.cuda.driver.headers.Pass;
 import io.fatbin.cuda.driver.headers.Preambles;
-import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.driver.headers.SearchPath;
 import io.fatbin.cuda.driver.headers.SourceTexts;
 import io.fatbin.cuda.engine.Digest;
@@ -85,7 +84,7 @@ public final class Context {
       SearchPath search,
       List<String> userFlags,
       List<Path> parts,
-      Route toPreambles) {
+      boolean allowsPreambles) {
     String identity =
         new Digest()
             .add(
@@ -102,7 +101,7 @@ public final class Context {
         new HeaderDiscovery(
             search, texts, userFlags, tool.environment().containsKey("SOURCE_DATE_EPOCH")),
         frontEnd,
-        toPreambles);
+        allowsPreambles);
   }
 
   /** The preambles of the sources whose host pass is this one; C is too quick to need any. */

@@ -52,11 +52,11 @@ public final class CudaTools {
   }
 
   public Command bundle(String subject, List<Image> images, Path fatbin) {
-    return bundle(subject, images, List.of(), List.of(), List.of(fatbin));
+    return bundle(subject, images, List.of(), List.of(), fatbin);
   }
 
   /**
-   * Also writes the fatbin as C, for the stubs that nvcc's programs generate.
+   * A fatbin as nvcc makes it.
    *
    * @param forLto each arch's code for link-time optimization
    * @param precision the device compiler's flags for floating point
@@ -67,9 +67,8 @@ public final class CudaTools {
       Map<GpuArch, Path> forLto,
       boolean relocatable,
       List<String> precision,
-      Path fatbin,
-      Path source) {
-    List<String> more = new ArrayList<>(List.of("--embedded-fatbin", source.toString()));
+      Path fatbin) {
+    List<String> more = new ArrayList<>();
     if (relocatable) {
       // A link that compiles the PTX or the IR takes its options from here.
       more.addAll(
@@ -79,16 +78,12 @@ public final class CudaTools {
               "--cicc-cmdline=" + String.join(" ", precision)));
     }
     forLto.forEach((arch, file) -> more.add(image("nvvm", arch, file)));
-    return bundle(subject, images, more, List.copyOf(forLto.values()), List.of(fatbin, source));
+    return bundle(subject, images, more, List.copyOf(forLto.values()), fatbin);
   }
 
   private Command bundle(
-      String subject,
-      List<Image> images,
-      List<String> more,
-      List<Path> moreInputs,
-      List<Path> outputs) {
-    List<String> arguments = new ArrayList<>(List.of("-64", "--create", outputs.get(0).toString()));
+      String subject, List<Image> images, List<String> more, List<Path> moreInputs, Path fatbin) {
+    List<String> arguments = new ArrayList<>(List.of("-64", "--create", fatbin.toString()));
     if (options.debug() == DebugInfo.FULL) {
       arguments.add("-g");
     }
@@ -99,7 +94,11 @@ public final class CudaTools {
     }
     arguments.addAll(more);
     return new Command(
-        new Label("bundle", subject, ""), programs.get("fatbinary"), arguments, files, outputs);
+        new Label("bundle", subject, ""),
+        programs.get("fatbinary"),
+        arguments,
+        files,
+        List.of(fatbin));
   }
 
   private static String image(String kind, GpuArch arch, Path file) {

@@ -23,6 +23,9 @@ public final class IrText {
   private static final Pattern KERNEL =
       Pattern.compile("(?m)^define [^@\\n]*protected [^@\\n]*@__omp_offloading_");
 
+  private static final Pattern VARIABLE_BY_INODE =
+      Pattern.compile("(?m)^!\\d+ = !\\{i32 1, !\"(__omp_offloading_|\\S*_decl_tgt_ref_ptr\")");
+
   private static final Pattern OFFSET =
       Pattern.compile("(?m), !srcloc !\\d+(?=(, ![\\w.]+ !\\d+)*$)");
 
@@ -36,6 +39,11 @@ public final class IrText {
   /** How many target regions the host's IR launches. */
   public static long regions(String ir) {
     return REGION.matcher(ir).results().count();
+  }
+
+  /** Whether the host's IR lists a link variable or an indirect function for the device. */
+  public static boolean listsVariablesByInode(String ir) {
+    return VARIABLE_BY_INODE.matcher(ir).find();
   }
 
   /** How many target regions a device's IR defines. */

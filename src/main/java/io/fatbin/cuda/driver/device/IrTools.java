@@ -19,14 +19,14 @@ public final class IrTools {
   private IrTools() {}
 
   /** Turns IR from text into bitcode, and changes nothing. */
-  public static Command encode(Clang clang, Label label, Offload offload, Path text, Path bitcode) {
+  public static Command encode(Clang clang, Label label, String triple, Path text, Path bitcode) {
     return new Command(
-        new Label("assemble", label.subject(), label.variant()),
+        label,
         clang.tool(),
         List.of(
             "-cc1",
             "-triple",
-            offload.triple(),
+            triple,
             "-emit-llvm-bc",
             "-disable-llvm-passes",
             "-x",
@@ -72,7 +72,8 @@ public final class IrTools {
     arguments.addAll(flags);
     arguments.addAll(
         List.of("@" + list, "-S", "-x", "ir", modules.get(0).toString(), "-o", ptx.toString()));
-    return new Command(label, compiler.clang().tool(), arguments, inputs, List.of(ptx))
-        .withText(list, ResponseFile.of(joined));
+    return PtxRepairs.after(
+        new Command(label, compiler.clang().tool(), arguments, inputs, List.of(ptx))
+            .withText(list, ResponseFile.of(joined)));
   }
 }

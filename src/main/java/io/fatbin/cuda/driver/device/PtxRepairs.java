@@ -1,10 +1,12 @@
 package io.fatbin.cuda.driver.device;
 
+import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.model.DebugInfo;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.toolchain.Nvcc;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Changes that clang's PTX needs before it is assembled. */
 public final class PtxRepairs {
@@ -12,6 +14,9 @@ public final class PtxRepairs {
       Pattern.compile("(?m)^\\.(?:visible|weak) \\.(?:global|const) .*? (([\\w$]+)__static__\\w+)");
 
   private static final Pattern FILE = Pattern.compile("(?m)^(\\s*\\.file\\s+\\d+ )\"(.*)\"$");
+
+  private static final Pattern OF_RUNTIME =
+      Pattern.compile("(?m)(^\\.weak \\.\\w+ \\.align \\d+ \\.b8 __omp_rtl_\\w+\\[\\d+];\\n)+");
 
   private static final Pattern NOT_ASCII = Pattern.compile("[\\x80-\\xff]");
 
@@ -22,9 +27,28 @@ public final class PtxRepairs {
     return request.pipeline().rdc() || request.compilation().debug() != DebugInfo.NONE;
   }
 
-  public static String mend(String ptx) {
+  /** A command whose PTX is mended. */
+  public static Command after(Command compile) {
+    return compile.withRepair("mended for ptxas", PtxRepairs::mend);
+  }
+
+  private static String mend(String ptx) {
     // Comments name sources, and ptxas refuses a letter that is not ASCII even there.
-    return NOT_ASCII.matcher(withoutFileTimes(withRenamedVariables(ptx))).replaceAll("?");
+    return NOT_ASCII
+        .matcher(withSortedRuntime(withoutFileTimes(withRenamedVariables(ptx))))
+        .replaceAll("?");
+  }
+
+  /**
+   * Clang lists the variables of OpenMP's runtime in the order of their addresses in its memory.
+   */
+  private static String withSortedRuntime(String ptx) {
+    return OF_RUNTIME
+        .matcher(ptx)
+        .replaceAll(
+            lines ->
+                Matcher.quoteReplacement(
+                    lines.group().lines().sorted().collect(Collectors.joining("\n", "", "\n"))));
   }
 
   /** Unless it is given a time and a size, ptxas writes each source's own into the line table. */

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.device;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /** A file of arguments, in the form that clang, ar and nvlink all read. */
@@ -12,6 +13,11 @@ public final class ResponseFile {
       text.append('"').append(escape(argument.toString())).append("\"\n");
     }
     return text.toString();
+  }
+
+  /** A C string that names a file in inline assembly: escaped once for each. */
+  public static String forAssembler(Path file) {
+    return "\"" + escape(escape(file.toString())) + "\"";
   }
 
   /** A text as it stands between double quotes. */

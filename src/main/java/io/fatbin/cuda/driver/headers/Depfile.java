@@ -11,6 +11,10 @@ public final class Depfile {
   /** Has clang write the rule to its standard output. */
   public static final List<String> FLAGS = List.of("-MD", "-MT", TARGET, "-MF", "-");
 
+  /** The same, for {@code clang -cc1}. */
+  static final List<String> FRONT_END_FLAGS =
+      List.of("-dependency-file", "-", "-MT", TARGET, "-sys-header-deps");
+
   private Depfile() {}
 
   /** The prerequisites of all rules; a command with several passes writes one for each. */

@@ -23,7 +23,7 @@ public final class HeaderDiscovery implements Discovery {
   private final SourceTexts texts;
   private final List<String> userFlags;
   private final boolean clockFixed;
-  private final Map<List<Path>, Group> toolchainGroups = new ConcurrentHashMap<>();
+  private final Map<List<Path>, Collection<Path>> toolchainPlaces = new ConcurrentHashMap<>();
 
   /**
    * Creates the discovery of one pass.
@@ -60,8 +60,12 @@ public final class HeaderDiscovery implements Discovery {
       SourceText text = texts.of(file);
       repeatable &= repeatable(text.readsClock(), text.readsUntracked());
     }
-    Group shared = toolchainGroups.computeIfAbsent(toolchain, this::group);
-    return new Findings(List.of(shared, group(project), flagGroup(listed)), repeatable);
+    Group shared =
+        new Group(
+            new TreeSet<>(toolchain),
+            () -> toolchainPlaces.computeIfAbsent(toolchain, this::places));
+    Group own = new Group(new TreeSet<>(project), () -> places(project));
+    return new Findings(List.of(shared, own, flagGroup(listed)), repeatable);
   }
 
   /** This discovery, for a command whose declared inputs are generated, and so are always fresh. */
@@ -92,7 +96,7 @@ public final class HeaderDiscovery implements Discovery {
     return !readsUntracked && (clockFixed || !readsClock);
   }
 
-  private Group group(Collection<Path> files) {
+  private Collection<Path> places(Collection<Path> files) {
     Set<Path> places = new HashSet<>();
     for (Path file : files) {
       places.addAll(search.placesBefore(file));
@@ -111,15 +115,15 @@ public final class HeaderDiscovery implements Discovery {
         places.addAll(search.places(mention, file));
       }
     }
-    return group(files, places);
+    return without(files, places);
   }
 
-  private Group group(Collection<Path> read, Set<Path> places) {
+  private static Collection<Path> without(Collection<Path> read, Set<Path> places) {
     Set<Path> sought = new TreeSet<>(places);
     for (Path file : read) {
       sought.remove(file);
     }
-    return new Group(new TreeSet<>(read), sought);
+    return sought;
   }
 
   /** Profiles, response files and the like; forced includes; and headers that a define names. */
@@ -135,6 +139,7 @@ public final class HeaderDiscovery implements Discovery {
         places.add(Path.of(userFlags.get(i)));
       }
     }
-    return group(FlagFiles.namedBy(userFlags, texts.directory()), places);
+    List<Path> named = FlagFiles.namedBy(userFlags, texts.directory());
+    return new Group(new TreeSet<>(named), () -> without(named, places));
   }
 }

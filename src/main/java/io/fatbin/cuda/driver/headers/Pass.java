@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
  * @param variant the arch, or {@code host}
  * @param flags all but what concerns a single source
  * @param frontEnd the arguments that they give {@code clang -cc1}
+ * @param preambles whether it can use any
  */
 public record Pass(
     String variant,
@@ -22,7 +23,7 @@ public record Pass(
     SearchPath search,
     HeaderDiscovery discovery,
     List<String> frontEnd,
-    Route preambles) {
+    boolean preambles) {
   public static final String HOST = "host";
 
   /** The parameters that reach a pass's flags as they are. */
@@ -46,6 +47,35 @@ public record Pass(
         && userFlags.stream().noneMatch(flag -> FORCED_HEADER.matcher(flag).lookingAt());
   }
 
+  /** This pass as a run of clang's front end alone. A command must add the action. */
+  public Pass withoutDriver() {
+    List<String> own = new ArrayList<>(frontEnd.subList(1, frontEnd.size() - 1));
+    for (String ofProbe : List.of("-main-file-name", "-o")) {
+      int at = own.indexOf(ofProbe);
+      own.subList(at, at + 2).clear();
+    }
+    own.removeAll(List.of("-emit-llvm-bc", "-v"));
+    Tool clang = new Tool(Path.of(frontEnd.get(0)), tool.identity(), tool.environment());
+    return new Pass(variant, clang, own, search, discovery, frontEnd, preambles);
+  }
+
+  boolean hasDriver() {
+    return !flags.get(0).equals("-cc1");
+  }
+
+  /** The arguments that get these to the front end. */
+  List<String> toFrontEnd(String... arguments) {
+    List<String> forwarded = new ArrayList<>();
+    for (String argument : arguments) {
+      forwarded.addAll(hasDriver() ? List.of("-Xclang", argument) : List.of(argument));
+    }
+    return forwarded;
+  }
+
+  public boolean isOpenMpDevice() {
+    return frontEnd.contains("-fopenmp-is-target-device");
+  }
+
   boolean isHost() {
     return variant.equals(HOST);
   }
@@ -60,7 +90,12 @@ public record Pass(
       Label label, List<String> more, Path source, List<Path> otherInputs, Path output) {
     List<String> arguments = new ArrayList<>(flags);
     arguments.addAll(more);
-    arguments.addAll(Depfile.FLAGS);
+    if (hasDriver()) {
+      arguments.addAll(Depfile.FLAGS);
+    } else {
+      arguments.addAll(Depfile.FRONT_END_FLAGS);
+      arguments.addAll(List.of("-main-file-name", String.valueOf(source.getFileName())));
+    }
     arguments.addAll(List.of(source.toString(), "-o", output.toString()));
     List<Path> inputs = new ArrayList<>(List.of(source));
     inputs.addAll(otherInputs);

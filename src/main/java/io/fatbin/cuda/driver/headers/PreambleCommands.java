@@ -26,10 +26,8 @@ final class PreambleCommands {
   }
 
   Command precompile(Pass pass, Preamble preamble, @Nullable Aid base) throws IOException {
-    List<String> more = new ArrayList<>(pass.preambles().frontEndOnly());
-    more.addAll(
-        pass.preambles()
-            .toFrontEnd("-emit-pch", "-fno-pch-timestamp", "-fpch-instantiate-templates"));
+    List<String> more = new ArrayList<>(pass.hasDriver() ? List.of("-S") : List.of());
+    more.addAll(pass.toFrontEnd("-emit-pch", "-fno-pch-timestamp", "-fpch-instantiate-templates"));
     if (base != null) {
       more.addAll(using(pass, base));
     }
@@ -44,7 +42,7 @@ final class PreambleCommands {
   }
 
   static List<String> using(Pass pass, Aid aid) {
-    return pass.preambles().toFrontEnd("-include-pch", aid.file().toString());
+    return pass.toFrontEnd("-include-pch", aid.file().toString());
   }
 
   /** Warnings without the preamble's own place in their include stacks. */

@@ -124,7 +124,7 @@ public final class Preambles {
 
   private Shortcut.Take take(Aid aid, Pass pass, Pass common, boolean pinned, String warnings) {
     return new Shortcut.Take(
-        PreambleCommands.using(pass, aid),
+        command -> command.plus(PreambleCommands.using(pass, aid)),
         aid,
         new Shortcut.Rivals(
             pass.tool().identity(),

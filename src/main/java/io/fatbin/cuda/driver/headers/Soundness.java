@@ -36,7 +36,7 @@ final class Soundness {
    * headers, only clang's wrapper of {@code <complex>} has such functions.
    */
   static boolean losesDefinitions(Aid aid, Preamble preamble, Pass pass) {
-    return pass.preambles() == Route.DEVICE_SIDE
+    return pass.isOpenMpDevice()
         && (!preamble.isStandard()
             || aid.read().stream()
                 .anyMatch(file -> file.endsWith("__clang_cuda_complex_builtins.h")));

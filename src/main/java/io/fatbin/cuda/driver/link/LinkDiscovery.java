@@ -37,6 +37,7 @@ record LinkDiscovery(Path directory, List<Path> folders, Set<Path> declared, Lis
     }
     read.removeAll(declared);
     sought.removeAll(declared);
-    return new Findings(List.of(new Group(read, sought)), !FlagFiles.askForSideFiles(userFlags));
+    return new Findings(
+        List.of(new Group(read, () -> sought)), !FlagFiles.askForSideFiles(userFlags));
   }
 }

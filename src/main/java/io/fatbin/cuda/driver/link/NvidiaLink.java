@@ -3,12 +3,9 @@ package io.fatbin.cuda.driver.link;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.Image;
 import io.fatbin.cuda.driver.device.IrTools;
-import io.fatbin.cuda.driver.device.PtxRepairs;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.toolchain.Nvcc;
 import java.nio.file.Path;
@@ -46,6 +43,11 @@ abstract class NvidiaLink extends DeviceLink {
     return images;
   }
 
+  /** The bitcode that joins the program's when that is optimized. */
+  List<Path> deviceRuntime(GpuArch arch) {
+    return List.of();
+  }
+
   /** Where nvlink lists the modules that it took. */
   final Path modules(GpuArch arch) {
     return file(arch + ".modules");
@@ -63,21 +65,9 @@ abstract class NvidiaLink extends DeviceLink {
       }
     }
     Label label = new Label("optimize", plan.subject(), arch.toString());
-    Path raw = file(arch + ".lto.s");
+
     Path ptx = file(arch + ".lto.ptx");
-    List<Path> runtime =
-        code.offload() == Offload.OPENMP
-            ? List.of(clang().clang().openMpDeviceRuntime(arch).orElseThrow())
-            : List.of();
-    jobs.add(IrTools.toPtx(clang(), label, arch, flags, bitcode, runtime, raw));
-    jobs.add(
-        Step.rewriting(
-            new Label("mend", plan.subject(), arch.toString()),
-            "",
-            plan.directory(),
-            raw,
-            ptx,
-            PtxRepairs::mend));
+    jobs.add(IrTools.toPtx(clang(), label, arch, flags, bitcode, deviceRuntime(arch), ptx));
     jobs.add(tools.assemble(plan.subject(), arch, true, ptx, file(arch + ".lto.cubin")));
     return file(arch + ".lto.cubin");
   }

@@ -1,6 +1,8 @@
 package io.fatbin.cuda.driver.link;
 
 import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.ResponseFile;
+import io.fatbin.cuda.model.GpuArch;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -15,8 +17,13 @@ final class OpenMpLink extends NvidiaLink {
         Registration.list(
             "IMAGES",
             images.stream()
-                .map(image -> image.arch() + ", " + Registration.quoted(image.file()))
+                .map(image -> image.arch() + ", " + ResponseFile.forAssembler(image.file()))
                 .toList());
     Registration.add(this, "openmp.c", List.of(), cubins, () -> list);
+  }
+
+  @Override
+  List<Path> deviceRuntime(GpuArch arch) {
+    return List.of(clang().clang().openMpDeviceRuntime(arch).orElseThrow());
   }
 }

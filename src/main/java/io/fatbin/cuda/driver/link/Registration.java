@@ -1,15 +1,12 @@
 package io.fatbin.cuda.driver.link;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.fatbin.cuda.driver.device.ResponseFile;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Step;
+import io.fatbin.cuda.model.Resource;
 import io.fatbin.cuda.model.Words;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,11 +41,9 @@ final class Registration {
             read,
             List.of(source),
             outputs -> {
-              try (InputStream text =
-                  requireNonNull(Registration.class.getResourceAsStream(template))) {
-                Files.writeString(
-                    outputs.get(0), macros.get() + "\n" + new String(text.readAllBytes(), UTF_8));
-              }
+              Files.writeString(
+                  outputs.get(0),
+                  macros.get() + "\n" + Resource.text(Registration.class, template));
               return "";
             }));
     List<String> arguments = new ArrayList<>(plan.toolchain().host().flags());
@@ -76,7 +71,7 @@ final class Registration {
   }
 
   static String path(String macro, Path file) {
-    return "#define " + macro + " " + quoted(file) + "\n";
+    return "#define " + macro + " " + ResponseFile.forAssembler(file) + "\n";
   }
 
   /** A macro that applies its argument to each item. */
@@ -86,10 +81,5 @@ final class Registration {
         + "(X)"
         + items.stream().map(item -> " X(" + item + ")").collect(Collectors.joining())
         + "\n";
-  }
-
-  /** Escaped once for the assembler and once for C. */
-  static String quoted(Path file) {
-    return "\"" + ResponseFile.escape(ResponseFile.escape(file.toString())) + "\"";
   }
 }

@@ -2,7 +2,6 @@ package io.fatbin.cuda.driver.nvcc;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.headers.Pass;
-import io.fatbin.cuda.driver.headers.Route;
 import io.fatbin.cuda.driver.headers.SearchPath;
 import io.fatbin.cuda.model.DebugInfo;
 import io.fatbin.cuda.model.GpuArch;
@@ -77,7 +76,7 @@ final class GccPasses {
                 Path.of(frontEnd.get(0)),
                 toolchain.binutil("as").executable(),
                 toolchain.toolkit().libdevice()),
-            Route.NONE);
+            false);
   }
 
   private static List<String> builtInFolders(Toolchain toolchain, Language language) {

@@ -10,7 +10,9 @@ import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.toolchain.Nvcc;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -38,7 +40,10 @@ final class NvccSteps {
           "--include_file_name",
           "--gen_device_file_name");
 
+  private static final Set<String> ACTIONS = Set.of("-E", "-c", "--gen_module_id_file");
+
   private final List<List<String>> steps = new ArrayList<>();
+  private final Map<GpuArch, List<String>> deviceCompilers = new HashMap<>();
   private final Nvcc nvcc;
 
   NvccSteps(CompilePlan plan, Nvcc nvcc) {
@@ -80,7 +85,7 @@ final class NvccSteps {
 
   /** For cicc, which compiles to PTX and writes the host's stubs. */
   List<String> deviceCompiler(GpuArch arch) {
-    return flags(cicc(arch));
+    return deviceCompilers.computeIfAbsent(arch, key -> flags(cicc(arch)));
   }
 
   /** For the compiler of what cudafe++ wrote. */
@@ -110,9 +115,7 @@ final class NvccSteps {
       String word = step.get(i);
       if (WITH_FILE.contains(word)) {
         i++;
-      } else if (!word.startsWith("-I")
-          && !word.contains("SOURCE.")
-          && !word.matches("-E|-c|--gen_module_id_file")) {
+      } else if (!word.startsWith("-I") && !word.contains("SOURCE.") && !ACTIONS.contains(word)) {
         flags.add(word);
       }
     }

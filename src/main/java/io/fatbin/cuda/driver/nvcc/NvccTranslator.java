@@ -9,13 +9,11 @@ import io.fatbin.cuda.driver.compile.Translator;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.Image;
 import io.fatbin.cuda.driver.device.PtxRepairs;
-import io.fatbin.cuda.driver.headers.Depfile;
 import io.fatbin.cuda.driver.headers.Pass;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.engine.Tool;
 import io.fatbin.cuda.model.DebugInfo;
 import io.fatbin.cuda.model.GpuArch;
@@ -25,7 +23,6 @@ import io.fatbin.cuda.model.Mode;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.toolchain.Nvcc;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,14 +38,6 @@ import org.jspecify.annotations.Nullable;
  * absolute path and its first function, is the CUID here; so no arch waits for the host's pass.
  */
 public final class NvccTranslator implements Translator.Offloading {
-  /** In the place of the fatbin, it keeps a host-only object from registering anything. */
-  private static final String NO_DEVICE_CODE =
-      """
-      #undef __cudaRegisterBinary
-      #define __cudaRegisterBinary(callback)
-      #undef ____cudaRegisterLinkedBinary
-      #define ____cudaRegisterLinkedBinary(callback)
-      """;
 
   private final CompilePlan plan;
   private final Nvcc nvcc;
@@ -56,6 +45,7 @@ public final class NvccTranslator implements Translator.Offloading {
   private final CudaTools tools;
   private final GpuArch newest;
   private final Pass hostPass;
+  private final HostCompile hostCompile;
   private final Map<GpuArch, Pass> devicePasses = new TreeMap<>();
 
   public NvccTranslator(CompilePlan plan, Nvcc nvcc) {
@@ -66,6 +56,7 @@ public final class NvccTranslator implements Translator.Offloading {
     List<GpuTarget> targets = plan.toolchain().targets();
     newest = targets.get(targets.size() - 1).arch();
     hostPass = GccPasses.pass(plan, Language.CUDA, null, steps.preprocessor(null));
+    hostCompile = new HostCompile(plan, hostPass, steps.hostCompiler());
     for (GpuTarget target : targets) {
       devicePasses.put(
           target.arch(),
@@ -103,9 +94,8 @@ public final class NvccTranslator implements Translator.Offloading {
   @Override
   public Path device(Graph graph, Source source, GpuArch arch) {
     Function<String, Path> file = suffix -> plan.paths().device(source, arch, suffix);
-    boolean mends = plan.options().debug() != DebugInfo.NONE;
-    List<Path> outputs =
-        new ArrayList<>(List.of(file.apply(mends ? "s" : "ptx"), file.apply("stub.c")));
+
+    List<Path> outputs = new ArrayList<>(List.of(file.apply("ptx"), file.apply("stub.c")));
     List<String> arguments = new ArrayList<>(steps.deviceCompiler(arch));
     arguments.addAll(
         List.of(
@@ -132,10 +122,8 @@ public final class NvccTranslator implements Translator.Offloading {
                 outputs,
                 file)
             .withScratch(List.of(file.apply("c"), file.apply("gpu")));
-    Path made = graph.output(compile);
-    return mends
-        ? plan.mend(graph, compile.label(), "", made, file.apply("ptx"), PtxRepairs::mend)
-        : made;
+    return graph.output(
+        plan.options().debug() == DebugInfo.NONE ? compile : PtxRepairs.after(compile));
   }
 
   @Override
@@ -159,8 +147,7 @@ public final class NvccTranslator implements Translator.Offloading {
             steps.deviceCompiler(newest).stream()
                 .filter(flag -> flag.matches("-(ftz|prec_div|prec_sqrt|fmad)=."))
                 .toList(),
-            plan.paths().device(source, ".fatbin"),
-            includedFatbin(source)));
+            plan.paths().device(source, ".fatbin")));
   }
 
   @Override
@@ -169,44 +156,16 @@ public final class NvccTranslator implements Translator.Offloading {
     if (plan.request().pipeline().mode() == Mode.HOST_ONLY) {
       device(graph, source, newest);
     }
-    if (embedded == null) {
-      graph.add(
-          new Step(
-              new Label("generate", source.name(), "no device code"),
-              "",
-              List.of(),
-              List.of(includedFatbin(source)),
-              outputs -> {
-                Files.writeString(outputs.get(0), NO_DEVICE_CODE);
-                return "";
-              }));
-    }
-    // It includes the stubs, and they the fatbin, by name: so all three lie in one folder.
+    // It includes the stubs, and they the fatbin's header, by name: so all three lie in one folder.
     Function<String, Path> file = suffix -> plan.paths().device(source, ".host." + suffix);
     Path plain = file.apply("cpp");
     List<String> split = new ArrayList<>(steps.frontEnd());
     split.addAll(List.of("--stub_file_name", name(stubs), "--gen_c_file_name", plain.toString()));
-    graph.add(afterPreprocessor(hostPass, source, nvcc.frontEnd(), split, List.of(plain), file));
-
-    Path output = plan.paths().host(source, assemble ? ".o" : ".s");
-    List<String> arguments = new ArrayList<>(steps.hostCompiler());
-    arguments.addAll(GccPasses.codeFlags(plan));
-    arguments.addAll(plan.standardFlags(Language.CUDA));
-    arguments.addAll(plan.toolchain().toolkit().includeFlags());
-    arguments.addAll(plan.prefixMap(plan.userFlags(null)));
-    arguments.addAll(withoutPreprocessorFlags(plan.userFlags(null)));
-    arguments.addAll(Depfile.FLAGS);
-    arguments.addAll(
-        List.of(assemble ? "-c" : "-S", "-x", "c++", plain.toString(), "-o", output.toString()));
-    List<Path> inputs = List.of(plain, stubs, includedFatbin(source));
-    return graph.output(
-        new Command(
-                new Label("assemble", source.name(), Pass.HOST),
-                hostPass.tool(),
-                arguments,
-                inputs,
-                List.of(output))
-            .withDiscovery(hostPass.discovery().apartFrom(inputs)));
+    graph.add(
+        afterPreprocessor(hostPass, source, nvcc.frontEnd(), split, List.of(plain), file)
+            .withRepair("device code left out", HostText::withoutDeviceCode));
+    return hostCompile.add(
+        graph, source, List.of(plain, stubs), includedFatbin(source), embedded, assemble);
   }
 
   /** One job that preprocesses, and hands the text to one of NVIDIA's front ends. */
@@ -246,21 +205,8 @@ public final class NvccTranslator implements Translator.Offloading {
         .withScratch(List.of(id));
   }
 
-  /** Macros and forced headers have had their effect, and must not have it twice. */
-  private static List<String> withoutPreprocessorFlags(List<String> flags) {
-    List<String> kept = new ArrayList<>();
-    for (int i = 0; i < flags.size(); i++) {
-      if (flags.get(i).matches("-[DUI]|-include|-imacros")) {
-        i++;
-      } else if (!flags.get(i).matches("(?s)-[DUI].+|-Wp,.*")) {
-        kept.add(flags.get(i));
-      }
-    }
-    return kept;
-  }
-
   private Path includedFatbin(Source source) {
-    return plan.paths().device(source, ".fatbin.c");
+    return plan.paths().device(source, ".fatbin.h");
   }
 
   private static String name(Path file) {

@@ -1,13 +1,16 @@
 package io.fatbin.cuda.engine;
 
+import io.fatbin.cuda.model.BuildException;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -21,6 +24,7 @@ public final class Probes {
   private final Cache cache;
   private final Runner runner;
   private final Path directory;
+  private volatile boolean cold;
 
   public Probes(Cache cache, Runner runner, Path directory) {
     this.cache = cache;
@@ -52,6 +56,7 @@ public final class Probes {
     if (known.isPresent() && known.get().stamps().equals(stamps(known.get().witnesses()))) {
       return known.get().exit();
     }
+    cold = true;
     Runner.Exit exit = askAfresh(tool, arguments);
     // A tool that could not start, or was killed, has not answered.
     if (exit.code() >= 0 && exit.code() < FIRST_SIGNAL_CODE - 2) {
@@ -62,6 +67,24 @@ public final class Probes {
                   cache.write(name, out -> write(out, new Answer(paths, stamps(paths), exit))));
     }
     return exit;
+  }
+
+  /**
+   * Once an answer was not known, the next are probably not either. This then asks some side by
+   * side, so that they are remembered when their turn comes.
+   */
+  public <T> void askAhead(Collection<T> questions, Consumer<T> asker) {
+    if (cold) {
+      questions.parallelStream()
+          .forEach(
+              question -> {
+                try {
+                  asker.accept(question);
+                } catch (BuildException ignored) {
+                  // It is thrown again in its turn.
+                }
+              });
+    }
   }
 
   /** Runs a tool now. One that cannot be started has failed. */

@@ -50,10 +50,11 @@ final class ClangFinder {
     }
     List<Clang> clangs = new ArrayList<>();
     Set<Path> seen = new HashSet<>();
-    for (Path executable : candidates(toolkit)) {
-      if (!Machine.isCompilerCache(executable) && seen.add(Folders.real(executable))) {
-        Clang.probe(executable, machine, probes).ifPresent(clangs::add);
-      }
+    List<Path> executables = candidates(toolkit);
+    executables.removeIf(each -> Machine.isCompilerCache(each) || !seen.add(Folders.real(each)));
+    probes.askAhead(executables, each -> Clang.probe(each, machine, probes));
+    for (Path executable : executables) {
+      Clang.probe(executable, machine, probes).ifPresent(clangs::add);
     }
     List<Clang> usable = new ArrayList<>(clangs);
     usable.removeIf(

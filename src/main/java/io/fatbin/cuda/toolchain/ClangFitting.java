@@ -52,6 +52,7 @@ final class ClangFitting {
       return Optional.empty();
     }
     Predicate<GpuArch> supports = arch -> supports(clang, arch);
+    probes.askAhead(archs.named(), target -> supports(clang, target.arch()));
     List<GpuArch> wanted = archs.targets(supports).stream().map(GpuTarget::arch).toList();
     List<GpuArch> refused = wanted.stream().filter(supports.negate()).toList();
     if (wanted.isEmpty() || !refused.isEmpty()) {

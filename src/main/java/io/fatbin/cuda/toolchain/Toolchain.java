@@ -13,10 +13,12 @@ import io.fatbin.cuda.model.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** The toolkit, the compiler and the host toolchain of a build, and the GPUs that they target. */
 public final class Toolchain {
@@ -104,6 +106,11 @@ public final class Toolchain {
               + ".");
     }
     return run;
+  }
+
+  /** See {@link Probes#askAhead}. */
+  public <T> void askAhead(Collection<T> questions, Consumer<T> asker) {
+    probes.askAhead(questions, asker);
   }
 
   /** One of the host's binary utilities, such as {@code ar}. */

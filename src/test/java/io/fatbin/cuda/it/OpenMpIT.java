@@ -197,6 +197,14 @@ public class OpenMpIT extends Scenario {
   }
 
   @Test
+  public void undefinedSymbolOfAnotherSharedLibraryStillFailsTheLink() throws IOException {
+    program(app).write("vendor/v.c", "void absent(void);\nvoid vendor(void) { absent(); }\n");
+    app.tool("gcc", "-shared", "-fPIC", "vendor/v.c", "-o", "vendor/libv.so");
+
+    assertContains(app.fail("libraries=vendor/libv.so"), "undefined reference to `absent'");
+  }
+
+  @Test
   public void missingRuntimeIsNamed() throws IOException {
     assertContains(
         program(app).fail("clangPath=" + Tools.clang(23)),

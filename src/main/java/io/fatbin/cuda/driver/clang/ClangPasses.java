@@ -81,9 +81,15 @@ final class ClangPasses {
   }
 
   String identity() {
+    List<GpuTarget> targets =
+        dialect.offload() == Offload.NONE ? List.of() : plan.toolchain().targets();
+    List<Runnable> dryRuns = new ArrayList<>(List.of(() -> frontEnd(null)));
+    for (GpuTarget target : targets) {
+      dryRuns.add(() -> frontEnd(target.arch()));
+    }
+    plan.toolchain().askAhead(dryRuns, Runnable::run);
     Digest digest = new Digest().add(pass(null).tool().identity());
-    for (GpuTarget target :
-        dialect.offload() == Offload.NONE ? List.<GpuTarget>of() : plan.toolchain().targets()) {
+    for (GpuTarget target : targets) {
       digest.add(pass(target.arch()).tool().identity());
     }
     return digest.finish();
@@ -145,14 +151,20 @@ final class ClangPasses {
   }
 
   private Pass probe(String variant, @Nullable GpuArch arch) {
-    Toolchain toolchain = plan.toolchain();
-    List<String> user = plan.userFlags(arch);
-    user.addAll(0, language.isForGpus() ? plan.options().flags().cuda() : List.of());
-    List<String> flags = flags(arch, user);
-    List<String> probe = new ArrayList<>(flags);
+    return describe(variant, flags(arch), frontEnd(arch), userFlags(arch));
+  }
+
+  private List<String> frontEnd(@Nullable GpuArch arch) {
+    List<String> probe = flags(arch);
     probe.addAll(arch == null ? List.of("-S") : dialect.deviceAction());
     probe.addAll(List.of("/dev/null", "-o", "-"));
-    return describe(variant, flags, toolchain.dryRun(probe, Pass.PARAMETERS).command(), user);
+    return plan.toolchain().dryRun(probe, Pass.PARAMETERS).command();
+  }
+
+  private List<String> userFlags(@Nullable GpuArch arch) {
+    List<String> user = plan.userFlags(arch);
+    user.addAll(0, language.isForGpus() ? plan.options().flags().cuda() : List.of());
+    return user;
   }
 
   /** A pass without the header folders that differ between modules: those with relative paths. */
@@ -194,7 +206,8 @@ final class ClangPasses {
             preambles);
   }
 
-  private List<String> flags(@Nullable GpuArch arch, List<String> user) {
+  private List<String> flags(@Nullable GpuArch arch) {
+    List<String> user = userFlags(arch);
     List<String> flags = new ArrayList<>(plan.toolchain().host().flags());
     flags.addAll(
         List.of(

@@ -191,6 +191,10 @@ public final class LinkerWrapper {
               "-Wl,-Bsymbolic-functions",
               "-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a"));
     }
+    // To check libomptarget's references, the linker would read all of LLVM's shared library.
+    if (plan.request().toolchain().openmp() && linksOnlyRuntimesShared(libraries)) {
+      flags.add("-Wl,--allow-shlib-undefined");
+    }
     for (String folder : libraries.runPath()) {
       flags.addAll(
           toolchain.platform().isApple()
@@ -198,6 +202,12 @@ public final class LinkerWrapper {
               : List.of("-Xlinker", "-rpath=" + folder));
     }
     return flags;
+  }
+
+  private boolean linksOnlyRuntimesShared(Libraries libraries) {
+    return userFlags.isEmpty()
+        && libraries.arguments().stream()
+            .allMatch(argument -> argument.matches(".*\\.[ao]|-Wl,--\\w+-group|-lm"));
   }
 
   private Command hostLink(List<String> line, List<Path> inputs, List<Path> searched) {

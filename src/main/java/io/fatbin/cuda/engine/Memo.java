@@ -77,12 +77,18 @@ final class Memo {
   /** What the task found when it last ran here, if that was with the same recipe. */
   List<Snapshot> lastDiscovered(Attempt attempt) {
     Outcome last = state.outcome(attempt.task());
-    return last == null
-            || !last.recipe().equals(attempt.recipe())
-            || !last.session().isEmpty()
-            || discovered(last).stream().anyMatch(id -> state.snapshot(id) == null)
-        ? List.of()
-        : discovered(last).stream().map(id -> requireNonNull(state.snapshot(id))).toList();
+    if (last == null || !last.recipe().equals(attempt.recipe()) || !last.session().isEmpty()) {
+      return List.of();
+    }
+    List<Snapshot> snapshots = new ArrayList<>();
+    for (String id : discovered(last)) {
+      Snapshot snapshot = state.snapshot(id);
+      if (snapshot == null) {
+        return List.of();
+      }
+      snapshots.add(snapshot);
+    }
+    return snapshots;
   }
 
   /** Deletes what the task wrote last time, and no job writes now. */

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import org.junit.Test;
 import org.junit.experimental.categories.Category;
 
@@ -82,16 +83,16 @@ public class IncrementalIT extends Scenario {
     app.source("k.cu", Sandbox.PROGRAM).build();
     Sandbox.Run run =
         app.source("k.cu", Sandbox.PROGRAM + "int more() { return 1; }\n").build("explain");
-    assertEquals(
-        List.of(
-            "check k.cu",
-            "compile k.cu for host",
-            "compile k.cu for sm_80",
-            "link app",
-            "pack app-1.zip"),
-        run.explained().stream()
-            .filter(job -> !job.matches("(lower|assemble) k.cu for host"))
-            .toList());
+    Set<String> expected =
+        new TreeSet<>(
+            List.of(
+                "check k.cu",
+                "compile k.cu for host",
+                "compile k.cu for sm_80",
+                "link app",
+                "pack app-1.zip"));
+    expected.addAll(NVCC ? List.of("lower k.cu for host", "assemble k.cu for host") : List.of());
+    assertEquals(List.copyOf(expected), run.explained());
   }
 
   @Test

@@ -83,9 +83,9 @@ final class ClangPasses {
   String identity() {
     List<GpuTarget> targets =
         dialect.offload() == Offload.NONE ? List.of() : plan.toolchain().targets();
-    List<Runnable> dryRuns = new ArrayList<>(List.of(() -> frontEnd(null)));
+    List<Runnable> dryRuns = new ArrayList<>(List.of(() -> frontEnd(null, flags(null))));
     for (GpuTarget target : targets) {
-      dryRuns.add(() -> frontEnd(target.arch()));
+      dryRuns.add(() -> frontEnd(target.arch(), flags(target.arch())));
     }
     plan.toolchain().askAhead(dryRuns, Runnable::run);
     Digest digest = new Digest().add(pass(null).tool().identity());
@@ -151,11 +151,12 @@ final class ClangPasses {
   }
 
   private Pass probe(String variant, @Nullable GpuArch arch) {
-    return describe(variant, flags(arch), frontEnd(arch), userFlags(arch));
+    List<String> flags = flags(arch);
+    return describe(variant, flags, frontEnd(arch, flags), userFlags(arch));
   }
 
-  private List<String> frontEnd(@Nullable GpuArch arch) {
-    List<String> probe = flags(arch);
+  private List<String> frontEnd(@Nullable GpuArch arch, List<String> flags) {
+    List<String> probe = new ArrayList<>(flags);
     probe.addAll(arch == null ? List.of("-S") : dialect.deviceAction());
     probe.addAll(List.of("/dev/null", "-o", "-"));
     return plan.toolchain().dryRun(probe, Pass.PARAMETERS).command();

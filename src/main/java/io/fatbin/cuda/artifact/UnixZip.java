@@ -11,9 +11,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 
 /**
@@ -24,6 +28,7 @@ public final class UnixZip implements AutoCloseable {
   private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
   private static final int RECORD_SIZE = 46;
   private static final byte UNIX = 3;
+  private static final int AS_COPIED = 0;
 
   private final FileChannel channel;
   private final ZipOutputStream out;
@@ -33,6 +38,29 @@ public final class UnixZip implements AutoCloseable {
   public static void write(Path file, List<Entry> entries) throws IOException {
     try (UnixZip zip = new UnixZip(file)) {
       for (Entry entry : entries) {
+        zip.add(entry);
+      }
+    }
+  }
+
+  /** Writes a new file with the entries of another zip, and then these, which replace namesakes. */
+  public static void extend(Path file, Path base, List<Entry> entries) throws IOException {
+    Set<String> names = entries.stream().map(Entry::name).collect(Collectors.toSet());
+    try (ZipFile source = new ZipFile(base.toFile());
+        UnixZip zip = new UnixZip(file)) {
+      for (ZipEntry entry : Collections.list(source.entries())) {
+        if (names.add(entry.getName())) {
+          zip.add(new ZipEntry(entry), () -> source.getInputStream(entry), AS_COPIED);
+        }
+      }
+      for (Entry entry : entries) {
+        // Whoever scans a jar's folder looks for its entry.
+        String name = entry.name();
+        for (int slash = name.indexOf('/'); slash >= 0; slash = name.indexOf('/', slash + 1)) {
+          if (names.add(name.substring(0, slash + 1))) {
+            zip.add(Entry.ofText(name.substring(0, slash + 1), ""));
+          }
+        }
         zip.add(entry);
       }
     }
@@ -50,12 +78,19 @@ public final class UnixZip implements AutoCloseable {
   private void add(Entry entry) throws IOException {
     ZipEntry header = new ZipEntry(entry.name());
     header.setTimeLocal(ENTRY_TIME);
+    add(
+        header,
+        entry.content(),
+        header.isDirectory() ? 040755 : entry.executable() ? 0100755 : 0100644);
+  }
+
+  private void add(ZipEntry header, Entry.Content content, int mode) throws IOException {
     out.putNextEntry(header);
-    try (InputStream content = entry.content().open()) {
-      content.transferTo(out);
+    try (InputStream in = content.open()) {
+      in.transferTo(out);
     }
     out.closeEntry();
-    modes.add(header.isDirectory() ? 040755 : entry.executable() ? 0100755 : 0100644);
+    modes.add(mode);
   }
 
   /** Writes the central directory, and then each entry's system and mode into it. */
@@ -72,7 +107,9 @@ public final class UnixZip implements AutoCloseable {
               .order(ByteOrder.LITTLE_ENDIAN);
       int at = 0;
       for (int mode : modes) {
-        directory.put(at + 5, UNIX).putInt(at + 38, mode << 16);
+        if (mode != AS_COPIED) {
+          directory.put(at + 5, UNIX).putInt(at + 38, mode << 16);
+        }
         at +=
             RECORD_SIZE
                 + directory.getChar(at + 28)

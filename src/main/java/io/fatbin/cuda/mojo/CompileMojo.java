@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
-import org.apache.maven.project.MavenProject;
 
 /**
  * Does the work of device-compile, fatbin and host-compile as one graph. Libraries on which another
@@ -55,15 +54,7 @@ public final class CompileMojo extends CudaMojo {
   }
 
   private boolean isAwaited() {
-    for (MavenProject other : session.getProjects()) {
-      for (org.apache.maven.model.Dependency dependency : other.getDependencies()) {
-        if (NativeDependencies.TYPE.equals(dependency.getType())
-            && project.getArtifactId().equals(dependency.getArtifactId())
-            && project.getGroupId().equals(dependency.getGroupId())) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return Publication.isAwaited(
+        session, project, use -> NativeDependencies.TYPE.equals(use.getType()));
   }
 }

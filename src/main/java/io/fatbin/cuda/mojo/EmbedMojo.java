@@ -14,6 +14,7 @@ import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Words;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,8 +67,7 @@ public final class EmbedMojo extends CudaMojo {
         .update(
             embedding.stamp() + ownCopy, () -> ownCopy ? embedding.entriesForTests() : List.of());
     if (!classifier.isEmpty()) {
-      ClassifiedJar.update(module, jar(module, "-" + classifier), classes, embedding);
-      Publication.attach(project, "jar", classifier, jar(module, "-" + classifier));
+      publish(classifier, new ClassifiedJar(module, jar(module, "-" + classifier), embedding));
     }
     if (!embedding.expected().isEmpty()) {
       build
@@ -75,6 +75,34 @@ public final class EmbedMojo extends CudaMojo {
           .infoOnce(
               "Not in the jar, and needed where it runs: " + Words.join(embedding.expected()));
     }
+  }
+
+  /** Only the main jar shows what the module means to publish, and any later goal may write it. */
+  private void publish(String classifier, ClassifiedJar jar) throws IOException {
+    if (Publication.isAwaited(
+        session,
+        project,
+        use -> "jar".equals(use.getType()) && classifier.equals(use.getClassifier()))) {
+      Publication.attach(
+          project, "jar", classifier, jar.stage(Path.of(project.getBuild().getOutputDirectory())));
+    }
+    LaterGoals.afterEach(
+        session,
+        project,
+        phase -> {
+          File main = project.getArtifact().getFile();
+          if (main != null && main.isFile() && main.getName().endsWith(".jar")) {
+            jar.follow(main.toPath());
+            Publication.attach(project, "jar", classifier, jar.file());
+          } else if (phase.matches("install|deploy")) {
+            throw new BuildException(
+                "The jar with the classifier "
+                    + classifier
+                    + " is made from the main jar, but "
+                    + project.getArtifactId()
+                    + " has none.\nLet it build a jar without a classifier, or remove classifier.");
+          }
+        });
   }
 
   /** The mirror has no files: it only remembers what has passed. */

@@ -12,9 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.artifact.DefaultArtifact;
 import org.apache.maven.artifact.handler.DefaultArtifactHandler;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Dependency;
 import org.apache.maven.project.MavenProject;
 
 /** Tells Maven of the files that a module publishes. */
@@ -66,6 +69,20 @@ final class Publication {
     artifact.setFile(file.toFile());
     artifact.setResolved(true);
     module.addAttachedArtifact(artifact);
+  }
+
+  /** Whether a module of the reactor has a dependency on this one that passes a test. */
+  static boolean isAwaited(MavenSession session, MavenProject module, Predicate<Dependency> test) {
+    for (MavenProject other : session.getProjects()) {
+      for (Dependency dependency : other.getDependencies()) {
+        if (module.getArtifactId().equals(dependency.getArtifactId())
+            && module.getGroupId().equals(dependency.getGroupId())
+            && test.test(dependency)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** The outputs by the classifier under which their zip is published. */

@@ -25,8 +25,7 @@ public class JarIT extends Scenario {
   private static final String NATIVE = "META-INF/native/linux-x86_64/";
 
   /** Makes a module whose class NAME.Api has the native method answer. */
-  private static Sandbox jni(Sandbox module, Pom pom, String name, String answer)
-      throws IOException {
+  static Sandbox jni(Sandbox module, Pom pom, String name, String answer) throws IOException {
     return module
         .pom(pom.set("loaderClass=" + name + ".Loader"))
         .write(

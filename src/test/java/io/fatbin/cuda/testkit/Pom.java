@@ -6,6 +6,7 @@ public final class Pom {
   private final String packaging;
   private final StringBuilder dependencies = new StringBuilder();
   private final StringBuilder properties = new StringBuilder();
+  private final StringBuilder otherPlugins = new StringBuilder();
   private String plugin;
   private String more = "";
 
@@ -56,6 +57,15 @@ public final class Pom {
     return this;
   }
 
+  /** Adds another plugin, given as group:artifact:version, after this one. */
+  public Pom also(String coordinates, String xml) {
+    String[] id = coordinates.split(":");
+    otherPlugins.append(
+        "<plugin><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version>%s</plugin>"
+            .formatted(id[0], id[1], id[2], xml));
+    return this;
+  }
+
   /** Adds to the project's element. */
   public Pom more(String xml) {
     more += xml;
@@ -78,8 +88,8 @@ public final class Pom {
     String build =
         plugin == null
             ? ""
-            : "<build><plugins><plugin><groupId>io.fatbin</groupId><artifactId>cuda-maven-plugin</artifactId><version>%s</version>%s</plugin></plugins></build>"
-                .formatted(System.getProperty("it.version"), plugin);
+            : "<build><plugins><plugin><groupId>io.fatbin</groupId><artifactId>cuda-maven-plugin</artifactId><version>%s</version>%s</plugin>%s</plugins></build>"
+                .formatted(System.getProperty("it.version"), plugin, otherPlugins);
     return """
     <project>
       <modelVersion>4.0.0</modelVersion>

@@ -6,47 +6,77 @@ import io.fatbin.cuda.artifact.UnixZip;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
-/** The jar for one platform or toolkit: the module's classes together with its native resources. */
+/** The jar for one platform or toolkit: the module's main jar together with native resources. */
 public final class ClassifiedJar {
-  private static final String MANIFEST = "META-INF/MANIFEST.MF";
+  private final Project project;
+  private final Path file;
+  private final Embedding embedding;
+  private String mainSeen = "";
+  private String ownSeen = "";
 
-  private ClassifiedJar() {}
+  public ClassifiedJar(Project project, Path file, Embedding embedding) {
+    this.project = project;
+    this.file = file;
+    this.embedding = embedding;
+  }
 
-  /** Writes the jar, unless it is up to date. */
-  public static void update(Project project, Path jar, Path classes, Embedding embedding)
-      throws IOException {
-    Entry.Content content =
-        () -> {
-          Map<String, Entry> entries = new LinkedHashMap<>();
-          entries.put(MANIFEST, Entry.ofText(MANIFEST, "Manifest-Version: 1.0\r\n\r\n"));
-          for (String name : Entry.namesIn(classes)) {
-            entries.put(
-                name, new Entry(name, false, () -> Files.newInputStream(classes.resolve(name))));
-          }
-          embedding.entries().forEach(entry -> entries.put(entry.name(), entry));
-          // Whoever scans a package for classes looks for its folder's entry.
-          for (String name : List.copyOf(entries.keySet())) {
-            for (int slash = name.indexOf('/'); slash >= 0; slash = name.indexOf('/', slash + 1)) {
-              entries.computeIfAbsent(
-                  name.substring(0, slash + 1), folder -> Entry.ofText(folder, ""));
-            }
-          }
-          Path temporary = project.stateDirectory().resolve("classified.jar");
-          Files.deleteIfExists(temporary);
-          UnixZip.write(temporary, List.copyOf(entries.values()));
-          return Files.newInputStream(temporary, StandardOpenOption.DELETE_ON_CLOSE);
-        };
-    String name = String.valueOf(jar.getFileName());
-    new Mirror(project, name, jar.resolveSibling(""))
+  public Path file() {
+    return file;
+  }
+
+  /**
+   * Writes the jar if the main one has changed since the last call. If both have, as when they are
+   * signed, this one stays as it is.
+   */
+  public void follow(Path main) throws IOException {
+    String mainNow = Stamp.describeExactly(List.of(main));
+    if (mainSeen.isEmpty()
+        || (!mainSeen.equals(mainNow) && ownSeen.equals(Stamp.describeExactly(List.of(file))))) {
+      new Mirror(project, name(), file.resolveSibling(""))
+          .update(
+              embedding.stamp() + mainNow,
+              () -> List.of(new Entry(name(), false, () -> open(main))));
+    }
+    mainSeen = mainNow;
+    ownSeen = Stamp.describeExactly(List.of(file));
+  }
+
+  private InputStream open(Path main) throws IOException {
+    Path temporary = project.stateDirectory().resolve("classified.jar");
+    Files.deleteIfExists(temporary);
+    UnixZip.extend(temporary, main, embedding.entries());
+    return Files.newInputStream(temporary, StandardOpenOption.DELETE_ON_CLOSE);
+  }
+
+  /**
+   * Fills the folder that stands for the jar in the reactor, as the classes do for the main one.
+   */
+  public Path stage(Path classes) throws IOException {
+    String name = "stage-" + name().replaceFirst("\\.jar$", "");
+    Path folder = project.directory().resolve(project.outputDirectory()).resolve(name);
+    new Mirror(project, name, folder)
         .update(
-            name + embedding.stamp() + Stamp.describeContents(Entry.filesIn(classes)),
-            () -> List.of(new Entry(name, false, content)));
+            embedding.stamp() + Stamp.describeContents(Entry.filesIn(classes)),
+            () -> {
+              Map<String, Entry> entries = new TreeMap<>();
+              for (String each : Entry.namesIn(classes)) {
+                entries.put(each, Entry.ofFile(each, classes.resolve(each)));
+              }
+              embedding.entries().forEach(entry -> entries.put(entry.name(), entry));
+              return List.copyOf(entries.values());
+            });
+    return folder;
+  }
+
+  private String name() {
+    return String.valueOf(file.getFileName());
   }
 }

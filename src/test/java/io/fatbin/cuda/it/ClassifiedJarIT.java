@@ -1,0 +1,84 @@
+package io.fatbin.cuda.it;
+
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.testkit.Pom;
+import io.fatbin.cuda.testkit.Sandbox;
+import io.fatbin.cuda.testkit.Scenario;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.Test;
+
+/** The jars that hold the native code when the main jar does not. */
+public class ClassifiedJarIT extends Scenario {
+  private static final String PLUGINS = "org.apache.maven.plugins:";
+
+  @Test
+  public void classifiedJarIsTheFinishedMainJarPlusNativeCode() throws IOException {
+    Pom pom =
+        Pom.jar("app", "classifier=gpu")
+            .also(
+                PLUGINS + "maven-jar-plugin:3.4.2",
+                """
+                <configuration>
+                  <excludes><exclude>application-local.properties</exclude></excludes>
+                  <archive><manifest><mainClass>a.Api</mainClass></manifest></archive>
+                </configuration>
+                """)
+            .also(
+                PLUGINS + "maven-shade-plugin:3.6.1",
+                """
+                <executions><execution><goals><goal>shade</goal></goals></execution></executions>
+                <configuration><filters><filter>
+                  <artifact>*:*</artifact><excludes><exclude>draft.txt</exclude></excludes>
+                </filter></filters></configuration>
+                """);
+    JarIT.jni(app, pom, "a", "7")
+        .write("src/main/resources/application-local.properties", "password=x")
+        .write("src/main/resources/draft.txt", "")
+        .online();
+    String reproducibly = "package -Dproject.build.outputTimestamp=2027-01-01T00:00:00Z";
+    app.maven(true, reproducibly);
+    List<String> main = app.zipEntries("app-1.jar");
+    List<String> classified = app.zipEntries("app-1-gpu.jar");
+    assertFalse(main.contains("application-local.properties") || main.contains("draft.txt"));
+    assertEquals(main, classified.subList(0, main.size()));
+    assertEquals(
+        List.of(),
+        classified.stream()
+            .skip(main.size())
+            .filter(name -> !name.matches("META-INF/(cuda|native)/.*"))
+            .toList());
+    assertEquals("7", app.java("-jar", "target/app-1-gpu.jar"));
+
+    Path jar = app.directory().resolve("target/app-1-gpu.jar");
+    String digest = Digest.of(jar);
+    app.clean().variable("TZ", "Asia/Tokyo").maven(true, reproducibly);
+    assertEquals(digest, Digest.of(jar));
+  }
+
+  @Test
+  public void reactorUsesItBeforeThereIsAJarAndNothingIsPublishedWithoutOne() throws IOException {
+    Pom pom =
+        Pom.jar("app", "classifier=gpu")
+            .also(
+                PLUGINS + "maven-jar-plugin:3.4.2",
+                "<configuration><classifier>plain</classifier></configuration>");
+    JarIT.jni(app, pom, "a", "7");
+    new Sandbox(root.resolve("user"))
+        .pom(Pom.plainJar("user").uses("app", "<classifier>gpu</classifier>"))
+        .write("src/main/java/User.java", "class User extends a.Api {}");
+    Sandbox all =
+        new Sandbox(root).cache(root.resolve("cache")).pom(Pom.reactor("app", "user")).online();
+    Path staged = app.output("stage-app-1-gpu");
+    assertContains(all.maven(true, "-X -T2 process-classes").log(), staged.toString());
+    assertEquals("7", app.java("-cp", staged, "a.Api"));
+    String log = app.online().maven(false, "install -Dmaven.install.skip").log();
+    assertContains(log, "classifier gpu is made from the main jar, but app has none");
+    assertFalse(log, log.contains("\tat "));
+  }
+}

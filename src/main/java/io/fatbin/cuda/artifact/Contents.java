@@ -13,6 +13,7 @@ import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,11 +37,7 @@ public final class Contents {
       Request request = output.request();
       binaries.add(describe(output, request.linking().type().path(request.name()), plan));
     }
-    record =
-        new BuildRecord(
-                outputs.isEmpty() ? "any" : outputs.get(0).toolchain().platform().toString(),
-                binaries)
-            .text();
+    record = new BuildRecord(platform(outputs), binaries).text();
     entries.add(Entry.ofText(BuildRecord.PATH, record));
     boolean linked = false;
     for (Output output : outputs) {
@@ -69,6 +66,21 @@ public final class Contents {
     for (String header : Entry.namesIn(project.directory().resolve(Project.PUBLIC_HEADERS))) {
       add("include/" + header, Project.PUBLIC_HEADERS.resolve(header), false);
     }
+  }
+
+  private static String platform(List<Output> outputs) {
+    List<String> platforms =
+        outputs.stream()
+            .map(output -> output.toolchain().platform().toString())
+            .distinct()
+            .toList();
+    if (platforms.size() > 1) {
+      throw new BuildException(
+          "One zip cannot hold binaries for "
+              + Words.join(platforms)
+              + ".\nSet classifier to {os}-{arch}, which gives each platform its own.");
+    }
+    return platforms.isEmpty() ? "any" : platforms.get(0);
   }
 
   /** An output's part of a build record. */

@@ -18,9 +18,12 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 
@@ -38,43 +41,58 @@ public final class EmbedMojo extends CudaMojo {
             .toList();
     build.buildEmbedded(outputs);
     Project module = build.project();
-    Embedding embedding = new Embedding(module, build.plan(), outputs);
-    Set<String> classifiers = outputs.stream().map(Output::classifier).collect(Collectors.toSet());
-    if (classifiers.size() > 1) {
-      throw new BuildException(
-          "The executions that embed have different classifiers, but a module has one jar.\n"
-              + "Give them all the same, or make a module for each.");
+    Map<String, Embedding> jars = new LinkedHashMap<>();
+    Set<String> expected = new TreeSet<>();
+    for (String classifier : outputs.stream().map(Output::classifier).distinct().toList()) {
+      List<Output> held = heldBy(classifier, outputs);
+      Embedding embedding = new Embedding(module, build.plan(), held);
+      // The main jar may leave some methods to the classified ones.
+      if (held.stream().allMatch(output -> output.request().publishing().jniCheck())
+          && (!classifier.isEmpty() || held.size() == outputs.size())) {
+        checkNativeMethods(module, classifier, embedding);
+      }
+      if (!classifier.isEmpty()) {
+        publish(classifier, new ClassifiedJar(module, jar(module, "-" + classifier), embedding));
+      }
+      expected.addAll(embedding.expected());
+      jars.put(classifier, embedding);
     }
-    String classifier = String.join("", classifiers);
-    boolean checked =
-        !embedding.libraries().isEmpty()
-            && outputs.stream().allMatch(output -> output.request().publishing().jniCheck());
-    if (checked) {
-      checkNativeMethods(module, embedding);
-    }
-    Path classes = Path.of(project.getBuild().getOutputDirectory());
-    boolean changed =
-        new Mirror(module, "classes", classes)
-            .update(
-                embedding.stamp() + classifier,
-                () -> classifier.isEmpty() ? embedding.entries() : List.of());
-    if (changed) {
+    Embedding none = new Embedding(module, build.plan(), List.of());
+    Embedding main = jars.getOrDefault("", none);
+    if (new Mirror(module, "classes", Path.of(project.getBuild().getOutputDirectory()))
+        .update(main.stamp(), main::entries)) {
       // The jar plugin looks for newer files, and would not notice one that is gone.
       Files.deleteIfExists(jar(module, ""));
     }
-    boolean ownCopy = !classifier.isEmpty() || !embedding.expected().isEmpty();
+    String tested = testedClassifier(outputs);
+    Embedding ownCopy =
+        tested.isEmpty() && main.expected().isEmpty() ? none : jars.getOrDefault(tested, none);
     new Mirror(module, "test-classes", Path.of(project.getBuild().getTestOutputDirectory()))
-        .update(
-            embedding.stamp() + ownCopy, () -> ownCopy ? embedding.entriesForTests() : List.of());
-    if (!classifier.isEmpty()) {
-      publish(classifier, new ClassifiedJar(module, jar(module, "-" + classifier), embedding));
-    }
-    if (!embedding.expected().isEmpty()) {
+        .update(ownCopy.stamp(), ownCopy::entriesForTests);
+    if (!expected.isEmpty()) {
       build
           .reporter()
-          .infoOnce(
-              "Not in the jar, and needed where it runs: " + Words.join(embedding.expected()));
+          .infoOnce("Not in the jar, and needed where it runs: " + Words.join(expected));
     }
+  }
+
+  /** A classified jar also holds all that the main one does. */
+  private static List<Output> heldBy(String classifier, List<Output> outputs) {
+    return outputs.stream()
+        .filter(output -> output.classifier().isEmpty() || output.classifier().equals(classifier))
+        .toList();
+  }
+
+  /** The tests get the first classified jar that runs here, if there is one. */
+  private static String testedClassifier(List<Output> outputs) {
+    return outputs.stream()
+        .min(
+            Comparator.comparing(
+                    (Output output) ->
+                        !output.fill("", "{os.arch}").equals(System.getProperty("os.arch")))
+                .thenComparing(output -> output.classifier().isEmpty()))
+        .map(Output::classifier)
+        .orElse("");
   }
 
   /** Only the main jar shows what the module means to publish, and any later goal may write it. */
@@ -106,13 +124,19 @@ public final class EmbedMojo extends CudaMojo {
   }
 
   /** The mirror has no files: it only remembers what has passed. */
-  private void checkNativeMethods(Project module, Embedding embedding) throws IOException {
+  private void checkNativeMethods(Project module, String classifier, Embedding embedding)
+      throws IOException {
+    if (embedding.libraries().isEmpty()) {
+      return;
+    }
     NativeClasses natives = ModuleImports.classes(project);
-    new Mirror(module, "jni-check", module.outputDirectory())
+    new Mirror(module, "jni-check" + classifier, module.outputDirectory())
         .update(
             embedding.stamp() + natives.stamp(),
             () -> {
-              natives.check(embedding.libraries());
+              for (List<Path> libraries : embedding.libraries()) {
+                natives.check(libraries);
+              }
               return List.of();
             });
   }

@@ -1,14 +1,19 @@
 package io.fatbin.cuda.it;
 
 import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 
 import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.testkit.Jni;
+import io.fatbin.cuda.testkit.Manual;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.Test;
@@ -37,7 +42,7 @@ public class ClassifiedJarIT extends Scenario {
                   <artifact>*:*</artifact><excludes><exclude>draft.txt</exclude></excludes>
                 </filter></filters></configuration>
                 """);
-    JarIT.jni(app, pom, "a", "7")
+    Jni.module(app, pom, "", "7")
         .write("src/main/resources/application-local.properties", "password=x")
         .write("src/main/resources/draft.txt", "")
         .online();
@@ -62,13 +67,38 @@ public class ClassifiedJarIT extends Scenario {
   }
 
   @Test
+  public void severalTargetsShareAJarOrGetOneEach() throws IOException {
+    Jni.module(
+        app, Pom.jarWith(Manual.block("java.md", "<id>arm</id>"), "cudaRuntime=none"), "", "7");
+    String toolkit = "cudaPath=" + Tools.cuda12();
+    app.build(toolkit);
+    assertEquals("7", app.java("-cp", "target/app-1.jar", "a.Api"));
+    Path arm =
+        app.directory().resolve("target/classes/META-INF/cuda/org.example/app/linux-aarch64");
+    assertContains(Files.readString(arm.resolve("index")), "linux-aarch64/libarm.so");
+    assertLacks(Files.readString(arm.resolve("index")), "libapp.so");
+    assertContains(Files.readString(arm.resolve("cuda-build.json")), "\"linux-aarch64\"");
+
+    app.build(toolkit, "classifier={arch}");
+    assertEquals(List.of(), JarIT.natives(app, "app-1.jar"));
+    assertEquals(
+        List.of("META-INF/native/linux-aarch64/libarm.so"),
+        JarIT.natives(app, "app-1-aarch64.jar"));
+    assertEquals("7", app.java("-cp", "target/app-1-x86_64.jar", "a.Api"));
+    assertEquals("7", app.java("-cp", "target/test-classes:target/classes", "a.Api"));
+    assertContains(
+        app.maven(false, "cuda:package", toolkit).log(),
+        "One zip cannot hold binaries for linux-x86_64, linux-aarch64");
+  }
+
+  @Test
   public void reactorUsesItBeforeThereIsAJarAndNothingIsPublishedWithoutOne() throws IOException {
     Pom pom =
         Pom.jar("app", "classifier=gpu")
             .also(
                 PLUGINS + "maven-jar-plugin:3.4.2",
                 "<configuration><classifier>plain</classifier></configuration>");
-    JarIT.jni(app, pom, "a", "7");
+    Jni.module(app, pom, "", "7");
     new Sandbox(root.resolve("user"))
         .pom(Pom.plainJar("user").uses("app", "<classifier>gpu</classifier>"))
         .write("src/main/java/User.java", "class User extends a.Api {}");
@@ -79,6 +109,6 @@ public class ClassifiedJarIT extends Scenario {
     assertEquals("7", app.java("-cp", staged, "a.Api"));
     String log = app.online().maven(false, "install -Dmaven.install.skip").log();
     assertContains(log, "classifier gpu is made from the main jar, but app has none");
-    assertFalse(log, log.contains("\tat "));
+    assertLacks(log, "\tat ");
   }
 }

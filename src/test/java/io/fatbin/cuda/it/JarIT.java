@@ -25,7 +25,8 @@ public class JarIT extends Scenario {
   private static final String NATIVE = "META-INF/native/linux-x86_64/";
 
   /** Makes a module whose class NAME.Api has the native method answer. */
-  static Sandbox jni(Sandbox module, Pom pom, String name, String answer) throws IOException {
+  private static Sandbox jni(Sandbox module, Pom pom, String name, String answer)
+      throws IOException {
     return module
         .pom(pom.set("loaderClass=" + name + ".Loader"))
         .write(
@@ -175,18 +176,18 @@ public class JarIT extends Scenario {
   @Test
   public void otherProjectsLayoutsCanBeReproduced() throws IOException {
     jni(app, Pom.jar("app"), "a", "7").build("embedPath=lib/{os}/{arch}");
-    assertEquals(List.of("lib/linux/x86_64/libapp.so"), natives("app-1.jar"));
+    assertEquals(List.of("lib/linux/x86_64/libapp.so"), natives(app, "app-1.jar"));
     app.build("embedPath={os.arch}/{os.name}", "classifier=cuda{cudaMajor}");
     String classified = "app-1-cuda" + Tools.toolchain().toolkit().major() + ".jar";
-    assertEquals(List.of(), natives("app-1.jar"));
-    assertEquals(List.of("amd64/Linux/libapp.so"), natives(classified));
+    assertEquals(List.of(), natives(app, "app-1.jar"));
+    assertEquals(List.of("amd64/Linux/libapp.so"), natives(app, classified));
     assertTrue(app.zipEntries(classified).contains("a/"));
     assertEquals("7", app.java("-cp", "target/" + classified, "a.Api"));
     assertEquals("7", app.java("-cp", "target/test-classes:target/classes", "a.Api"));
     assertContains(app.fail("embedPath=../out"), "embedPath cannot be '../out'");
     assertContains(app.fail("embedPath={cpu}"), "{os.arch}");
     app.build("mode=host-only");
-    assertEquals(List.of(), natives("app-1.jar"));
+    assertEquals(List.of(), natives(app, "app-1.jar"));
   }
 
   @Test
@@ -199,15 +200,15 @@ public class JarIT extends Scenario {
     List<String> ofA = List.of("a/k.fatbin", "a/k.ptx", "a/k.sm_80.cubin", "a/k.sm_90.cubin");
     assertEquals(
         Stream.concat(ofA.stream(), ofA.stream().map(name -> "b" + name.substring(1))).toList(),
-        natives("app-1.jar"));
+        natives(app, "app-1.jar"));
     assertContains(app.read("../classes/b/k.ptx"), ".target sm_80", "_Z1bv");
     Files.delete(app.directory().resolve("src/main/cuda/b/k.cu"));
     app.build();
-    assertEquals(ofA, natives("app-1.jar"));
+    assertEquals(ofA, natives(app, "app-1.jar"));
   }
 
-  private List<String> natives(String jar) throws IOException {
-    return app.zipEntries(jar).stream()
+  static List<String> natives(Sandbox module, String jar) throws IOException {
+    return module.zipEntries(jar).stream()
         .filter(name -> name.matches(".*\\.(so|ptx|cubin|fatbin)"))
         .sorted()
         .toList();

@@ -29,6 +29,11 @@ public final class Pom {
         .set(settings);
   }
 
+  /** A Java module with these executions of the plugin. */
+  public static Pom jarWith(String executions, String... settings) {
+    return new Pom("app", "jar", executions).set(settings);
+  }
+
   /** A Java module without the plugin. */
   public static Pom plainJar(String artifactId) {
     return new Pom(artifactId, "jar", null);

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.artifact.jar;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fatbin.cuda.artifact.Contents;
 import io.fatbin.cuda.artifact.Entry;
 import io.fatbin.cuda.driver.ModulePlan;
@@ -9,19 +11,20 @@ import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.Embedded;
-import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** The resources that a module's outputs become. Those outputs must have been built. */
 public final class Embedding {
@@ -29,30 +32,18 @@ public final class Embedding {
   private final ModulePlan plan;
   private final Map<String, Entry> published = new TreeMap<>();
   private final Map<String, Path> origins = new TreeMap<>();
-  private final Set<String> index = new LinkedHashSet<>();
-  private final List<BuildRecord.Binary> binaries = new ArrayList<>();
-  private final List<Path> libraries = new ArrayList<>();
+  private final List<List<Path>> libraries = new ArrayList<>();
   private final Set<String> expected = new TreeSet<>();
   private final StringBuilder settings = new StringBuilder();
 
   public Embedding(Project project, ModulePlan plan, List<Output> outputs) throws IOException {
     this.project = project;
     this.plan = plan;
-    for (Output output : outputs) {
-      String folder = folder(output);
-      for (Embedded kind : output.request().publishing().embed()) {
-        if (kind == Embedded.LIBRARY) {
-          addLibrary(output, folder);
-        } else {
-          addImages(output, folder, kind);
-        }
-      }
-    }
-    if (!outputs.isEmpty()) {
-      Platform platform = outputs.get(0).toolchain().platform();
-      String folder = Loader.folder(project) + platform + "/";
-      addText(folder + BuildRecord.PATH, new BuildRecord(platform.toString(), binaries).text());
-      addText(folder + "index", String.join("\n", index) + "\n");
+    Map<String, List<Output>> byPlatform =
+        outputs.stream()
+            .collect(Collectors.groupingBy(output -> output.toolchain().platform().toString()));
+    for (String platform : new TreeSet<>(byPlatform.keySet())) {
+      addPlatform(platform, requireNonNull(byPlatform.get(platform)));
     }
   }
 
@@ -73,8 +64,8 @@ public final class Embedding {
     return settings + origins.keySet().toString() + Stamp.describeExactly(origins.values());
   }
 
-  /** The shared libraries among the resources. */
-  public List<Path> libraries() {
+  /** The shared libraries among the resources, for each platform that has some. */
+  public List<List<Path>> libraries() {
     return libraries;
   }
 
@@ -94,7 +85,35 @@ public final class Embedding {
     return folder.toString().isEmpty() ? "" : folder + "/";
   }
 
-  private void addLibrary(Output output, String folder) throws IOException {
+  private void addPlatform(String platform, List<Output> outputs) throws IOException {
+    Set<String> index = new LinkedHashSet<>();
+    Set<BuildRecord.Binary> binaries = new LinkedHashSet<>();
+    List<Path> files = new ArrayList<>();
+    for (Output output : outputs) {
+      String folder = folder(output);
+      for (Embedded kind : output.request().publishing().embed()) {
+        if (kind == Embedded.LIBRARY) {
+          files.addAll(addLibrary(output, folder, index));
+          binaries.add(
+              Contents.describe(
+                  output, Path.of(folder + output.binary(project).getFileName()), plan));
+        } else {
+          addImages(output, folder, kind);
+          index.add("images " + folder);
+          binaries.add(Contents.describe(output, Path.of(folder), plan));
+        }
+      }
+    }
+    if (!files.isEmpty()) {
+      libraries.add(files);
+    }
+    String folder = Loader.folder(project) + platform + "/";
+    addText(folder + BuildRecord.PATH, new BuildRecord(platform, List.copyOf(binaries)).text());
+    addText(folder + "index", String.join("\n", index) + "\n");
+  }
+
+  private Collection<Path> addLibrary(Output output, String folder, Set<String> index)
+      throws IOException {
     Request request = output.request();
     NeededLibraries needed =
         new NeededLibraries(
@@ -108,12 +127,10 @@ public final class Embedding {
       String name = folder + library.getKey();
       add(Entry.ofBinary(name, library.getValue(), request.linking().flags()), library.getValue());
       index.add("library " + name);
-      libraries.add(library.getValue());
     }
     expected.addAll(needed.expected());
     settings.append(request.linking().flags());
-    binaries.add(
-        Contents.describe(output, Path.of(folder + output.binary(project).getFileName()), plan));
+    return needed.packed().values();
   }
 
   private void addImages(Output output, String folder, Embedded kind) {
@@ -123,9 +140,6 @@ public final class Embedding {
               Path file = project.directory().resolve(image);
               add(Entry.ofFile(folder + name, file), file);
             });
-    if (index.add("images " + folder)) {
-      binaries.add(Contents.describe(output, Path.of(folder), plan));
-    }
   }
 
   private void add(Entry entry, Path file) {

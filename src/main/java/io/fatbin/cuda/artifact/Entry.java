@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.binary.Patch;
 import io.fatbin.cuda.binary.RunPath;
 import io.fatbin.cuda.engine.TreeScanner;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,19 +36,19 @@ public record Entry(String name, boolean executable, Content content) {
         name,
         true,
         () -> {
-          byte[] binary = Files.readAllBytes(file);
-          if (Elf.matches(new Bytes(name, ByteBuffer.wrap(binary)))) {
-            RunPath.retain(
-                name,
-                binary,
-                folder ->
-                    folder.equals("$ORIGIN")
-                        || folder.equals("$ORIGIN/../lib")
-                        || linkerArgs.stream()
-                            .anyMatch(flag -> List.of(flag.split("[,=:]")).contains(folder)));
-          }
-          return new ByteArrayInputStream(binary);
+          Bytes binary = Bytes.of(file);
+          List<Patch> patches =
+              Elf.matches(binary)
+                  ? RunPath.retain(new Elf(binary), folder -> isPublished(folder, linkerArgs))
+                  : List.of();
+          return Patch.apply(patches, Files.newInputStream(file));
         });
+  }
+
+  private static boolean isPublished(String rpath, List<String> linkerArgs) {
+    return rpath.equals("$ORIGIN")
+        || rpath.equals("$ORIGIN/../lib")
+        || linkerArgs.stream().anyMatch(flag -> List.of(flag.split("[,=:]")).contains(rpath));
   }
 
   /** The names of the files below a folder, sorted; none if it is missing. */

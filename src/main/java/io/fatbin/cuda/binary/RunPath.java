@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.model.BuildException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,31 +15,33 @@ import java.util.stream.Stream;
 public final class RunPath {
   private RunPath() {}
 
-  /** Removes, in place, the folders that a test refuses; and the list itself if none is left. */
-  public static void retain(String name, byte[] binary, Predicate<String> keep) {
-    Elf elf = new Elf(new Bytes(name, ByteBuffer.wrap(binary)));
+  /** As {@link #retain(Elf, Predicate)}, for a binary in memory. */
+  static List<Patch> retain(String name, byte[] binary, Predicate<String> keep) {
+    return retain(new Elf(new Bytes(name, ByteBuffer.wrap(binary))), keep);
+  }
+
+  /** What removes the folders that a test refuses; and the list itself if none is left. */
+  public static List<Patch> retain(Elf elf, Predicate<String> keep) {
+    List<Patch> patches = new ArrayList<>();
     for (Elf.Section dynamic : elf.sections(".dynamic")) {
       Bytes entries = elf.content(dynamic);
       Elf.Section strings =
           elf.section(dynamic.link()).orElseThrow(() -> entries.damaged("it has no string table"));
-      for (int at = entries.size() - Dynamic.ENTRY_SIZE; at >= 0; at -= Dynamic.ENTRY_SIZE) {
-        if ((entries.i64(at) == Dynamic.RPATH || entries.i64(at) == Dynamic.RUNPATH)
-            && !shorten(elf, binary, strings, entries.i64(at + 8), keep)) {
-          int start = (int) dynamic.offset() + at;
-          System.arraycopy(
-              binary,
-              start + Dynamic.ENTRY_SIZE,
-              binary,
-              start,
-              entries.size() - at - Dynamic.ENTRY_SIZE);
+      ByteBuffer kept = ByteBuffer.allocate(entries.size());
+      for (int at = 0; at < entries.size(); at += Dynamic.ENTRY_SIZE) {
+        if ((entries.i64(at) != Dynamic.RPATH && entries.i64(at) != Dynamic.RUNPATH)
+            || shorten(elf, strings, entries.i64(at + 8), keep, patches)) {
+          kept.put(entries.slice(at, Dynamic.ENTRY_SIZE).toArray());
         }
       }
+      patches.add(new Patch(dynamic.offset(), kept.array()));
     }
+    return patches;
   }
 
   /** Returns whether any folder is left. */
   private static boolean shorten(
-      Elf elf, byte[] binary, Elf.Section strings, long start, Predicate<String> keep) {
+      Elf elf, Elf.Section strings, long start, Predicate<String> keep, List<Patch> patches) {
     String list = elf.content(strings).string(start);
     String kept = Stream.of(list.split(":")).filter(keep).collect(Collectors.joining(":"));
     if (kept.equals(list)) {
@@ -59,8 +63,7 @@ public final class RunPath {
               + kept
               + ". Remove it from linkerArgs.");
     }
-    Arrays.fill(binary, (int) (strings.offset() + start), (int) (strings.offset() + end), (byte) 0);
-    System.arraycopy(text, 0, binary, (int) (strings.offset() + start), text.length);
+    patches.add(new Patch(strings.offset() + start, Arrays.copyOf(text, (int) (end - start))));
     return !kept.isEmpty();
   }
 }

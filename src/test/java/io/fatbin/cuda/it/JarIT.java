@@ -6,6 +6,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.testkit.Disk;
+import io.fatbin.cuda.testkit.Jni;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
@@ -141,6 +142,23 @@ public class JarIT extends Scenario {
             """)
         .build();
     assertEquals("1", app.java("-cp", "target/app-1.jar", "a.Api"));
+  }
+
+  @Test
+  public void libraryLargerThanTheHeapIsCheckedPackedAndLoaded() throws IOException {
+    Jni.module(app, Pom.jar("app", "classifier=gpu", "cudaRuntime=none"), "", "1")
+        .write("src/main/java/a/More.java", "package a; class More { native void registered(); }")
+        .source(
+            "large.cpp",
+            """
+            #include <jni.h>
+            asm(".section .rodata; .zero 70 << 20; .asciz \\"registered\\"; .text");
+            jint JNI_OnLoad(JavaVM *, void *) { return JNI_VERSION_1_8; }
+            """)
+        .variable("MAVEN_OPTS", System.getenv("MAVEN_OPTS") + " -Xmx64m")
+        .maven(true, "package cuda:package");
+    assertTrue(app.zipEntries("app-1-gpu.zip").contains("lib/libapp.so"));
+    assertEquals("1", app.java("-Xmx16m", "-cp", "target/app-1-gpu.jar", "a.Api"));
   }
 
   @Test

@@ -4,18 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.engine.FileSearch;
 import io.fatbin.cuda.model.BuildException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Finds the native methods that would throw {@code UnsatisfiedLinkError}. */
 final class JniCheck {
   private final Set<String> exported = new HashSet<>();
-  private final List<Elf> registering = new ArrayList<>();
+  private final Map<Path, List<Elf.Section>> registering = new HashMap<>();
 
   private JniCheck(List<Path> libraries) throws IOException {
     for (Path file : libraries) {
@@ -28,7 +31,7 @@ final class JniCheck {
       exported.addAll(names);
       if (names.stream()
           .anyMatch(name -> name.equals("JNI_OnLoad") || name.endsWith("_registerNatives"))) {
-        registering.add(library);
+        registering.put(file, library.sections(".rodata"));
       }
     }
   }
@@ -58,10 +61,22 @@ final class JniCheck {
     }
   }
 
-  /** A library that calls {@code RegisterNatives} holds the method's name as a C string. */
-  private boolean provides(JavaClass owner, JavaClass.Method method) {
+  private boolean provides(JavaClass owner, JavaClass.Method method) throws IOException {
     return exported.contains(JniNames.function(owner, method))
         || exported.contains(JniNames.longFunction(owner, method))
-        || registering.stream().anyMatch(library -> library.hasString(method.name()));
+        || mayRegister(method.name());
+  }
+
+  /** A library that calls {@code RegisterNatives} holds the method's name as a C string. */
+  private boolean mayRegister(String name) throws IOException {
+    for (Map.Entry<Path, List<Elf.Section>> library : registering.entrySet()) {
+      for (Elf.Section constants : library.getValue()) {
+        if (FileSearch.contains(
+            library.getKey(), constants.offset(), constants.size(), name + "\0")) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

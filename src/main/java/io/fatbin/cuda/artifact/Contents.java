@@ -1,5 +1,7 @@
 package io.fatbin.cuda.artifact;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.engine.Digest;
@@ -19,12 +21,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What a module's artifact holds: {@code bin/}, {@code lib/}, {@code include/} and the record. */
 public final class Contents {
   private final Project project;
   private final List<Entry> entries = new ArrayList<>();
+  private final Map<Path, Entry> shared = new LinkedHashMap<>();
   private final List<Path> inputs = new ArrayList<>();
   private final StringBuilder settings = new StringBuilder();
   private final String record;
@@ -43,28 +48,27 @@ public final class Contents {
     for (Output output : outputs) {
       Request.Linking linking = output.request().linking();
       String name = linking.type().path(output.request().name()).toString();
+      Path file = project.directory().resolve(output.binary(project));
       if (linking.type() == OutputType.STATIC) {
-        add(name, output.binary(project), false);
+        add(name, output.binary(project));
       } else {
         linked = true;
         inputs.add(output.binary(project));
-        entries.add(
-            Entry.ofBinary(
-                name, project.directory().resolve(output.binary(project)), linking.flags()));
+        Entry entry = Entry.ofBinary(name, file, linking.flags());
+        entries.add(entry);
         settings.append(linking.flags());
+        if (linking.type() == OutputType.SHARED) {
+          shared.put(file, entry);
+        }
       }
     }
     for (Path library : linked ? plan.imports().sharedLibraries() : List.<Path>of()) {
-      if (entries.stream().anyMatch(entry -> entry.name().equals("lib/" + library.getFileName()))) {
-        throw new BuildException(
-            "Two shared libraries have the name of "
-                + library
-                + ", and a process can load only one.\nGive one another outputName.");
-      }
-      add("lib/" + library.getFileName(), library, true);
+      Path file = project.directory().resolve(library);
+      inputs.add(library);
+      shared.put(file, Entry.ofFile("", file));
     }
     for (String header : Entry.namesIn(project.directory().resolve(Project.PUBLIC_HEADERS))) {
-      add("include/" + header, Project.PUBLIC_HEADERS.resolve(header), false);
+      add("include/" + header, Project.PUBLIC_HEADERS.resolve(header));
     }
   }
 
@@ -121,7 +125,7 @@ public final class Contents {
         inputs,
         List.of(zip),
         files -> {
-          UnixZip.write(files.get(0), entries);
+          UnixZip.write(files.get(0), entries());
           return "";
         });
   }
@@ -134,13 +138,26 @@ public final class Contents {
         .update(
             fingerprint()
                 + Stamp.describeExactly(inputs.stream().map(project.directory()::resolve).toList()),
-            () -> entries);
+            this::entries);
     return folder;
   }
 
-  private void add(String name, Path file, boolean executable) {
+  /** Each shared library also lies under its soname, which is known once it has been built. */
+  private List<Entry> entries() throws IOException {
+    List<Entry> all = new ArrayList<>(entries);
+    for (Map.Entry<String, Path> library : Sonames.of(List.copyOf(shared.keySet())).entrySet()) {
+      Entry entry = requireNonNull(shared.get(library.getValue()));
+      String name = "lib/" + library.getKey();
+      if (!entry.name().equals(name)) {
+        all.add(new Entry(name, true, entry.content()));
+      }
+    }
+    return all;
+  }
+
+  private void add(String name, Path file) {
     inputs.add(file);
     entries.add(
-        new Entry(name, executable, () -> Files.newInputStream(project.directory().resolve(file))));
+        new Entry(name, false, () -> Files.newInputStream(project.directory().resolve(file))));
   }
 }

@@ -65,15 +65,30 @@ public final class Unpacker {
             e);
       }
     }
-    return new Dependency(
-        id,
-        folder,
-        record(
+    Path unpacked = project.directory().resolve(folder);
+    Dependency dependency =
+        new Dependency(
             id,
-            List.of(
-                Entry.ofFile(
-                    BuildRecord.PATH,
-                    project.directory().resolve(folder).resolve(BuildRecord.PATH)))));
+            folder,
+            record(
+                id, List.of(Entry.ofFile(BuildRecord.PATH, unpacked.resolve(BuildRecord.PATH)))));
+    List<Path> shared =
+        dependency.sharedLibraries().stream().map(project.directory()::resolve).toList();
+    new Mirror(project, "sonames-" + name, folder)
+        .update(Stamp.describeExactly(shared), () -> underSonames(shared));
+    return dependency;
+  }
+
+  /** The linker takes a library by its file's name, and the loader by its soname. */
+  private static List<Entry> underSonames(List<Path> libraries) throws IOException {
+    List<Entry> copies = new ArrayList<>();
+    for (Path library : libraries) {
+      String soname = Sonames.of(library);
+      if (!library.endsWith(soname)) {
+        copies.add(Entry.ofFile("lib/" + soname, library));
+      }
+    }
+    return copies;
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.binary;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,6 +19,12 @@ public record Dynamic(String soname, List<String> needed, List<String> runPath) 
 
   private static final long NEEDED = 1;
   private static final long SONAME = 14;
+
+  /** A file's soname; empty if it has none, or is no ELF file. */
+  public static String sonameOf(Path file) throws IOException {
+    Bytes bytes = Bytes.of(file);
+    return Elf.matches(bytes) ? of(new Elf(bytes)).soname() : "";
+  }
 
   public static Dynamic of(Elf binary) {
     String soname = "";

@@ -28,4 +28,12 @@ public record Dependency(String id, Path folder, BuildRecord record) {
     }
     return List.copyOf(byName.values());
   }
+
+  /** The files of those that are shared. */
+  public List<Path> sharedLibraries() {
+    return libraries().stream()
+        .filter(library -> !library.isStatic())
+        .map(library -> folder.resolve(library.path()))
+        .toList();
+  }
 }

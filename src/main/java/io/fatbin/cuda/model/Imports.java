@@ -23,15 +23,7 @@ public record Imports(List<Path> generated, List<Dependency> dependencies) {
 
   /** The dependencies' shared libraries. */
   public List<Path> sharedLibraries() {
-    List<Path> files = new ArrayList<>();
-    for (Dependency dependency : dependencies) {
-      for (BuildRecord.Binary library : dependency.libraries()) {
-        if (!library.isStatic()) {
-          files.add(dependency.folder().resolve(library.path()));
-        }
-      }
-    }
-    return files;
+    return dependencies.stream().flatMap(each -> each.sharedLibraries().stream()).toList();
   }
 
   /** A text that is equal for imports that give equal commands. */

@@ -115,8 +115,15 @@ public class DependenciesIT extends Scenario {
                 + "int base() { unsigned char two[] = {0, 2}; return ns_get16(two); }\n");
     module("left", Pom.cuda("left", "outputType=static").uses("base"))
         .source("l.cpp", "#include <a.h>\nint left() { return 10 * base(); }\n");
-    module("right", Pom.cuda("right", "outputType=shared", "classifier={os}-{arch}"))
-        .source("r.cpp", "int right() { return 300; }\n");
+    Sandbox right =
+        module(
+                "right",
+                Pom.cuda(
+                    "right",
+                    "outputType=shared",
+                    "classifier={os}-{arch}",
+                    "linkerArgs=-Wl,-soname,libright.so.1"))
+            .source("r.cpp", "int right() { return 300; }\n");
     app.pom(
             Pom.cuda("app")
                 .uses("base")
@@ -127,6 +134,9 @@ public class DependenciesIT extends Scenario {
     all.maven(true, "compile");
     assertContains(all.build().log(), "included passed");
     assertEquals("320", app.run("app"));
+    assertEquals(
+        List.of("cuda-build.json", "lib/libright.so", "lib/libright.so.1"),
+        right.zipEntries("right-1-linux-x86_64.zip"));
     Path unpacked = Files.move(app.unpack("app-1.zip"), root.resolve("elsewhere"));
     app.clean();
     assertEquals("320", app.tool("env", "-i", unpacked.resolve("bin/app")));
@@ -152,7 +162,7 @@ public class DependenciesIT extends Scenario {
 
   @Test
   public void reactorIsPreferredToWhatIsInstalled() throws IOException {
-    library("fresh", 1, "outputType=shared");
+    library("fresh", 1, "outputType=shared", "linkerArgs=-Wl,-soname,libfresh.so.1");
     module("jni", Pom.jar("fresh-jni", "loaderClass=Loader").uses("fresh"))
         .write(
             "src/main/java/Api.java",

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.artifact.Contents;
 import io.fatbin.cuda.artifact.Entry;
+import io.fatbin.cuda.artifact.Sonames;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.link.Libraries;
+import io.fatbin.cuda.driver.link.Library;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.model.BuildException;
@@ -119,6 +122,15 @@ public final class Embedding {
         new NeededLibraries(
             project,
             output.binary(project),
+            Sonames.of(
+                Libraries.ofBuild(
+                        request,
+                        output.toolchain().toolkit(),
+                        plan.libraries(request, plan.imports()))
+                    .stream()
+                    .filter(Library::shared)
+                    .map(library -> project.directory().resolve(library.file()))
+                    .toList()),
             request.publishing().libraries(),
             LinkerWrapper.folders(output.toolchain(), request).stream()
                 .map(project.directory()::resolve)

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 /** The shared libraries that must travel with a jar's own, in an order in which they load. */
 final class NeededLibraries {
   private final Project project;
+  private final Map<String, Path> ofBuild;
   private final List<String> alsoPacked;
   private final List<Path> usual;
   private final Set<String> seen = new HashSet<>();
@@ -31,11 +32,18 @@ final class NeededLibraries {
   /**
    * Follows a library's needs.
    *
+   * @param ofBuild the other libraries of the module and its dependencies, by soname
    * @param alsoPacked the names in {@code embedLibraries}
    * @param usual where those are sought if no rpath leads to them
    */
-  NeededLibraries(Project project, Path library, List<String> alsoPacked, List<Path> usual)
+  NeededLibraries(
+      Project project,
+      Path library,
+      Map<String, Path> ofBuild,
+      List<String> alsoPacked,
+      List<Path> usual)
       throws IOException {
+    this.ofBuild = ofBuild;
     this.usual = usual;
     this.project = project;
     this.alsoPacked = alsoPacked;
@@ -73,6 +81,13 @@ final class NeededLibraries {
     }
     folders.addAll(inherited);
     for (String need : dynamic.needed()) {
+      Path built = ofBuild.get(need);
+      if (built != null) {
+        if (seen.add(need)) {
+          visit(String.valueOf(built.getFileName()), built, folders);
+        }
+        continue;
+      }
       boolean named = alsoPacked.stream().anyMatch(each -> names(each, need));
       Optional<Path> found =
           Stream.concat(folders.stream().map(Path::of), named ? usual.stream() : Stream.empty())

@@ -1,11 +1,10 @@
 package io.fatbin.cuda.driver.link;
 
-import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Dynamic;
-import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.CudaRuntime;
 import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.ClangCompiler;
 import io.fatbin.cuda.toolchain.Folders;
@@ -15,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /**
  * Resolves the libraries of a link: the module's own, then libraryDirectories, then the toolkit.
  */
-final class Libraries {
+public final class Libraries {
   private final LinkPlan plan;
   private final Toolkit toolkit;
   private final Predicate<Path> exists;
@@ -47,7 +47,7 @@ final class Libraries {
     this.systemFolders = systemFolders;
     this.exists = exists;
     folders.addAll(plan.request().linking().libraryDirectories());
-    Set<String> names = withRequirements(plan);
+    Set<String> names = withRequirements(plan.request(), toolkit, plan.libraries());
     for (Library library : ofBuild(plan)) {
       folders.addAll(library.folders());
     }
@@ -57,35 +57,39 @@ final class Libraries {
 
   /** The libraries of the build that the link uses. */
   static List<Library> ofBuild(LinkPlan plan) {
-    return withRequirements(plan).stream()
-        .map(plan.libraries()::get)
+    return ofBuild(plan.request(), plan.toolchain().toolkit(), plan.libraries());
+  }
+
+  /** Those of the build's libraries that a request's link uses. */
+  public static List<Library> ofBuild(Request request, Toolkit toolkit, Map<String, Library> all) {
+    return withRequirements(request, toolkit, all).stream()
+        .map(all::get)
         .filter(Objects::nonNull)
         .toList();
   }
 
   /** The named libraries and the dependencies', each followed by those that it needs. */
-  private static Set<String> withRequirements(LinkPlan plan) {
+  private static Set<String> withRequirements(
+      Request request, Toolkit toolkit, Map<String, Library> all) {
     Set<String> names = new LinkedHashSet<>();
-    plan.request().linking().libraries().forEach(name -> collect(plan, name, names));
-    plan.libraries()
-        .forEach(
-            (name, library) -> {
-              if (library.imported()) {
-                collect(plan, name, names);
-              }
-            });
+    request.linking().libraries().forEach(name -> collect(toolkit, all, name, names));
+    all.forEach(
+        (name, library) -> {
+          if (library.imported()) {
+            collect(toolkit, all, name, names);
+          }
+        });
     return names;
   }
 
-  private static void collect(LinkPlan plan, String name, Set<String> names) {
-    Library library = plan.libraries().get(name);
+  private static void collect(
+      Toolkit toolkit, Map<String, Library> all, String name, Set<String> names) {
+    Library library = all.get(name);
     if (names.add(name) && library != null) {
       for (String needed : library.requirements()) {
         // What else a dependency's shared library needs is inside it, or where it runs.
-        if (!library.imported()
-            || !library.shared()
-            || isOfToolkit(plan.toolchain().toolkit(), needed)) {
-          collect(plan, needed, names);
+        if (!library.imported() || !library.shared() || isOfToolkit(toolkit, needed)) {
+          collect(toolkit, all, needed, names);
         }
       }
     }
@@ -236,8 +240,7 @@ final class Libraries {
 
   private boolean hasSoname(Path library) {
     try {
-      Bytes bytes = Bytes.of(plan.directory().resolve(library));
-      return Elf.matches(bytes) && !Dynamic.of(new Elf(bytes)).soname().isEmpty();
+      return !Dynamic.sonameOf(plan.directory().resolve(library)).isEmpty();
     } catch (IOException e) {
       // The linker will say that it is missing.
       return true;

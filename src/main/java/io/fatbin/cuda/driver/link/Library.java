@@ -41,7 +41,7 @@ public record Library(Path file, List<String> requirements, List<Path> folders, 
     return libraries;
   }
 
-  boolean shared() {
+  public boolean shared() {
     return !file.toString().endsWith(".a");
   }
 }

@@ -14,6 +14,7 @@ import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -93,6 +94,15 @@ public class JarIT extends Scenario {
             two.directory().resolve("target/two-1.jar")));
     assertEquals(0, temporaries.toFile().list().length);
     assertEquals("2", app.java("-cp", two.directory().resolve("target/classes"), "two.Api"));
+
+    // As in a fat jar of both.
+    Path classes = two.directory().resolve("target/classes");
+    Files.copy(
+        app.directory().resolve("target/classes/" + NATIVE + "libnative.so"),
+        classes.resolve(NATIVE + "libnative.so"),
+        StandardCopyOption.REPLACE_EXISTING);
+    assertContains(
+        app.java("-cp", classes, "two.Api"), "is not the file that org.example:two was built with");
 
     assertContains(
         app.java("-Dos.arch=aarch64", "-cp", jar, "one.Api"),

@@ -35,6 +35,7 @@ public final class Embedding {
   private final ModulePlan plan;
   private final Map<String, Entry> published = new TreeMap<>();
   private final Map<String, Path> origins = new TreeMap<>();
+  private final Map<String, Index> indexes = new TreeMap<>();
   private final List<List<Path>> libraries = new ArrayList<>();
   private final Set<String> expected = new TreeSet<>();
   private final StringBuilder settings = new StringBuilder();
@@ -52,14 +53,27 @@ public final class Embedding {
 
   /** The resources. */
   public List<Entry> entries() {
-    return List.copyOf(published.values());
+    return withIndexes(published);
   }
 
   /** The resources for the module's own tests: here libraries still know where the toolkit is. */
   public List<Entry> entriesForTests() {
     Map<String, Entry> entries = new TreeMap<>(published);
     origins.forEach((name, file) -> entries.put(name, Entry.ofFile(name, file)));
-    return List.copyOf(entries.values());
+    return withIndexes(entries);
+  }
+
+  private List<Entry> withIndexes(Map<String, Entry> resources) {
+    Map<String, Entry> all = new TreeMap<>(resources);
+    indexes.forEach(
+        (name, index) ->
+            all.put(
+                name,
+                new Entry(
+                    name,
+                    false,
+                    () -> Entry.ofText(name, index.text(resources)).content().open())));
+    return List.copyOf(all.values());
   }
 
   /** A text that changes whenever a resource may. */
@@ -89,7 +103,7 @@ public final class Embedding {
   }
 
   private void addPlatform(String platform, List<Output> outputs) throws IOException {
-    Set<String> index = new LinkedHashSet<>();
+    Index index = new Index();
     Set<BuildRecord.Binary> binaries = new LinkedHashSet<>();
     List<Path> files = new ArrayList<>();
     for (Output output : outputs) {
@@ -101,8 +115,7 @@ public final class Embedding {
               Contents.describe(
                   output, Path.of(folder + output.binary(project).getFileName()), plan));
         } else {
-          addImages(output, folder, kind);
-          index.add("images " + folder);
+          addImages(output, folder, kind, index);
           binaries.add(Contents.describe(output, Path.of(folder), plan));
         }
       }
@@ -112,10 +125,11 @@ public final class Embedding {
     }
     String folder = Loader.folder(project) + platform + "/";
     addText(folder + BuildRecord.PATH, new BuildRecord(platform, List.copyOf(binaries)).text());
-    addText(folder + "index", String.join("\n", index) + "\n");
+    indexes.put(folder + "index", index);
+    settings.append(index.settings());
   }
 
-  private Collection<Path> addLibrary(Output output, String folder, Set<String> index)
+  private Collection<Path> addLibrary(Output output, String folder, Index index)
       throws IOException {
     Request request = output.request();
     NeededLibraries needed =
@@ -138,19 +152,20 @@ public final class Embedding {
     for (Map.Entry<String, Path> library : needed.packed().entrySet()) {
       String name = folder + library.getKey();
       add(Entry.ofBinary(name, library.getValue(), request.linking().flags()), library.getValue());
-      index.add("library " + name);
+      index.addLibrary(name);
     }
     expected.addAll(needed.expected());
     settings.append(request.linking().flags());
     return needed.packed().values();
   }
 
-  private void addImages(Output output, String folder, Embedded kind) {
+  private void addImages(Output output, String folder, Embedded kind, Index index) {
     plan.images(output.request(), kind)
         .forEach(
             (name, image) -> {
               Path file = project.directory().resolve(image);
               add(Entry.ofFile(folder + name, file), file);
+              index.addImage(folder + name, name);
             });
   }
 

@@ -25,12 +25,17 @@ public final class Sonames {
     Map<String, Path> byName = new LinkedHashMap<>();
     for (Path library : libraries) {
       if (!byName.computeIfAbsent(of(library), name -> library).equals(library)) {
-        throw new BuildException(
-            "Two shared libraries have the name of "
-                + library
-                + ", and a process can load only one.\nGive one another outputName.");
+        throw clash(library);
       }
     }
     return byName;
+  }
+
+  /** The error for a library that has another's name. */
+  public static BuildException clash(Path library) {
+    return new BuildException(
+        "Two shared libraries have the name of "
+            + library
+            + ", and a process can load only one.\nGive one another outputName.");
   }
 }

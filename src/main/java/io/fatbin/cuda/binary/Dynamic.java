@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * What a linked binary tells the loader.
@@ -20,6 +22,9 @@ public record Dynamic(String soname, List<String> needed, List<String> runPath) 
   private static final long NEEDED = 1;
   private static final long SONAME = 14;
 
+  /** An entry whose value is a string, and that string's offset in the file. */
+  private record Text(long tag, long offset, String value) {}
+
   /** A file's soname; empty if it has none, or is no ELF file. */
   public static String sonameOf(Path file) throws IOException {
     Bytes bytes = Bytes.of(file);
@@ -30,24 +35,48 @@ public record Dynamic(String soname, List<String> needed, List<String> runPath) 
     String soname = "";
     List<String> needed = new ArrayList<>();
     List<String> runPath = new ArrayList<>();
-    for (Elf.Section section : binary.sections(".dynamic")) {
-      Bytes entries = binary.content(section);
-      Bytes strings =
-          binary.content(
-              binary
-                  .section(section.link())
-                  .orElseThrow(() -> entries.damaged("it has no string table")));
-      for (long at = 0; at < entries.size(); at += ENTRY_SIZE) {
-        long tag = entries.i64(at);
-        if (tag == NEEDED) {
-          needed.add(strings.string(entries.i64(at + 8)));
-        } else if (tag == SONAME) {
-          soname = strings.string(entries.i64(at + 8));
-        } else if (tag == RPATH || tag == RUNPATH) {
-          runPath.addAll(List.of(strings.string(entries.i64(at + 8)).split(":")));
-        }
+    for (Text text : texts(binary)) {
+      if (text.tag == NEEDED) {
+        needed.add(text.value);
+      } else if (text.tag == SONAME) {
+        soname = text.value;
+      } else {
+        runPath.addAll(List.of(text.value.split(":")));
       }
     }
     return new Dynamic(soname, needed, runPath);
+  }
+
+  /**
+   * The binary's soname and the names that it needs, by their offsets in the file. Linkers store
+   * each name once, so its version needs refer to the same places.
+   */
+  public static SortedMap<Long, String> libraryNames(Elf binary) {
+    SortedMap<Long, String> names = new TreeMap<>();
+    for (Text text : texts(binary)) {
+      if (text.tag == NEEDED || text.tag == SONAME) {
+        names.put(text.offset, text.value);
+      }
+    }
+    return names;
+  }
+
+  private static List<Text> texts(Elf binary) {
+    List<Text> texts = new ArrayList<>();
+    for (Elf.Section section : binary.sections(".dynamic")) {
+      Bytes entries = binary.content(section);
+      Elf.Section strings =
+          binary
+              .section(section.link())
+              .orElseThrow(() -> entries.damaged("it has no string table"));
+      for (long at = 0; at < entries.size(); at += ENTRY_SIZE) {
+        long tag = entries.i64(at);
+        if (tag == NEEDED || tag == SONAME || tag == RPATH || tag == RUNPATH) {
+          long start = entries.i64(at + 8);
+          texts.add(new Text(tag, strings.offset() + start, binary.content(strings).string(start)));
+        }
+      }
+    }
+    return texts;
   }
 }

@@ -4,23 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.artifact.Contents;
 import io.fatbin.cuda.artifact.Entry;
-import io.fatbin.cuda.artifact.Sonames;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
-import io.fatbin.cuda.driver.link.Libraries;
-import io.fatbin.cuda.driver.link.Library;
-import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.Embedded;
 import io.fatbin.cuda.model.Project;
-import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -105,12 +99,11 @@ public final class Embedding {
   private void addPlatform(String platform, List<Output> outputs) throws IOException {
     Index index = new Index();
     Set<BuildRecord.Binary> binaries = new LinkedHashSet<>();
-    List<Path> files = new ArrayList<>();
     for (Output output : outputs) {
       String folder = folder(output);
       for (Embedded kind : output.request().publishing().embed()) {
         if (kind == Embedded.LIBRARY) {
-          files.addAll(addLibrary(output, folder, index));
+          addLibrary(output, folder, index);
           binaries.add(
               Contents.describe(
                   output, Path.of(folder + output.binary(project).getFileName()), plan));
@@ -120,8 +113,8 @@ public final class Embedding {
         }
       }
     }
-    if (!files.isEmpty()) {
-      libraries.add(files);
+    if (!index.libraries().isEmpty()) {
+      libraries.add(index.libraries());
     }
     String folder = Loader.folder(project) + platform + "/";
     addText(folder + BuildRecord.PATH, new BuildRecord(platform, List.copyOf(binaries)).text());
@@ -129,34 +122,16 @@ public final class Embedding {
     settings.append(index.settings());
   }
 
-  private Collection<Path> addLibrary(Output output, String folder, Index index)
-      throws IOException {
-    Request request = output.request();
-    NeededLibraries needed =
-        new NeededLibraries(
-            project,
-            output.binary(project),
-            Sonames.of(
-                Libraries.ofBuild(
-                        request,
-                        output.toolchain().toolkit(),
-                        plan.libraries(request, plan.imports()))
-                    .stream()
-                    .filter(Library::shared)
-                    .map(library -> project.directory().resolve(library.file()))
-                    .toList()),
-            request.publishing().libraries(),
-            LinkerWrapper.folders(output.toolchain(), request).stream()
-                .map(project.directory()::resolve)
-                .toList());
-    for (Map.Entry<String, Path> library : needed.packed().entrySet()) {
-      String name = folder + library.getKey();
-      add(Entry.ofBinary(name, library.getValue(), request.linking().flags()), library.getValue());
-      index.addLibrary(name);
+  private void addLibrary(Output output, String folder, Index index) throws IOException {
+    List<String> flags = output.request().linking().flags();
+    NeededLibraries needed = new NeededLibraries(project, plan, output);
+    for (PackedLibrary library : needed.packed()) {
+      String name = folder + library.fileName();
+      add(Entry.ofBinary(name, library.file(), flags), library.file());
+      index.addLibrary(name, library);
     }
     expected.addAll(needed.expected());
-    settings.append(request.linking().flags());
-    return needed.packed().values();
+    settings.append(flags);
   }
 
   private void addImages(Output output, String folder, Embedded kind, Index index) {

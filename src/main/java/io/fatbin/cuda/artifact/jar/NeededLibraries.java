@@ -1,16 +1,25 @@
 package io.fatbin.cuda.artifact.jar;
 
+import io.fatbin.cuda.artifact.Sonames;
+import io.fatbin.cuda.artifact.jar.PackedLibrary.Turn;
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Dynamic;
 import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.driver.ModulePlan;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.link.Libraries;
+import io.fatbin.cuda.driver.link.Library;
+import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Folders;
+import io.fatbin.cuda.toolchain.Toolkit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,37 +28,43 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The shared libraries that must travel with a jar's own, in an order in which they load. */
+/** An output's library, and the shared libraries that must travel with it in a jar. */
 final class NeededLibraries {
-  private final Project project;
-  private final Map<String, Path> ofBuild;
+  /** Besides the toolkit's libraries, a process has one of each of these. */
+  private static final Pattern RUNTIMES =
+      Pattern.compile(
+          "lib(c|m|stdc\\+\\+|c\\+\\+(abi)?|gcc_s|g?omp|omptarget|cudnn\\w*|nccl)\\.so[.\\d]*");
+
+  private final Path outputFolder;
+  private final Toolkit toolkit;
+  private final Map<String, Path> known;
   private final List<String> alsoPacked;
   private final List<Path> usual;
   private final Set<String> seen = new HashSet<>();
-  private final Map<String, Path> packed = new LinkedHashMap<>();
+  private final List<PackedLibrary> packed = new ArrayList<>();
   private final List<String> expected = new ArrayList<>();
 
-  /**
-   * Follows a library's needs.
-   *
-   * @param ofBuild the other libraries of the module and its dependencies, by soname
-   * @param alsoPacked the names in {@code embedLibraries}
-   * @param usual where those are sought if no rpath leads to them
-   */
-  NeededLibraries(
-      Project project,
-      Path library,
-      Map<String, Path> ofBuild,
-      List<String> alsoPacked,
-      List<Path> usual)
-      throws IOException {
-    this.ofBuild = ofBuild;
-    this.usual = usual;
-    this.project = project;
-    this.alsoPacked = alsoPacked;
-    visit(String.valueOf(library.getFileName()), project.directory().resolve(library), List.of());
+  NeededLibraries(Project project, ModulePlan plan, Output output) throws IOException {
+    Request request = output.request();
+    outputFolder = project.directory().resolve(project.outputDirectory()).normalize();
+    toolkit = output.toolchain().toolkit();
+    known =
+        Sonames.of(
+            Libraries.ofBuild(request, toolkit, plan.libraries(request, plan.imports())).stream()
+                .filter(Library::shared)
+                .map(library -> project.directory().resolve(library.file()).normalize())
+                .toList());
+    alsoPacked = request.publishing().libraries();
+    usual =
+        LinkerWrapper.folders(output.toolchain(), request).stream()
+            .map(project.directory()::resolve)
+            .toList();
+    Path library = project.directory().resolve(output.binary(project)).normalize();
+    visit(library, List.of());
+    packed.add(new PackedLibrary(library, Sonames.of(library), true, Turn.AS_A_ROOT));
     for (String name : alsoPacked) {
-      if (packed.keySet().stream().noneMatch(file -> names(name, file))) {
+      if (packed.stream()
+          .noneMatch(each -> names(name, each.fileName()) || names(name, each.soname()))) {
         throw new BuildException(
             "embedLibraries names "
                 + name
@@ -61,8 +76,8 @@ final class NeededLibraries {
     }
   }
 
-  /** The files to pack, by the names that the loader seeks; each after those that it needs. */
-  Map<String, Path> packed() {
+  /** The libraries to pack, each once for every user and after those that it needs. */
+  List<PackedLibrary> packed() {
     return packed;
   }
 
@@ -71,7 +86,7 @@ final class NeededLibraries {
     return expected;
   }
 
-  private void visit(String name, Path file, List<String> inherited) throws IOException {
+  private void visit(Path file, List<String> inherited) throws IOException {
     Dynamic dynamic = Dynamic.of(new Elf(Bytes.of(file)));
     List<String> folders = new ArrayList<>();
     for (String folder : dynamic.runPath()) {
@@ -81,40 +96,56 @@ final class NeededLibraries {
     }
     folders.addAll(inherited);
     for (String need : dynamic.needed()) {
-      Path built = ofBuild.get(need);
-      if (built != null) {
-        if (seen.add(need)) {
-          visit(String.valueOf(built.getFileName()), built, folders);
-        }
-        continue;
-      }
       boolean named = alsoPacked.stream().anyMatch(each -> names(each, need));
-      Optional<Path> found =
-          Stream.concat(folders.stream().map(Path::of), named ? usual.stream() : Stream.empty())
-              .map(folder -> folder.resolve(need).normalize())
-              .filter(Files::isRegularFile)
-              .findFirst();
-      if (found.isEmpty() || !seen.add(need)) {
+      Optional<Path> found = find(need, folders, named);
+      if (found.isEmpty()) {
         continue;
       }
-      Path output = project.directory().resolve(project.outputDirectory()).normalize();
-      if (found.get().startsWith(output) || named) {
-        visit(need, found.get(), folders);
-      } else if (dynamic.runPath().contains(found.get().resolveSibling("").toString())
+      boolean first = seen.add(need);
+      Path library = found.get();
+      if (library.startsWith(outputFolder) || named) {
+        if (first) {
+          visit(library, folders);
+        }
+        boolean own = library.startsWith(outputFolder) || !isForAll(library, need);
+        boolean beside = own && dynamic.runPath().contains("$ORIGIN");
+        packed.add(
+            new PackedLibrary(
+                library, need, own, beside ? Turn.WITH_ITS_USERS : Turn.BEFORE_ITS_USERS));
+      } else if (dynamic.runPath().contains(library.resolveSibling("").toString())
           || !inherited.isEmpty()) {
         expected.add(need);
-      } else {
+      } else if (first) {
         throw new BuildException(
-            name
+            file.getFileName()
                 + " needs "
                 + need
                 + " ("
-                + found.get()
+                + library
                 + "), which would not be in the jar.\n"
                 + "Add it to embedLibraries, or link it statically.");
       }
     }
-    packed.put(name, file);
+  }
+
+  /** As the process would, a name is taken to mean the file that it was first found to be. */
+  private Optional<Path> find(String need, List<String> folders, boolean named) {
+    return Optional.ofNullable(
+        known.computeIfAbsent(
+            need,
+            name ->
+                Stream.concat(
+                        folders.stream().map(Path::of), named ? usual.stream() : Stream.empty())
+                    .map(folder -> folder.resolve(name).normalize())
+                    .filter(Files::isRegularFile)
+                    .findFirst()
+                    .orElse(null)));
+  }
+
+  private boolean isForAll(Path library, String soname) {
+    Path folder = Folders.real(library.resolveSibling(""));
+    return RUNTIMES.matcher(soname).matches()
+        || toolkit.libraryFolders().stream().map(Folders::real).anyMatch(folder::equals);
   }
 
   private static boolean names(String name, String file) {

@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.FileUtils;
@@ -107,9 +106,6 @@ public class JarIT extends Scenario {
     assertContains(
         app.java("-Dos.arch=aarch64", "-cp", jar, "one.Api"),
         "no native code for linux-aarch64. It has: [linux-x86_64]");
-    Files.setPosixFilePermissions(temporaries, PosixFilePermissions.fromString("rwxrwxrwx"));
-    assertContains(
-        app.java(folder, "-cp", jar, "one.Api"), "other users can change " + temporaries);
     assertEquals(0, app.build().ran());
   }
 

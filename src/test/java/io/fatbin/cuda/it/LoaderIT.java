@@ -11,6 +11,8 @@ import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.Test;
 
 /** The generated loader runs its jar's own code, and no other. */
@@ -95,7 +97,56 @@ public class LoaderIT extends Scenario {
   public void eachClassLoaderRunsItsOwnLibrariesAndSharesTheToolkits() throws IOException {
     Path one = version(1);
     Path two = version(2);
-    assertEquals(
-        "1111 2211 1111 ", app.java(Disk.write(root.resolve("Each.java"), EACH), one, two, one));
+    Path each = Disk.write(root.resolve("Each.java"), EACH);
+    assertEquals("1111 2211 1111 ", app.java(each, one, two, one));
+
+    Path volume = volume();
+    assertEquals("1111 2211 1111 ", app.java("-Djava.io.tmpdir=" + volume, each, one, two, one));
+    assertEquals(0, volume.toFile().list().length);
+  }
+
+  @Test
+  public void loaderIsPlainJava8AndLeavesOthersNothingToSwap() throws IOException {
+    Jni.module(
+            app,
+            Pom.jar("app", "cudaRuntime=none"),
+            """
+            #include <filesystem>
+            #include <cstdlib>
+            // Counted while the library is being loaded.
+            using Files = std::filesystem::directory_iterator;
+            const int files = std::distance(Files(getenv("VOLUME")), Files());
+            """,
+            "files")
+        .build();
+    Path volume = volume();
+    for (String home : List.of(System.getProperty("java.home"), Tools.jdk25().toString())) {
+      assertEquals(
+          "0",
+          app.tool(
+              "env",
+              "VOLUME=" + volume,
+              home + "/bin/java",
+              "--enable-native-access=ALL-UNNAMED",
+              "-Djava.io.tmpdir=" + volume,
+              "-cp",
+              "target/app-1.jar",
+              "a.Api"));
+    }
+    app.tool(
+        System.getProperty("java.home") + "/bin/javac",
+        "--release=8",
+        "-Xlint:all,-options",
+        "-Werror",
+        "-d",
+        root,
+        "target/generated-sources/cuda/a/Loader.java");
+  }
+
+  /** A temporary folder that all may write to, and that is not sticky. */
+  private Path volume() throws IOException {
+    return Files.setPosixFilePermissions(
+        Files.createDirectory(root.resolve("volume")),
+        PosixFilePermissions.fromString("rwxrwxrwx"));
   }
 }

@@ -108,10 +108,6 @@ public final class Contents {
             .toList());
   }
 
-  public String record() {
-    return record;
-  }
-
   /** Equal only for contents that are made alike of their input files. */
   public String fingerprint() {
     return new Digest().add(record).add(settings.toString()).addAll(inputs).finish();
@@ -140,6 +136,29 @@ public final class Contents {
                 + Stamp.describeExactly(inputs.stream().map(project.directory()::resolve).toList()),
             this::entries);
     return folder;
+  }
+
+  /**
+   * Writes the small file that Java builds resolve for the zip, and returns it. Gradle puts it on
+   * the class path and into fat jars, so it is a zip too, with the record under a name of its own.
+   */
+  public Path standIn(String classifier) throws IOException {
+    String suffix = classifier.isEmpty() ? "" : "-" + classifier;
+    String name = "stand-in" + suffix + ".cuda";
+    Path folder = project.directory().resolve(project.outputDirectory());
+    Entry entry = Entry.ofText(recordFolder(project) + "cuda-build" + suffix + ".json", record);
+    new Mirror(project, name, folder)
+        .update(
+            entry.name() + record,
+            () ->
+                List.of(
+                    Entry.ofDraft(name, project, draft -> UnixZip.write(draft, List.of(entry)))));
+    return folder.resolve(name);
+  }
+
+  /** Where a module's build records lie on a class path. */
+  public static String recordFolder(Project project) {
+    return "META-INF/cuda/" + project.id().replace(':', '/') + "/";
   }
 
   /** Each shared library also lies under its soname, which is known once it has been built. */

@@ -7,11 +7,14 @@ import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.Patch;
 import io.fatbin.cuda.binary.RunPath;
 import io.fatbin.cuda.engine.TreeScanner;
+import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.model.Project;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /** A file of an artifact or of a generated folder. Its content is read only when it is needed. */
@@ -28,6 +31,19 @@ public record Entry(String name, boolean executable, Content content) {
 
   public static Entry ofFile(String name, Path file) {
     return new Entry(name, Files.isExecutable(file), () -> Files.newInputStream(file));
+  }
+
+  /** What is written as a file, for a {@link Mirror} of the module, which has the lock. */
+  public static Entry ofDraft(String name, Project project, WholeFile.Maker maker) {
+    Path draft = project.stateDirectory().resolve("draft.part");
+    return new Entry(
+        name,
+        false,
+        () -> {
+          Files.deleteIfExists(draft);
+          maker.make(draft);
+          return Files.newInputStream(draft, StandardOpenOption.DELETE_ON_CLOSE);
+        });
   }
 
   /** A linked binary as it is published: it looks inside its artifact, and where it is told to. */

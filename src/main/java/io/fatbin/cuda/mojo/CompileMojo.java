@@ -36,8 +36,7 @@ public final class CompileMojo extends CudaMojo {
     for (Map.Entry<String, List<Output>> group :
         Publication.byClassifier(project, libraries).entrySet()) {
       Contents contents = new Contents(build.project(), build.plan(), group.getValue());
-      Publication.publish(
-          project, build.project(), group.getKey(), contents.stage(group.getKey()), contents);
+      Publication.publish(project, group.getKey(), contents.stage(group.getKey()), contents);
     }
   }
 

@@ -50,8 +50,7 @@ public final class PackageMojo extends CudaMojo {
             graph.add(contents.zip(zip));
             return List.of(zip);
           });
-      Publication.publish(
-          project, module, group.getKey(), module.directory().resolve(zip), contents);
+      Publication.publish(project, group.getKey(), module.directory().resolve(zip), contents);
     }
   }
 

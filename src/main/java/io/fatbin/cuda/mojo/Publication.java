@@ -2,9 +2,6 @@ package io.fatbin.cuda.mojo;
 
 import io.fatbin.cuda.artifact.Contents;
 import io.fatbin.cuda.driver.Output;
-import io.fatbin.cuda.engine.WholeFile;
-import io.fatbin.cuda.model.BuildRecord;
-import io.fatbin.cuda.model.Project;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,28 +22,19 @@ final class Publication {
   private Publication() {}
 
   /**
-   * Publishes a zip, or the folder that stands for it in the reactor, and its record.
+   * Publishes a zip, or the folder that stands for it in the reactor, and its stand-in.
    *
    * <p>Without this plugin as an extension, Maven takes the type {@code cuda} for a file's
-   * extension. So that such a project can still depend on the module, the record goes by that name.
+   * extension. So that such a project can still depend on the module, a stand-in goes by that name.
    */
-  static void publish(
-      MavenProject module, Project project, String classifier, Path file, Contents contents)
+  static void publish(MavenProject module, String classifier, Path file, Contents contents)
       throws IOException {
     if (classifier.isEmpty()) {
       module.getArtifact().setFile(file.toFile());
     } else {
       attach(module, "zip", classifier, file);
     }
-    Path record =
-        project
-            .directory()
-            .resolve(project.outputDirectory())
-            .resolve("records")
-            .resolve(classifier)
-            .resolve(BuildRecord.PATH);
-    WholeFile.update(record, contents.record());
-    attach(module, NativeDependencies.TYPE, classifier, record);
+    attach(module, NativeDependencies.TYPE, classifier, contents.standIn(classifier));
   }
 
   static void attach(MavenProject module, String extension, String classifier, Path file) {

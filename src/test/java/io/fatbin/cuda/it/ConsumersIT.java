@@ -7,6 +7,7 @@ import io.fatbin.cuda.testkit.Jni;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.util.List;
 import org.junit.Test;
@@ -16,6 +17,49 @@ public class ConsumersIT extends Scenario {
   private static String embedding(String name, String configuration) {
     return "<execution><id>%s</id><goals><goal>generate-loader</goal><goal>embed</goal></goals><configuration><outputName>%1$s</outputName>%s</configuration></execution>"
         .formatted(name, configuration);
+  }
+
+  @Test
+  public void gradleMakesAFatJarOfAJniJarWithANativeDependency() throws IOException {
+    new Sandbox(root.resolve("core"))
+        .pom(Pom.cuda("core", "outputType=shared", "linkerArgs=-Wl,-soname,libcore.so.1"))
+        .source("core.cpp", "int core() { return 7; }");
+    Jni.module(app, Pom.jar("app").uses("core"), "int core();", "core()");
+    new Sandbox(root)
+        .cache(root.resolve("cache"))
+        .pom(Pom.reactor("core", "app"))
+        .online()
+        .maven(
+            true,
+            "package org.apache.maven.plugins:maven-deploy-plugin:3.1.4:deploy"
+                + " -DaltDeploymentRepository=files::"
+                + root.resolve("repository").toUri());
+    Sandbox user =
+        new Sandbox(root.resolve("user"))
+            .write("settings.gradle", "")
+            .write(
+                "build.gradle",
+                """
+                plugins { id 'java' }
+                repositories { maven { url = uri('../repository') } }
+                dependencies { implementation 'org.example:app:1' }
+                jar {
+                  manifest { attributes 'Main-Class': 'a.Api' }
+                  from { configurations.runtimeClasspath.collect { zipTree(it) } }
+                }
+                """);
+    String jvm = "-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+    user.tool(
+        "env",
+        "JAVA_HOME=" + System.getProperty("java.home"),
+        "JAVA_OPTS=" + jvm,
+        Tools.gradle(),
+        "-Dorg.gradle.jvmargs=" + jvm,
+        "--offline",
+        "--no-daemon",
+        "--gradle-user-home=" + root.resolve("gradle"),
+        "jar");
+    assertEquals("7", user.java("-jar", "build/libs/user.jar"));
   }
 
   @Test

@@ -213,8 +213,12 @@ public class DependenciesIT extends Scenario {
       app.build();
       assertEquals("4", app.run("app"));
       assertEquals(List.of(KERNEL_OF_A), app.registered("app", "sm_80"));
-      Path record = root.resolve("repository/org/example/deployed/1/deployed-1.cuda");
-      assertContains(Files.readString(record), "\"format\": 1", "\"rdc\": true");
+      assertContains(
+          Files.readString(
+              app.unpack(root + "/repository/org/example/deployed/1/deployed-1.cuda")
+                  .resolve("META-INF/cuda/org.example/deployed/cuda-build.json")),
+          "\"format\": 1",
+          "\"rdc\": true");
     } finally {
       Sandbox.uninstall();
     }

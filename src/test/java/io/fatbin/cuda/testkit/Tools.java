@@ -62,6 +62,10 @@ public final class Tools {
     return find("", "chromium");
   }
 
+  public static Path gradle() {
+    return INSTALLED.resolve("gradle/bin/gradle");
+  }
+
   public static Path jdk25() {
     return INSTALLED.resolve("jdk-25");
   }

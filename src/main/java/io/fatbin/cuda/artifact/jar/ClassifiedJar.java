@@ -6,10 +6,7 @@ import io.fatbin.cuda.artifact.UnixZip;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -43,17 +40,15 @@ public final class ClassifiedJar {
       new Mirror(project, name(), file.resolveSibling(""))
           .update(
               embedding.stamp() + mainNow,
-              () -> List.of(new Entry(name(), false, () -> open(main))));
+              () ->
+                  List.of(
+                      Entry.ofDraft(
+                          name(),
+                          project,
+                          draft -> UnixZip.extend(draft, main, embedding.entries()))));
     }
     mainSeen = mainNow;
     ownSeen = Stamp.describeExactly(List.of(file));
-  }
-
-  private InputStream open(Path main) throws IOException {
-    Path temporary = project.stateDirectory().resolve("classified.jar");
-    Files.deleteIfExists(temporary);
-    UnixZip.extend(temporary, main, embedding.entries());
-    return Files.newInputStream(temporary, StandardOpenOption.DELETE_ON_CLOSE);
   }
 
   /**

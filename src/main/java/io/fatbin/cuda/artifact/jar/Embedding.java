@@ -116,7 +116,7 @@ public final class Embedding {
     if (!index.libraries().isEmpty()) {
       libraries.add(index.libraries());
     }
-    String folder = Loader.folder(project) + platform + "/";
+    String folder = Contents.recordFolder(project) + platform + "/";
     addText(folder + BuildRecord.PATH, new BuildRecord(platform, List.copyOf(binaries)).text());
     indexes.put(folder + "index", index);
     settings.append(index.settings());

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.artifact.jar;
 
+import io.fatbin.cuda.artifact.Contents;
 import io.fatbin.cuda.artifact.Entry;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Resource;
@@ -11,11 +12,6 @@ import org.codehaus.plexus.util.StringUtils;
 /** Writes the source of the class that loads what {@link Embedding} packs. */
 public final class Loader {
   private Loader() {}
-
-  /** Where a module's index and build record lie in its jar, each in its platform's folder. */
-  static String folder(Project project) {
-    return "META-INF/cuda/" + project.id().replace(':', '/') + "/";
-  }
 
   /**
    * The name that follows from the module's: org.example:fast-math has org.example.FastMathLoader.
@@ -47,7 +43,7 @@ public final class Loader {
                 dot < 0 ? "" : "package " + className.substring(0, dot) + ";\n")
             .replace("@CLASS@", className.substring(dot + 1))
             .replace("@MODULE@", project.id())
-            .replace("@FOLDER@", folder(project));
+            .replace("@FOLDER@", Contents.recordFolder(project));
     return Entry.ofText(className.replace('.', '/') + ".java", text);
   }
 }

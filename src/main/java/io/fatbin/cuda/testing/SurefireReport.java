@@ -33,6 +33,10 @@ final class SurefireReport {
       xml.startElement(
           result.status() == TestResult.Status.FAILED ? "failure" : Words.of(result.status()));
       xml.addAttribute("message", result.problem());
+      if (result.isBad()) {
+        // In place of an exception's class.
+        xml.addAttribute("type", result.status() == TestResult.Status.FAILED ? "exit" : "killed");
+      }
       xml.endElement();
     }
     xml.startElement("system-out");

@@ -32,6 +32,10 @@ public class NativeTestsIT extends Scenario {
         .getDocumentElement();
   }
 
+  private Element outcome(String name, String kind) throws Exception {
+    return (Element) report(name).getElementsByTagName(kind).item(0);
+  }
+
   @Test
   public void eachOutcomeIsReportedAsSurefireWould() throws Exception {
     app.source(
@@ -55,8 +59,10 @@ public class NativeTestsIT extends Scenario {
         "crashes was killed by signal");
     assertEquals("1", report("fails").getAttribute("failures"));
     assertContains(report("fails").getTextContent(), "<a> & ", "]]>");
-    assertEquals(1, report("skips").getElementsByTagName("skipped").getLength());
-    assertEquals(1, report("hangs").getElementsByTagName("error").getLength());
+    // Surefire's schema demands a type of a failure and an error, and allows none for a skip.
+    assertEquals("exit", outcome("fails", "failure").getAttribute("type"));
+    assertEquals("killed", outcome("hangs", "error").getAttribute("type"));
+    assertFalse(outcome("skips", "skipped").hasAttribute("type"));
     assertEquals("0", report("math.passes").getAttribute("errors"));
 
     Sandbox.Run filtered = app.maven(true, "test", "test=PASS*,skips.c");

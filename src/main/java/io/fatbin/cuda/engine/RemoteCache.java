@@ -191,6 +191,9 @@ final class RemoteCache implements AutoCloseable {
                 e instanceof UnknownHostException
                     ? "its host is unknown"
                     : String.valueOf(e.getMessage()));
+          } catch (RuntimeException | Error e) {
+            // Nobody would ask the future for it.
+            giveUp(e.toString());
           }
         });
   }

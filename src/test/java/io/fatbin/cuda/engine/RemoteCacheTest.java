@@ -37,6 +37,7 @@ public class RemoteCacheTest {
   private HttpServer server;
   private HttpHandler reads =
       exchange -> answer(exchange, stored.get(exchange.getRequestURI().getPath()));
+  private Map<String, String> headers = Map.of();
   private int machines;
 
   @Before
@@ -76,7 +77,7 @@ public class RemoteCacheTest {
         new RemoteServer(
             URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/"),
             writes,
-            new RemoteServer.Access(Proxy.NO_PROXY, Map.of()),
+            new RemoteServer.Access(Proxy.NO_PROXY, headers),
             new AtomicBoolean(),
             new AtomicLong(RemoteServer.FIRST_ALLOWANCE_MILLIS));
     return rig.write("src/one", "include h")
@@ -132,6 +133,12 @@ public class RemoteCacheTest {
       assertTrue(machine(false, "x").build().run() > 0);
       stored.putAll(whole);
     }
+  }
+
+  @Test
+  public void transferThatThrowsIsReported() throws Exception {
+    headers = Map.of("Broken", "two\nlines");
+    assertBuildsAloneWithOneWarning("IllegalArgumentException");
   }
 
   @Test(timeout = 60_000)

@@ -1,16 +1,18 @@
 package io.fatbin.cuda.engine;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.fatbin.cuda.model.Reporter;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -101,7 +103,7 @@ final class RemoteCache implements AutoCloseable {
   }
 
   private List<RemoteEntry> entries(String key) throws IOException {
-    Optional<byte[]> bytes = server.get(key, MOST_ENTRY_BYTES);
+    Optional<byte[]> bytes = server.getEntry(key, MOST_ENTRY_BYTES);
     return bytes.isEmpty()
         ? List.of()
         : RemoteEntry.decode(key, bytes.get())
@@ -118,7 +120,7 @@ final class RemoteCache implements AutoCloseable {
               .toList()
               .equals(attempt.task().outputs())
           && entry.discovered().stream().allMatch(snapshot -> snapshot.difference(files).isEmpty())
-          && downloadBlobs(entry.outcome())) {
+          && downloadBlobs(entry)) {
         cache.put(attempt.key(), entry.of(attempt), entry.discovered());
         fetched.add(attempt.key());
         server.allowance().addAndGet(entry.outcome().millis());
@@ -127,20 +129,50 @@ final class RemoteCache implements AutoCloseable {
     }
   }
 
-  private boolean downloadBlobs(Outcome outcome) throws IOException {
-    for (Outcome.Product product : outcome.products()) {
-      if (!product.digest().matches("[0-9a-f]{40}")) {
-        throw new ZipException("no digest");
+  private boolean downloadBlobs(RemoteEntry entry) throws IOException {
+    Path file = scratch();
+    try {
+      for (int i = 0; i < entry.blobs().size(); i++) {
+        String digest = entry.outcome().products().get(i).digest();
+        if (!server.getBlob(entry.blobs().get(i), file, MOST_BLOB_BYTES)) {
+          return false;
+        }
+        if (!Digest.of(file).equals(digest)) {
+          throw new ZipException("wrong digest");
+        }
+        if (!cache.putBlob(file, digest, true)) {
+          return false;
+        }
       }
-      Optional<byte[]> content = server.get(product.digest(), MOST_BLOB_BYTES);
-      if (content.isPresent() && !Digest.of(content.get()).equals(product.digest())) {
-        throw new ZipException("wrong digest");
-      }
-      if (content.isEmpty() || !cache.putBlob(content.get(), product.digest())) {
-        return false;
-      }
+      return true;
+    } finally {
+      Files.deleteIfExists(file);
     }
-    return true;
+  }
+
+  /**
+   * Returns the server's name for a blob; none for one that is gone, damaged or not to be shared.
+   */
+  private Optional<String> uploadBlob(String digest) throws IOException {
+    Path blob = cache.blob(digest);
+    Path scratch = scratch();
+    try (InputStream content = Files.newInputStream(blob)) {
+      long size = Files.size(blob);
+      // A file that names this machine's cache, as a provisioned toolkit's rpath does, is its own.
+      return size > MOST_BLOB_BYTES
+              || !Digest.of(blob).equals(digest)
+              || FileSearch.contains(blob, 0, size, cache.prefix())
+          ? Optional.empty()
+          : Optional.of(server.putBlob(content, scratch));
+    } catch (NoSuchFileException evicted) {
+      return Optional.empty();
+    } finally {
+      Files.deleteIfExists(scratch);
+    }
+  }
+
+  private Path scratch() {
+    return workspace.stateDirectory().resolve(UUID.randomUUID() + ".part");
   }
 
   /** The entry goes last, so that a reader who finds it finds its blobs. */
@@ -152,17 +184,15 @@ final class RemoteCache implements AutoCloseable {
     if (discovered.size() < outcome.snapshots().size() - 1) {
       return;
     }
+    List<String> blobs = new ArrayList<>();
     for (Outcome.Product product : outcome.products()) {
-      Optional<byte[]> content = cache.readBlob(product.digest(), MOST_BLOB_BYTES);
-      // A file that names this machine's cache, as a provisioned toolkit's rpath does, is its own.
-      if (content.isEmpty()
-          || new String(content.get(), ISO_8859_1)
-              .contains(new String(cache.prefix().getBytes(UTF_8), ISO_8859_1))) {
+      Optional<String> blob = uploadBlob(product.digest());
+      if (blob.isEmpty()) {
         return;
       }
-      server.put(product.digest(), content.get());
+      blobs.add(blob.get());
     }
-    RemoteEntry own = new RemoteEntry(outcome, discovered).respelled(cache::portable);
+    RemoteEntry own = new RemoteEntry(outcome, discovered, blobs).respelled(cache::portable);
     List<RemoteEntry> all = new ArrayList<>(List.of(own));
     try {
       entries(key).stream()
@@ -171,7 +201,7 @@ final class RemoteCache implements AutoCloseable {
     } catch (ZipException | EOFException damaged) {
       // Writing replaces it.
     }
-    server.put(key, RemoteEntry.encode(key, all));
+    server.putEntry(key, RemoteEntry.encode(key, all));
   }
 
   private Future<?> start(Transfer transfer) {

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.engine;
 
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +12,9 @@ import java.util.function.UnaryOperator;
  * lies.
  *
  * @param discovered its discovered inputs; the declared ones are in the entry's key
+ * @param blobs the server's names for its products
  */
-record RemoteEntry(Outcome outcome, List<Snapshot> discovered) {
+record RemoteEntry(Outcome outcome, List<Snapshot> discovered, List<String> blobs) {
   private static final int KEPT = 8;
 
   static byte[] encode(String key, List<RemoteEntry> entries) throws IOException {
@@ -27,6 +29,9 @@ record RemoteEntry(Outcome outcome, List<Snapshot> discovered) {
             for (Snapshot snapshot : entry.discovered) {
               snapshot.write(out);
             }
+            for (String blob : entry.blobs) {
+              out.writeUTF(blob);
+            }
           }
         });
   }
@@ -39,16 +44,23 @@ record RemoteEntry(Outcome outcome, List<Snapshot> discovered) {
           if (!in.readUTF().equals(key)) {
             throw new IOException("another key");
           }
-          return SealedFile.readList(
-              in,
-              data ->
-                  new RemoteEntry(Outcome.read(data), SealedFile.readList(data, Snapshot::read)));
+          return SealedFile.readList(in, RemoteEntry::read);
         });
+  }
+
+  private static RemoteEntry read(DataInputStream in) throws IOException {
+    Outcome outcome = Outcome.read(in);
+    List<Snapshot> discovered = SealedFile.readList(in, Snapshot::read);
+    List<String> blobs = new ArrayList<>();
+    while (blobs.size() < outcome.products().size()) {
+      blobs.add(in.readUTF());
+    }
+    return new RemoteEntry(outcome, discovered, blobs);
   }
 
   RemoteEntry respelled(UnaryOperator<String> spelling) {
     return new RemoteEntry(
-        outcome, discovered.stream().map(snapshot -> snapshot.respelled(spelling)).toList());
+        outcome, discovered.stream().map(snapshot -> snapshot.respelled(spelling)).toList(), blobs);
   }
 
   List<String> inputIds() {

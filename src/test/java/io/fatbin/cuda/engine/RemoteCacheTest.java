@@ -12,7 +12,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,13 +24,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.After;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 
-/** The remote cache against servers that misbehave. */
+/** The remote cache against a server with bazel-remote's rules, and servers that misbehave. */
 public class RemoteCacheTest {
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
 
@@ -47,10 +50,14 @@ public class RemoteCacheTest {
     server.createContext(
         "/",
         exchange -> {
-          if (exchange.getRequestMethod().equals("PUT")) {
-            stored.put(
-                exchange.getRequestURI().getPath(), exchange.getRequestBody().readAllBytes());
-            exchange.sendResponseHeaders(201, -1);
+          String path = exchange.getRequestURI().getPath();
+          if (!path.matches("/(ac|cas)/[0-9a-f]{64}")) {
+            exchange.sendResponseHeaders(400, -1);
+          } else if (exchange.getRequestMethod().equals("PUT")) {
+            boolean taken =
+                exchange.getRequestHeaders().containsKey("Content-Length")
+                    && store(path, exchange.getRequestBody().readAllBytes());
+            exchange.sendResponseHeaders(taken ? 200 : 400, -1);
           } else {
             reads.handle(exchange);
           }
@@ -63,6 +70,30 @@ public class RemoteCacheTest {
   public void stop() {
     threads.shutdownNow();
     server.stop(0);
+  }
+
+  /** As bazel-remote does, it checks a blob's name, and reads and extends an ActionResult. */
+  private boolean store(String path, byte[] body) {
+    if (path.startsWith("/cas/")) {
+      if (!path.endsWith(DigestUtils.sha256Hex(body))) {
+        return false;
+      }
+      stored.put(path, body);
+      return true;
+    }
+    // The only field is number 5, and its length is a varint.
+    int at = 1;
+    int length = 0;
+    do {
+      length |= (body[at] & 0x7f) << 7 * (at - 1);
+    } while (body[at++] < 0);
+    if (body[0] != 0x2a || at + length != body.length) {
+      return false;
+    }
+    byte[] worker = {0x4a, 3, 0x0a, 1, 'w'};
+    stored.put(
+        path, ByteBuffer.allocate(body.length + worker.length).put(body).put(worker).array());
+    return true;
   }
 
   private static void answer(com.sun.net.httpserver.HttpExchange exchange, byte[] body)
@@ -117,10 +148,9 @@ public class RemoteCacheTest {
     machine(true, "x").build();
     Map<String, byte[]> whole = new TreeMap<>(stored);
     List<byte[]> bodies = List.copyOf(whole.values());
-    Random random = new Random(7);
     for (String name : whole.keySet()) {
       byte[] flipped = whole.get(name).clone();
-      flipped[10 + random.nextInt(flipped.length - 10)] ^= 0x55;
+      flipped[flipped.length / 2] ^= 0x55;
       byte[] another = bodies.get((bodies.indexOf(whole.get(name)) + 1) % bodies.size());
       for (byte[] damage :
           List.of(flipped, another, Arrays.copyOf(flipped, 12), "<html>".getBytes(UTF_8))) {
@@ -133,6 +163,17 @@ public class RemoteCacheTest {
       assertTrue(machine(false, "x").build().run() > 0);
       stored.putAll(whole);
     }
+  }
+
+  @Test
+  public void outputTooLargeToHoldForARetryIsStreamed() throws Exception {
+    byte[] noise = new byte[2 << 20];
+    new Random(7).nextBytes(noise);
+    String header = HexFormat.of().formatHex(noise);
+    machine(true, header).build();
+    Rig reader = machine(false, header);
+    assertEquals(3, reader.build().cached());
+    assertEquals(header + "\nwarning\n", reader.read("out/all"));
   }
 
   @Test
@@ -154,8 +195,8 @@ public class RemoteCacheTest {
     reads =
         exchange -> {
           exchange.sendResponseHeaders(200, 0);
-          // A gzip header whose file name never ends.
-          exchange.getResponseBody().write(new byte[] {0x1f, (byte) 0x8b, 8, 8, 0, 0, 0, 0, 0, 0});
+          // The start of a long field.
+          exchange.getResponseBody().write(new byte[] {0x2a, (byte) 0xff, 0x7f});
           while (!Thread.interrupted()) {
             exchange.getResponseBody().write('a');
             exchange.getResponseBody().flush();

@@ -7,6 +7,8 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 
 import io.fatbin.cuda.testkit.Disk;
+import io.fatbin.cuda.testkit.Manual;
+import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
@@ -40,7 +42,7 @@ public class RemoteCacheIT extends Scenario {
   public void start() throws Exception {
     port = freePort();
     proxyPort = freePort();
-    Disk.write(root.resolve("users"), "ci:{PLAIN}" + PASSWORD + "\n");
+    Disk.write(root.resolve("writers"), "ci:{PLAIN}" + PASSWORD + "\n");
     Files.createDirectory(root.resolve("store"));
     Path configuration =
         Disk.write(
@@ -52,9 +54,9 @@ public class RemoteCacheIT extends Scenario {
               access_log ROOT/access; client_body_temp_path ROOT/body; proxy_temp_path ROOT/body;
               fastcgi_temp_path ROOT/body; uwsgi_temp_path ROOT/body; scgi_temp_path ROOT/body;
               server {
-                listen 127.0.0.1:%d; root ROOT/store; client_max_body_size 0;
-                dav_methods PUT; create_full_put_path on;
-                auth_basic cache; auth_basic_user_file ROOT/users;
+                listen 127.0.0.1:%d;
+                auth_basic cache; auth_basic_user_file writers;
+                %3$s
               }
               server {
                 listen 127.0.0.1:%d; access_log ROOT/proxied;
@@ -65,7 +67,11 @@ public class RemoteCacheIT extends Scenario {
               }
             }
             """
-                .formatted(port, proxyPort)
+                .formatted(
+                    port,
+                    proxyPort,
+                    Manual.block("remote-cache.md", "dav_methods")
+                        .replace("/var/cache", "ROOT/store"))
                 .replace("ROOT", root.toString()));
     nginx =
         new ProcessBuilder(
@@ -87,12 +93,16 @@ public class RemoteCacheIT extends Scenario {
     return new Sandbox(root.resolve(name + "/app"))
         .online()
         .source("k.cu", "#include <string>\n" + Sandbox.PROGRAM)
-        .configure("<remoteCache>HTTP://127.0.0.1:" + port + "/team</remoteCache>")
+        .pom(
+            Pom.cuda("app")
+                .properties(
+                    Manual.block("remote-cache.md", "cuda.remoteCache>")
+                        .replace("https://cache.example.org", "HTTP://127.0.0.1:" + port)))
         .write(
             "settings.xml",
-            "<settings><servers><server><id>cuda-cache</id><username>ci</username><password>"
-                + password
-                + "</password></server></servers><proxies>"
+            "<settings><servers>"
+                + Manual.block("remote-cache.md", "<server>").replace("…", password)
+                + "</servers><proxies>"
                 + proxies
                 + "</proxies></settings>");
   }
@@ -125,7 +135,7 @@ public class RemoteCacheIT extends Scenario {
     assertEquals(ci.results(), developer.results());
     assertEquals("", developer.run("app"));
     assertContains(
-        Files.readString(root.resolve("proxied")), "GET http://127.0.0.1:" + port + "/team/");
+        Files.readString(root.resolve("proxied")), "GET http://127.0.0.1:" + port + "/cuda/");
 
     long requests = Files.size(root.resolve("access"));
     assertEquals(0, build(machine("offline", PASSWORD, ""), "-o package").cached());

@@ -56,6 +56,12 @@ public final class Pom {
     return this;
   }
 
+  /** Adds to the properties' element. */
+  public Pom properties(String xml) {
+    properties.append(xml);
+    return this;
+  }
+
   /** Adds to the plugin's element. */
   public Pom plugin(String xml) {
     plugin += xml;

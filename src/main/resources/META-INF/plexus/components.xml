@@ -34,5 +34,10 @@
         <addedToClasspath>false</addedToClasspath>
       </configuration>
     </component>
+    <component>
+      <role>org.apache.maven.AbstractMavenLifecycleParticipant</role>
+      <role-hint>cuda-resource-filtering</role-hint>
+      <implementation>io.fatbin.cuda.mojo.ResourceFiltering</implementation>
+    </component>
   </components>
 </component-set>

@@ -74,7 +74,14 @@ public class NativeTestsIT extends Scenario {
 
     Disk.script(app.directory().resolve("launch"), "echo \"launched $1\"; exit 3");
     assertContains(
-        app.fail("test=passes", "testLauncher=./launch 'a b'"), "exit code 3", "launched a b");
+        app.maven(
+                true,
+                "test -Dmaven.test.failure.ignore",
+                "test=passes",
+                "testLauncher=./launch 'a b'")
+            .log(),
+        "exit code 3",
+        "launched a b");
     Files.delete(app.directory().resolve("src/test/cuda/hangs.c"));
     app.maven(true, "test-compile");
     assertFalse(Files.exists(app.output("test/hangs")));

@@ -52,11 +52,10 @@ final class FileFacts {
     Fact fact = remembered.get(file);
     Stamp stamp = fact == null ? Stamp.of(absolute) : Stamp.read(absolute);
     if (fact == null || !fact.stamp().sameAs(stamp)) {
-      fact =
-          new Fact(
-              stamp,
-              stamp.isFile() ? hash(absolute) : ABSENT,
-              !stamp.changedSince(now - TRUSTED_AGE_MILLIS));
+      String digest = stamp.isFile() ? hash(absolute) : ABSENT;
+      // The path may have come to lead elsewhere while it was read.
+      boolean same = !stamp.isFile() || stamp.sameAs(Stamp.read(absolute));
+      fact = new Fact(stamp, digest, same && !stamp.changedSince(now - TRUSTED_AGE_MILLIS));
       if (fact.trusted() && stamp.isFile()) {
         remembered.put(file, fact);
         learned = true;

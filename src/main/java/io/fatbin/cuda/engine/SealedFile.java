@@ -20,7 +20,7 @@ import java.util.zip.CRC32C;
  * in one step. One that is missing, damaged or of another version reads as empty.
  */
 final class SealedFile {
-  private static final int VERSION = 3;
+  private static final int VERSION = 4;
 
   /** Writes the content. */
   @FunctionalInterface

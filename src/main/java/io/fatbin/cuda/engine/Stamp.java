@@ -8,9 +8,12 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.CRC32C;
@@ -20,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the file system says of a path, in nanoseconds and bytes. The change time catches an edit
  * that keeps the size and restores the modification time.
+ *
+ * @param file the device and the inode, which tell apart files that were written in one tick
  */
-public record Stamp(long size, long modified, long changed) {
-  static final Stamp NO_FILE = new Stamp(-1, 0, 0);
-  static final Stamp FOLDER = new Stamp(-2, 0, 0);
+public record Stamp(long size, long modified, long changed, long file) {
+  static final Stamp NO_FILE = new Stamp(-1, 0, 0, 0);
+  static final Stamp FOLDER = new Stamp(-2, 0, 0, 0);
 
   private static final long TICK_MILLIS = 10;
 
@@ -35,13 +40,16 @@ public record Stamp(long size, long modified, long changed) {
   }
 
   /** As {@link #of}, for a path that probably exists; here each folder has its own stamp. */
-  static Stamp read(Path file) {
+  static Stamp read(Path file, LinkOption... options) {
     try {
-      Map<String, Object> unix = Files.readAttributes(file, "unix:size,lastModifiedTime,ctime");
+      Map<String, Object> unix =
+          Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,dev,ino", options);
       return new Stamp(
           (Long) requireNonNull(unix.get("size")),
           nanos(unix.get("lastModifiedTime")),
-          nanos(unix.get("ctime")));
+          nanos(unix.get("ctime")),
+          Long.reverse((Long) requireNonNull(unix.get("dev")))
+              ^ (Long) requireNonNull(unix.get("ino")));
     } catch (IOException e) {
       return NO_FILE;
     }
@@ -49,18 +57,31 @@ public record Stamp(long size, long modified, long changed) {
 
   /**
    * A text that changes when one of the files or folders is replaced, added or removed. It leaves
-   * out the change time, so that one installation reads the same in every container made from it.
+   * out the change time and the inode, so that one installation reads the same in every container
+   * made from it.
    */
   public static String describe(Collection<Path> paths) {
     StringBuilder text = new StringBuilder();
+    Map<Path, Path> realFolders = new HashMap<>();
     for (Path path : paths) {
-      Stamp stamp = read(path);
-      text.append(path)
-          .append(' ')
-          .append(stamp.size)
-          .append(' ')
-          .append(stamp.modified)
-          .append('\n');
+      text.append(path);
+      try {
+        BasicFileAttributes file =
+            Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        Path folder = path.resolveSibling("");
+        if (!realFolders.containsKey(folder)) {
+          realFolders.put(folder, folder.toRealPath());
+        }
+        text.append(" in ").append(realFolders.get(folder));
+        if (file.isSymbolicLink()) {
+          text.append(" -> ").append(path.toRealPath());
+          file = Files.readAttributes(path, BasicFileAttributes.class);
+        }
+        text.append(' ').append(file.size()).append(' ').append(nanos(file.lastModifiedTime()));
+      } catch (IOException e) {
+        text.append(" is missing");
+      }
+      text.append('\n');
     }
     return text.toString();
   }
@@ -70,7 +91,8 @@ public record Stamp(long size, long modified, long changed) {
     Digest digest = new Digest();
     for (Path path : paths) {
       Stamp stamp = read(path);
-      digest.add(path + " " + stamp.size + " " + stamp.modified + " " + stamp.changed);
+      digest.add(
+          path + " " + stamp.size + " " + stamp.modified + " " + stamp.changed + " " + stamp.file);
     }
     return digest.finish();
   }
@@ -111,7 +133,10 @@ public record Stamp(long size, long modified, long changed) {
   }
 
   boolean sameAs(Stamp other) {
-    return size == other.size && modified == other.modified && changed == other.changed;
+    return size == other.size
+        && modified == other.modified
+        && changed == other.changed
+        && file == other.file;
   }
 
   /** Whether the file may have been written at or after a moment, given in epoch milliseconds. */
@@ -125,9 +150,10 @@ public record Stamp(long size, long modified, long changed) {
     out.writeLong(size);
     out.writeLong(modified);
     out.writeLong(changed);
+    out.writeLong(file);
   }
 
   static Stamp read(DataInputStream in) throws IOException {
-    return new Stamp(in.readLong(), in.readLong(), in.readLong());
+    return new Stamp(in.readLong(), in.readLong(), in.readLong(), in.readLong());
   }
 }

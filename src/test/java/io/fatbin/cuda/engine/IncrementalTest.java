@@ -3,9 +3,11 @@ package io.fatbin.cuda.engine;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertNotEquals;
 import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.testkit.Disk;
+import io.fatbin.cuda.testkit.Links;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -230,5 +232,37 @@ public class IncrementalTest {
       case 6 -> module.flags = "-O" + random.nextInt(2);
       default -> module.clean();
     }
+  }
+
+  /** Two files whose sizes and times are all equal, as a checkout writes them. */
+  private static void writeTwins(Path one, Path two) throws IOException {
+    Stamp first;
+    Stamp second;
+    int tries = 0;
+    do {
+      assertTrue("no two files got the same times", tries++ < 1000);
+      Files.deleteIfExists(one);
+      Files.deleteIfExists(two);
+      Disk.write(one, "one");
+      Disk.write(two, "two");
+      first = Stamp.read(one);
+      second = Stamp.read(two);
+    } while (first.modified() != second.modified() || first.changed() != second.changed());
+  }
+
+  @Test
+  public void linkThatIsPointedAtATwinIsSeenEvenAfterAReceipt() throws Exception {
+    Path link = rig.directory.resolve("b/h");
+    writeTwins(link.resolveSibling("one"), link.resolveSibling("two"));
+    Links.point(link, Path.of("one"));
+    Thread.sleep(2100);
+    rig.build();
+    String tool = Tool.of(link).identity();
+    String exact = Stamp.describeExactly(List.of(link));
+    Links.point(link, Path.of("two"));
+    rig.build();
+    assertEquals("two\nx\ny\n", rig.read("out/all"));
+    assertNotEquals(tool, Tool.of(link).identity());
+    assertNotEquals(exact, Stamp.describeExactly(List.of(link)));
   }
 }

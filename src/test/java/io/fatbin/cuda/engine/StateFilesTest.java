@@ -4,12 +4,15 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.testkit.Garble;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.zip.CRC32C;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
@@ -61,5 +64,17 @@ public class StateFilesTest {
     assertTrue(orphan.waitFor(5, TimeUnit.SECONDS));
     assertTrue(stranger.isAlive());
     stranger.destroy();
+  }
+
+  /** Release 1.0.0 wrote version 3, and could keep a wrong result or a wrong answer of a tool. */
+  @Test
+  public void fileOfAnEarlierVersionIsAMiss() throws Exception {
+    ByteBuffer file = ByteBuffer.wrap(SealedFile.seal(out -> out.writeInt(7)));
+    for (int version : List.of(file.getInt(0), 3)) {
+      CRC32C checksum = new CRC32C();
+      checksum.update(file.putInt(0, version).array(), 0, 8);
+      file.putInt(8, (int) checksum.getValue());
+      assertEquals(version != 3, SealedFile.open(file.array(), in -> in.readInt()).isPresent());
+    }
   }
 }

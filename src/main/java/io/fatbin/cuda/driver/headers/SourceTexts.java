@@ -30,7 +30,7 @@ public final class SourceTexts {
   /** A file as it is now; one that cannot be read is empty, and the compiler will say why. */
   SourceText of(Path file) {
     Path absolute = directory.resolve(file);
-    String stamp = Stamp.describe(List.of(absolute));
+    String stamp = Stamp.describeExactly(List.of(absolute));
     Scanned known = scanned.get(file);
     if (known == null || !known.stamp().equals(stamp)) {
       known = new Scanned(stamp, new SourceText(read(absolute)));

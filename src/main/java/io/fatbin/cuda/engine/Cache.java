@@ -60,6 +60,10 @@ public final class Cache {
     return new Cache(root, limit, false);
   }
 
+  Path root() {
+    return root;
+  }
+
   @Override
   public String toString() {
     return root.toString();

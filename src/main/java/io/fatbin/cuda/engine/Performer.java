@@ -82,6 +82,7 @@ final class Performer {
       partials.add(prepare(file));
       file.toFile().delete();
     }
+    String before = stampsOfInputs(attempt);
     try {
       Done done =
           task instanceof Command command ? run(attempt, command, aid) : run((Step) task, partials);
@@ -106,12 +107,21 @@ final class Performer {
             workspace.directory().resolve(task.outputs().get(i)),
             StandardCopyOption.ATOMIC_MOVE);
       }
-      return unchanged(attempt)
+      return unchanged(attempt) && before.equals(stampsOfInputs(attempt))
           ? done
           : new Done(0, done.log(), done.discovered(), false, done.millis());
     } finally {
       partials.forEach(partial -> partial.toFile().delete());
     }
+  }
+
+  /** These show an input that was changed and changed back, which its digest does not. */
+  private String stampsOfInputs(Memo.Attempt attempt) {
+    return Stamp.describeExactly(
+        attempt.task().inputs().stream()
+            .filter(input -> !Cache.holds(input))
+            .map(workspace.directory()::resolve)
+            .toList());
   }
 
   private boolean unchanged(Memo.Attempt attempt) {
@@ -179,9 +189,10 @@ final class Performer {
     // A run through a shortcut has further snapshots, and its groups leave out what those hold.
     List<Snapshot> earlier = memo.lastDiscovered(attempt);
     boolean alike = aid == null && earlier.size() == groups.size();
+    Routes routes = new Routes(workspace, started);
     for (int i = 0; i < groups.size(); i++) {
       Optional<Snapshot> snapshot =
-          Snapshot.after(started, groups.get(i), alike ? earlier.get(i) : null, files);
+          Snapshot.after(routes, groups.get(i), alike ? earlier.get(i) : null, files);
       snapshot.ifPresent(discovered::add);
       repeatable &= snapshot.isPresent();
     }

@@ -49,6 +49,12 @@ final class Snapshot {
    * @param earlier the same group's snapshot from the command's last run
    */
   static Optional<Snapshot> after(
+      Routes routes, Discovery.Group group, @Nullable Snapshot earlier, FileFacts files) {
+    return after(routes.started(), group, earlier, files)
+        .filter(snapshot -> snapshot.hasSteady(routes));
+  }
+
+  private static Optional<Snapshot> after(
       long started, Discovery.Group group, @Nullable Snapshot earlier, FileFacts files) {
     List<Path> paths = new ArrayList<>(group.read());
     List<String> states = new ArrayList<>();
@@ -71,6 +77,17 @@ final class Snapshot {
       states.add(stamp.kind());
     }
     return Optional.of(of(paths, states));
+  }
+
+  private boolean hasSteady(Routes routes) {
+    for (int i = 0; i < paths.size(); i++) {
+      Path path = paths.get(i);
+      if (!routes.isSteady(
+          states.get(i).equals(FileFacts.ABSENT) ? path.resolveSibling("") : path)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**

@@ -265,4 +265,49 @@ public class IncrementalTest {
     assertNotEquals(tool, Tool.of(link).identity());
     assertNotEquals(exact, Stamp.describeExactly(List.of(link)));
   }
+
+  @Test
+  public void pathThatComesToLeadElsewhereDuringACompileIsNeitherUpToDateNorCached()
+      throws Exception {
+    for (String name : List.of("one", "two")) {
+      Disk.write(root.resolve("headers/" + name + "/h"), name);
+    }
+    Path one = root.resolve("headers/one");
+    Path two = root.resolve("headers/two");
+    Path folder = rig.directory.resolve("a");
+    Path between = root.resolve("between");
+    Path file = root.resolve("linked/h");
+    Links.point(folder, one);
+    assertSwitchIsSeen("two", source -> Links.point(folder, two));
+    Links.point(folder, between);
+    Links.point(between, two);
+    assertSwitchIsSeen("one", source -> Links.point(between, one));
+    assertSwitchIsSeen("two", source -> Links.swap(one, two));
+    Links.point(between, file.getParent());
+    Links.point(file, one.resolve("h"));
+    assertSwitchIsSeen("one", source -> Links.point(file, two.resolve("h")));
+  }
+
+  private void assertSwitchIsSeen(String expected, Rig.Hook change) throws Exception {
+    rig.flags += "-";
+    rig.during =
+        source -> {
+          if (source.equals("src/x")) {
+            change.run(source);
+          }
+        };
+    rig.settle().build();
+    rig.during = source -> {};
+    rig.settle().build();
+    assertEquals(rig.flags + expected + "\nx\n", rig.read("out/x.o"));
+  }
+
+  @Test
+  public void newFileBesideAHeaderDuringACompileCostsNothing() throws Exception {
+    Links.point(
+        rig.directory.resolve("a"), Disk.write(root.resolve("headers/one/h"), "").getParent());
+    rig.during = source -> Disk.write(root.resolve("headers/one/.h.swp"), "");
+    rig.settle().build();
+    assertEquals(0, rig.clean().build().run());
+  }
 }

@@ -157,7 +157,7 @@ final class Performer {
         Runner.Exit exit =
             workspace
                 .runner()
-                .run(
+                .runIsolated(
                     line,
                     workspace.directory(),
                     call.tool().with(Orphans.mark(workspace.stateDirectory())).environment());

@@ -49,6 +49,7 @@ public final class Probes {
         new Digest()
                 .add(tool.identity())
                 .add(new TreeMap<>(tool.environment()).toString())
+                .add(System.getenv("PATH") + "\0" + System.getenv("HOME"))
                 .addAll(arguments)
                 .finish()
             + ".probe";
@@ -57,7 +58,7 @@ public final class Probes {
       return known.get().exit();
     }
     cold = true;
-    Runner.Exit exit = askAfresh(tool, arguments);
+    Runner.Exit exit = run(runner::runIsolated, tool, arguments);
     // A tool that could not start, or was killed, has not answered.
     if (exit.code() >= 0 && exit.code() < FIRST_SIGNAL_CODE - 2) {
       witnesses
@@ -87,12 +88,17 @@ public final class Probes {
     }
   }
 
-  /** Runs a tool now. One that cannot be started has failed. */
+  /** Runs a program now, with all of Maven's variables; so its answer must not be kept. */
   public Runner.Exit askAfresh(Tool tool, List<String> arguments) {
+    return run(runner, tool, arguments);
+  }
+
+  /** A tool that cannot be started has failed. */
+  private Runner.Exit run(Runner way, Tool tool, List<String> arguments) {
     List<String> line = new ArrayList<>(List.of(tool.executable().toString()));
     line.addAll(arguments);
     try {
-      return runner.run(line, directory, tool.environment());
+      return way.run(line, directory, tool.environment());
     } catch (IOException e) {
       return new Runner.Exit(-1, "", String.valueOf(e.getMessage()));
     }

@@ -22,7 +22,19 @@ public final class Processes implements Runner {
   @Override
   public Exit run(List<String> line, Path directory, Map<String, String> environment)
       throws IOException {
+    return run(new ProcessBuilder(line).directory(directory.toFile()), environment);
+  }
+
+  @Override
+  public Exit runIsolated(List<String> line, Path directory, Map<String, String> environment)
+      throws IOException {
     ProcessBuilder builder = new ProcessBuilder(line).directory(directory.toFile());
+    builder.environment().keySet().removeIf(name -> !Tool.PLACES.contains(name));
+    return run(builder, environment);
+  }
+
+  private static Exit run(ProcessBuilder builder, Map<String, String> environment)
+      throws IOException {
     // The plugin reads what the tools print, so it must not be translated.
     builder.environment().put("LC_ALL", "C");
     try (Child child = new Child()) {
@@ -34,7 +46,7 @@ public final class Processes implements Runner {
     } catch (InterruptedException e) {
       throw interrupted(e);
     } catch (ExecutionException e) {
-      throw new IOException(line.get(0) + " was stopped", e);
+      throw new IOException(builder.command().get(0) + " was stopped", e);
     }
   }
 

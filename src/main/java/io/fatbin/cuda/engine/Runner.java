@@ -15,6 +15,12 @@ public interface Runner {
    */
   Exit run(List<String> line, Path directory, Map<String, String> environment) throws IOException;
 
+  /** As {@link #run}, for a result that is kept: the program inherits only {@link Tool#PLACES}. */
+  default Exit runIsolated(List<String> line, Path directory, Map<String, String> environment)
+      throws IOException {
+    return run(line, directory, environment);
+  }
+
   /** How a program ended, and what it printed. */
   record Exit(int code, String out, String err) {
     public boolean succeeded() {

@@ -9,12 +9,26 @@ import java.util.TreeMap;
  * A program that commands run.
  *
  * @param identity changes whenever the program may behave differently
- * @param environment the variables that it gets on top of Maven's; an empty value removes one
+ * @param environment the variables that it gets besides {@link #PLACES}, which are part of each
+ *     key; an empty value removes one
  */
 public record Tool(Path executable, String identity, Map<String, String> environment) {
-  /** A program that is known by its file alone. */
+  /**
+   * The only variables that tools inherit. They differ between machines that share results, so they
+   * are in the keys of {@link Probes}, and a job's key holds what those have found there.
+   */
+  static final List<String> PLACES = List.of("PATH", "HOME", "TMPDIR");
+
+  /** Without it, a program that was installed by hand may not start. */
+  private static final String LIBRARIES = "LD_LIBRARY_PATH";
+
+  /** A program that is known by its file, and by where its libraries come from. */
   public static Tool of(Path executable) {
-    return new Tool(executable, Stamp.describe(List.of(executable)), Map.of());
+    String libraries = System.getenv(LIBRARIES);
+    return new Tool(
+        executable,
+        Stamp.describe(List.of(executable)),
+        libraries == null || libraries.isEmpty() ? Map.of() : Map.of(LIBRARIES, libraries));
   }
 
   /** This tool with more variables. */

@@ -22,8 +22,6 @@ public record DryRun(Runner.Exit exit, List<String> command) {
     arguments.addAll(flags);
 
     String context = String.join(" ", flags).contains("=native") ? machine.processorFeatures() : "";
-    // The linker is sought on PATH, and a relative path means something else in each folder.
-    context += machine.variable("PATH").orElse("");
     Runner.Exit exit =
         probes.ask(
             new Tool(tool.executable(), tool.identity() + context, tool.environment()),

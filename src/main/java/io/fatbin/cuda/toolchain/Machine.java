@@ -19,6 +19,19 @@ import java.util.stream.Stream;
  * @param root {@code /}, below which the usual installation folders lie; the tests move it
  */
 public record Machine(Map<String, String> environment, Path root) {
+  private static final List<String> FOR_COMPILERS =
+      List.of(
+          "CPATH",
+          "C_INCLUDE_PATH",
+          "CPLUS_INCLUDE_PATH",
+          "LIBRARY_PATH",
+          "LD_LIBRARY_PATH",
+          "COMPILER_PATH",
+          "GCC_EXEC_PREFIX",
+          "CCC_OVERRIDE_OPTIONS",
+          "CLANG_NO_DEFAULT_CONFIG",
+          "SOURCE_DATE_EPOCH");
+
   public static Machine current() {
     return new Machine(System.getenv(), Path.of("/"));
   }
@@ -57,25 +70,12 @@ public record Machine(Map<String, String> environment, Path root) {
     }
   }
 
-  /** The variables that change what a compiler or its linker make. */
+  /** The variables that a compiler and its linker are given. All others are withheld. */
   Map<String, String> compilerVariables() {
-    Map<String, String> variables = new TreeMap<>();
-    for (String name :
-        List.of(
-            "CPATH",
-            "C_INCLUDE_PATH",
-            "CPLUS_INCLUDE_PATH",
-            "LIBRARY_PATH",
-            "COMPILER_PATH",
-            "GCC_EXEC_PREFIX",
-            "CCC_OVERRIDE_OPTIONS",
-            "CLANG_NO_DEFAULT_CONFIG",
-            "SOURCE_DATE_EPOCH")) {
+    Map<String, String> variables = new TreeMap<>(heapVariables());
+    for (String name : FOR_COMPILERS) {
       variable(name).ifPresent(value -> variables.put(name, value));
     }
-    variables.putAll(heapVariables());
-    // The linker would make an rpath of it.
-    variables.put("LD_RUN_PATH", "");
     return variables;
   }
 

@@ -19,10 +19,7 @@ public record Nvcc(Tool tool, Tool frontEnd, Tool deviceCompiler, String version
   public static final String HERE = "/proc/self/cwd";
 
   static Nvcc of(Toolkit toolkit, ToolkitPrograms programs, Probes probes) {
-    Tool nvcc =
-        programs
-            .get("nvcc")
-            .with(Map.of("NVCC_PREPEND_FLAGS", "", "NVCC_APPEND_FLAGS", "", "NVCC_CCBIN", ""));
+    Tool nvcc = programs.get("nvcc");
     Matcher version = VERSION.matcher(probes.ask(nvcc, List.of("--version")).text());
     Map<String, String> environment =
         Map.of(

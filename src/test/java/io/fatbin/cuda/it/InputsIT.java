@@ -107,4 +107,18 @@ public class InputsIT extends Scenario {
                 Map.of("MAVEN_OPTS", "-Xmx200m"));
     assertContains(exit.text(), "more bytes are not shown", "Could not compile k.cu");
   }
+
+  @Test
+  public void variablesThatAreInNoKeyReachNoTool() throws IOException {
+    String flag = "-DLEGACY";
+    Path compiler =
+        Disk.script(
+            root.resolve("compiler"), "exec " + (NVCC ? "g++" : Tools.clang(22)) + " \"$@\" $MORE");
+    app.variable("INCLUDES", flag)
+        .variable("NVCC_APPEND_FLAGS", flag)
+        .variable("MORE", flag)
+        .source("k.cu", "#ifdef LEGACY\n#error A variable came through\n#endif\n" + Sandbox.PROGRAM)
+        .build((NVCC ? "hostCompiler=" : "clangPath=") + compiler);
+    assertEquals("", app.run("app"));
+  }
 }

@@ -108,6 +108,11 @@ public final class Probes {
     return Stamp.describe(paths.stream().map(directory::resolve).toList());
   }
 
+  /** The folder in which the tools run. */
+  public Path directory() {
+    return directory;
+  }
+
   private static void write(DataOutputStream out, Answer answer) throws IOException {
     out.writeInt(answer.witnesses().size());
     for (Path path : answer.witnesses()) {

@@ -1,6 +1,7 @@
 package io.fatbin.cuda.toolchain;
 
 import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.ResponseFiles;
 import io.fatbin.cuda.engine.Runner;
 import io.fatbin.cuda.engine.Tool;
 import java.nio.file.Path;
@@ -21,7 +22,8 @@ public record DryRun(Runner.Exit exit, List<String> command) {
     List<String> arguments = new ArrayList<>(List.of("-###", "-v"));
     arguments.addAll(flags);
 
-    String context = String.join(" ", flags).contains("=native") ? machine.processorFeatures() : "";
+    String whole = String.join("\0", ResponseFiles.expand(flags, probes.directory()));
+    String context = whole + (whole.contains("=native") ? machine.processorFeatures() : "");
     Runner.Exit exit =
         probes.ask(
             new Tool(tool.executable(), tool.identity() + context, tool.environment()),
@@ -31,11 +33,6 @@ public record DryRun(Runner.Exit exit, List<String> command) {
               for (Path gcc : field(answer.text(), GCC)) {
                 witnesses.add(gcc.resolve(".."));
                 witnesses.add(gcc);
-              }
-              for (String flag : flags) {
-                if (flag.startsWith("@")) {
-                  witnesses.add(Path.of(flag.substring(1)));
-                }
               }
               return answer.succeeded() ? Optional.of(witnesses) : Optional.empty();
             });

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.headers;
 
+import io.fatbin.cuda.engine.ResponseFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class FlagFiles {
   /** Each part of a flag that is a file now. A define is text. */
   public static List<Path> namedBy(List<String> flags, Path directory) {
     List<Path> files = new ArrayList<>();
-    for (String flag : flags) {
+    for (String flag : ResponseFiles.expand(flags, directory)) {
       if (!flag.startsWith("-D")) {
         for (String part : flag.split("[,=@]|^-T")) {
           if (!part.isEmpty()

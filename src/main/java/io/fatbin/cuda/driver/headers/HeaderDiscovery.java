@@ -2,6 +2,7 @@ package io.fatbin.cuda.driver.headers;
 
 import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Discovery;
+import io.fatbin.cuda.engine.ResponseFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -51,10 +52,11 @@ public final class HeaderDiscovery implements Discovery {
     }
     // A preamble's own text and the preambles below it are in the key, and no headers.
     project.removeIf(Cache::holds);
-    String flags = String.join(" ", userFlags);
+    List<String> allFlags = ResponseFiles.expand(userFlags, texts.directory());
+    String flags = String.join(" ", allFlags);
     boolean repeatable =
         !listed.isEmpty()
-            && !FlagFiles.askForSideFiles(userFlags)
+            && !FlagFiles.askForSideFiles(allFlags)
             && repeatable(SourceText.readsClock(flags), SourceText.readsUntracked(flags));
     for (Path file : project) {
       SourceText text = texts.of(file);
@@ -65,7 +67,7 @@ public final class HeaderDiscovery implements Discovery {
             new TreeSet<>(toolchain),
             () -> toolchainPlaces.computeIfAbsent(toolchain, this::places));
     Group own = new Group(new TreeSet<>(project), () -> places(project));
-    return new Findings(List.of(shared, own, flagGroup(listed)), repeatable);
+    return new Findings(List.of(shared, own, flagGroup(listed, allFlags)), repeatable);
   }
 
   /** This discovery, for a command whose declared inputs are generated, and so are always fresh. */
@@ -127,16 +129,15 @@ public final class HeaderDiscovery implements Discovery {
   }
 
   /** Profiles, response files and the like; forced includes; and headers that a define names. */
-  private Group flagGroup(List<String> listed) {
+  private Group flagGroup(List<String> listed, List<String> flags) {
     Set<Path> places = new HashSet<>();
     Path source = listed.isEmpty() ? Path.of("") : Path.of(listed.get(0));
-    for (int i = 0; i < userFlags.size(); i++) {
-      for (Include mention : Include.mentionedIn(userFlags.get(i))) {
+    for (int i = 0; i < flags.size(); i++) {
+      for (Include mention : Include.mentionedIn(flags.get(i))) {
         places.addAll(search.places(mention, source));
       }
-      if (i > 0
-          && (userFlags.get(i - 1).equals("-include") || userFlags.get(i - 1).equals("-imacros"))) {
-        places.add(Path.of(userFlags.get(i)));
+      if (i > 0 && (flags.get(i - 1).equals("-include") || flags.get(i - 1).equals("-imacros"))) {
+        places.add(Path.of(flags.get(i)));
       }
     }
     List<Path> named = FlagFiles.namedBy(userFlags, texts.directory());

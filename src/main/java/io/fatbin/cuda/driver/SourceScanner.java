@@ -84,7 +84,7 @@ public final class SourceScanner {
     excludes.addAll(where.excludes());
     scanner.setExcludes(excludes.toArray(String[]::new));
     try {
-      return scanner.names();
+      return scanner.names(name -> Language.of(name).isPresent());
     } catch (PatternSyntaxException e) {
       throw new BuildException(
           "includes or excludes has a regular expression that is not valid: "

@@ -13,7 +13,11 @@ final class Child implements AutoCloseable {
   /** The hook is there first and waits for the start, so that no moment leaves a program behind. */
   synchronized Process start(ProcessBuilder builder, Map<String, String> environment)
       throws IOException {
+    for (String word : builder.command()) {
+      Encoding.check("The argument", word);
+    }
     for (Map.Entry<String, String> variable : environment.entrySet()) {
+      Encoding.check("The variable", variable.getKey() + "=" + variable.getValue());
       if (variable.getValue().isEmpty()) {
         builder.environment().remove(variable.getKey());
       } else {

@@ -1,12 +1,13 @@
 package io.fatbin.cuda.mojo;
 
 import io.fatbin.cuda.artifact.Compatibility;
-import io.fatbin.cuda.artifact.Entry;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.TestPlan;
+import io.fatbin.cuda.engine.TreeScanner;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Language;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,10 @@ public abstract class TestParameters extends CudaMojo {
   boolean hasWork() {
     Path folder = project.getBasedir().toPath().resolve(folder());
     return !mavenFlag("maven.test.skip")
-        && Entry.namesIn(folder).stream().anyMatch(name -> Language.of(name).isPresent());
+        && Files.isDirectory(folder)
+        && !new TreeScanner(folder, inner -> inner.getName().startsWith("."))
+            .names(name -> Language.of(name).isPresent() && !name.matches("(.*/)?\\.[^/]*"))
+            .isEmpty();
   }
 
   /** Builds the tests; there are none unless the module's code is built whole. */

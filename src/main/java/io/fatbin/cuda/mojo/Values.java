@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.engine.Encoding;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Words;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ final class Values {
               + value.strip()
               + "', which names a property that is not defined. Define it, or remove it.");
     }
+    Encoding.check(parameter, value.strip());
     return Optional.of(value.strip());
   }
 

@@ -121,4 +121,24 @@ public class InputsIT extends Scenario {
         .build((NVCC ? "hostCompiler=" : "clangPath=") + compiler);
     assertEquals("", app.run("app"));
   }
+
+  /** The plugin starts programs with LC_ALL=C, and so the tests start Maven. */
+  @Test
+  @Category(ClangOnly.class)
+  public void whatAnAsciiLocaleCannotSpellIsAnErrorThatSaysWhatToSet() throws IOException {
+    String advice = "LC_ALL=C.UTF-8";
+    String plain = "#include <stdio.h>\nint main(void) { printf(\"%s\", UNIT); }\n";
+    app.configure("<defines><define>UNIT=\"µs\"</define></defines>").source("main.c", plain);
+    assertContains(app.fail(), "defines 'UNIT=", advice);
+
+    app.configure("").source("main.c", "#include \"größe.h\"\n" + plain);
+    app.source("größe.h", "#define UNIT \"µs\"\n").source("übrig/größe.c", "int size;\n");
+    app.variable("LC_ALL", "C.UTF-8").build();
+    assertEquals("µs", app.run("app"));
+    assertContains(app.variable("LC_ALL", "C").fail(), "e.c' is not ASCII", advice);
+    assertContains(app.fail("includes=main.c"), "e.h' is not ASCII", advice);
+
+    app.source("main.c", "#define UNIT \"µs\"\n" + plain).build("includes=main.c");
+    assertEquals("µs", app.run("app"));
+  }
 }

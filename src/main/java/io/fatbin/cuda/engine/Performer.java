@@ -184,7 +184,7 @@ final class Performer {
     }
     Discovery.Findings findings = discovery.read(exit.out(), aid == null ? Set.of() : aid.read());
     List<Snapshot> discovered = new ArrayList<>(aid == null ? List.of() : aid.sources());
-    boolean repeatable = findings.repeatable();
+    boolean repeatable = findings.repeatable() && !Excerpt.isCut(exit.out());
     List<Discovery.Group> groups = findings.groups();
     // A run through a shortcut has further snapshots, and its groups leave out what those hold.
     List<Snapshot> earlier = memo.lastDiscovered(attempt);

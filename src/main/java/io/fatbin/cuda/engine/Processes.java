@@ -1,10 +1,6 @@
 package io.fatbin.cuda.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -39,9 +35,10 @@ public final class Processes implements Runner {
     builder.environment().put("LC_ALL", "C");
     try (Child child = new Child()) {
       Process process = child.start(builder, environment);
-      FutureTask<String> err = new FutureTask<>(() -> drain(process.getErrorStream(), MAX_ERR));
+      FutureTask<String> err =
+          new FutureTask<>(() -> Excerpt.of(process.getErrorStream(), MAX_ERR));
       new Thread(err, "cuda-stderr").start();
-      String out = drain(process.getInputStream(), MAX_OUT);
+      String out = Excerpt.of(process.getInputStream(), MAX_OUT);
       return new Exit(process.waitFor(), out, err.get());
     } catch (InterruptedException e) {
       throw interrupted(e);
@@ -73,14 +70,5 @@ public final class Processes implements Runner {
   static IOException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new IOException("The build was interrupted", cause);
-  }
-
-  private static String drain(InputStream stream, int limit) throws IOException {
-    try (stream) {
-      byte[] kept = stream.readNBytes(limit);
-      long dropped = kept.length < limit ? 0 : stream.transferTo(OutputStream.nullOutputStream());
-      return new String(kept, UTF_8)
-          + (dropped == 0 ? "" : "\n(" + dropped + " more bytes are not shown)\n");
-    }
   }
 }

@@ -135,4 +135,12 @@ public class ErrorsIT extends Scenario {
             "<executions><execution><id>default-compile</id><configuration><defines>A</defines></configuration></execution></executions>");
     assertContains(app.fail(), "Two executions build 'app' with different settings");
   }
+
+  @Test
+  public void errorAfterMegabytesOfWarningsIsShown() throws IOException {
+    String flood = ("#warning " + "w".repeat(1000) + "\n").repeat(600);
+    String log = app.source("k.c", flood + "int x = undeclared;\n" + flood).fail();
+    assertContains(
+        log.replace("w".repeat(1000), ""), "k.c:601:9: error:", "more bytes are not shown");
+  }
 }

@@ -152,6 +152,7 @@ public class IncrementalIT extends Scenario {
   @Test
   public void newFileThatShadowsOrAnswersIsNoticed() throws IOException {
     app.configure("<includeDirectories>early,late</includeDirectories>")
+        .write("early/unused.h", "")
         .write("late/sub/v.h", "#define BASE 1\n");
     app.source(
         "deep/k.cpp",
@@ -329,5 +330,22 @@ public class IncrementalIT extends Scenario {
     assertLacks(Disk.digests(first.output("work")).keySet().toString(), ".ptx");
     Files.delete(root.resolve("kill"));
     assertEquals(9, app.maven(true, "-T4 package", settings).ran());
+  }
+
+  @Test
+  public void headerWhoseNameMacrosPutTogetherIsNoticedAlsoAfterAClean() throws IOException {
+    app.source(
+        "k.cpp",
+        "#define STR_(x) #x\n"
+            + "#define STR(x) STR_(x)\n"
+            + "#define VALUE 2\n"
+            + "#if !__has_include(STR(CONFIG))\n"
+            + "#undef VALUE\n"
+            + "#define VALUE 1\n"
+            + "#endif\n"
+            + PRINT);
+    assertRebuilds("1", "defines=CONFIG=site.h");
+    app.source("site.h", "").clean();
+    assertRebuilds("2", "defines=CONFIG=site.h");
   }
 }

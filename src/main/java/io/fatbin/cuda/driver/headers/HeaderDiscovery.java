@@ -6,10 +6,12 @@ import io.fatbin.cuda.engine.ResponseFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -66,8 +68,40 @@ public final class HeaderDiscovery implements Discovery {
         new Group(
             new TreeSet<>(toolchain),
             () -> toolchainPlaces.computeIfAbsent(toolchain, this::places));
-    Group own = new Group(new TreeSet<>(project), () -> places(project));
-    return new Findings(List.of(shared, own, flagGroup(listed, allFlags)), repeatable);
+    Optional<Set<Path>> asked = placesAskedFor(project, allFlags);
+    Group own =
+        new Group(
+            new TreeSet<>(project),
+            () -> {
+              Set<Path> sought = new HashSet<>(places(project));
+              asked.ifPresent(sought::addAll);
+              return without(project, sought);
+            });
+    return new Findings(
+        List.of(shared, own, flagGroup(listed, allFlags)), repeatable && asked.isPresent());
+  }
+
+  /** Where a file would answer a {@code __has_include}; empty if that cannot be told. */
+  private Optional<Set<Path>> placesAskedFor(Set<Path> files, List<String> flags) {
+    Map<Path, SourceText> all = new HashMap<>();
+    files.forEach(file -> all.put(file, texts.of(file)));
+    Set<Path> places = new HashSet<>();
+    if (all.values().stream().anyMatch(SourceText::asksForHeaders)
+        || flags.stream().anyMatch(HasInclude::occursIn)) {
+      List<Definition> definitions = Definition.givenBy(flags);
+      all.values().forEach(text -> definitions.addAll(text.definitions()));
+      HasInclude questions = new HasInclude(definitions);
+      for (Map.Entry<Path, SourceText> file : all.entrySet()) {
+        for (String condition : file.getValue().conditions()) {
+          Optional<Set<Include>> asked = questions.askedBy(condition);
+          if (asked.isEmpty()) {
+            return Optional.empty();
+          }
+          asked.get().forEach(header -> places.addAll(search.places(header, file.getKey())));
+        }
+      }
+    }
+    return Optional.of(places);
   }
 
   /** This discovery, for a command whose declared inputs are generated, and so are always fresh. */

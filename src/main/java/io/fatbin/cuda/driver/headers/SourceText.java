@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What can be told of a source or a header without preprocessing it. Both sides of an #if count.
@@ -17,7 +18,9 @@ final class SourceText {
   private final boolean readsClock;
   private final boolean untracked;
   private final boolean mentionsManaged;
+  private final boolean asksForHeaders;
   private boolean computesIncludes;
+  private volatile @Nullable List<Definition> definitions;
 
   SourceText(byte[] bytes) {
     items = Lexer.items(bytes);
@@ -34,6 +37,7 @@ final class SourceText {
     readsClock = readsClock(text);
     mentionsManaged = text.contains("__managed__");
     untracked = readsUntracked(text);
+    asksForHeaders = HasInclude.occursIn(text);
   }
 
   /** Whether a text asks for the time of the compile. */
@@ -60,6 +64,26 @@ final class SourceText {
 
   boolean mentionsManaged() {
     return mentionsManaged;
+  }
+
+  boolean asksForHeaders() {
+    return asksForHeaders;
+  }
+
+  List<Definition> definitions() {
+    List<Definition> known = definitions;
+    if (known == null) {
+      known = items.stream().flatMap(item -> Definition.of(item).stream()).toList();
+      definitions = known;
+    }
+    return known;
+  }
+
+  List<String> conditions() {
+    return items.stream()
+        .filter(item -> item.startsWith("#if") || item.startsWith("#elif"))
+        .filter(item -> !item.contains("ifdef ") && !item.contains("ifndef "))
+        .toList();
   }
 
   List<String> items() {

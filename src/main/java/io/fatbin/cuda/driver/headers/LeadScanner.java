@@ -17,15 +17,18 @@ import java.util.regex.Pattern;
  * beforehand cannot change the program, provided that they know nothing of the macros that were set
  * or tested on the way; each does nothing when the source includes it again.
  *
- * <p>The lead ends at the first code or pragma, and at a condition that cannot be decided. It goes
- * on inside a project header, but never holds one: a precompiled header forgets which device
- * variables its host code uses, and the errors that its {@code __host__ __device__} functions have
- * on one side.
+ * <p>The lead ends at the first code or pragma, at a condition that cannot be decided, and at text
+ * that a compiler may read otherwise. It goes on inside a project header, but never holds one: a
+ * precompiled header forgets which device variables its host code uses, and the errors that its
+ * {@code __host__ __device__} functions have on one side.
  */
 final class LeadScanner {
   /** NVIDIA's idiom; it means nothing to the toolchain's headers. */
   private static final Pattern GROUPS_ALIAS =
       Pattern.compile("namespace cg ?= ?cooperative_groups ?;");
+
+  private static final Pattern CONDITIONAL =
+      Pattern.compile("#((el)?if(n?def)?|else|endif)([ (!].*)?", Pattern.DOTALL);
 
   private static final int DEEPEST = 40;
 
@@ -65,7 +68,10 @@ final class LeadScanner {
       for (String item : items) {
         boolean conditional =
             item.startsWith("#if") || item.startsWith("#el") || item.startsWith("#endif");
-        if (conditional ? !branch(item, branches) : isLive(branches) && !pass(item, file, depth)) {
+        if (item.equals(Lexer.DOUBT)
+            || (conditional
+                ? !branch(item, branches)
+                : isLive(branches) && !pass(item, file, depth))) {
           return false;
         }
       }
@@ -74,7 +80,7 @@ final class LeadScanner {
 
     private boolean branch(String item, Deque<Branch> branches) {
       boolean opens = item.startsWith("#if");
-      if (!opens && branches.isEmpty()) {
+      if (!CONDITIONAL.matcher(item).matches() || (!opens && branches.isEmpty())) {
         return false;
       }
       boolean sought = opens ? isLive(branches) : branches.pop() == Branch.SOUGHT;

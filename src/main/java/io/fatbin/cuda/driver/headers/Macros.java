@@ -22,7 +22,7 @@ final class Macros {
       Pattern.compile(
           "(?i).*(_H|_HH|_HPP|_HXX|_CUH|INCLUDED|_INC|GUARD)[_\\d]*|_*(INC|INCLUDED?)_.*");
 
-  private static final Pattern CHANGE = Pattern.compile("#(define|undef) ([\\w$]+).*");
+  private static final Pattern CHANGE = Pattern.compile("#(define|undef) ([\\w$]+)(?:[ (].*)?");
   private static final Pattern IF_DEFINED = Pattern.compile("#(?:el)?if(n?)def ([\\w$]+)");
   private static final Pattern TERM =
       Pattern.compile(" ?(?:([01])|(!)? ?defined(?: ?\\( ?([\\w$]+) ?\\)| ([\\w$]+))) ?");

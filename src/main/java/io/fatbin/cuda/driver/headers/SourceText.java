@@ -1,7 +1,5 @@
 package io.fatbin.cuda.driver.headers;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +21,9 @@ final class SourceText {
   private volatile @Nullable List<Definition> definitions;
 
   SourceText(byte[] bytes) {
-    items = Lexer.items(bytes);
+    Lines lines = Lines.of(bytes);
+    items = Lexer.items(lines);
+    computesIncludes = items.contains(Lexer.DOUBT);
     for (String item : items) {
       if (item.startsWith("#include") || item.startsWith("#import") || item.startsWith("#embed")) {
         Optional<Include> include = Include.of(item);
@@ -33,7 +33,7 @@ final class SourceText {
         mentions.addAll(Include.mentionedIn(item));
       }
     }
-    String text = new String(bytes, ISO_8859_1);
+    String text = lines.text();
     readsClock = readsClock(text);
     mentionsManaged = text.contains("__managed__");
     untracked = readsUntracked(text);
@@ -98,7 +98,7 @@ final class SourceText {
     return mentions;
   }
 
-  /** Whether a macro names one of its headers. */
+  /** Whether it may include a header that {@link #includes} lacks, as when a macro names one. */
   boolean computesIncludes() {
     return computesIncludes;
   }

@@ -41,7 +41,7 @@ public final class SourceTexts {
 
   /** The identifiers of a file. */
   Set<String> words(Path file) {
-    return Lexer.words(read(directory.resolve(file)));
+    return Lexer.words(Lines.of(read(directory.resolve(file))));
   }
 
   Path real(Path file) {

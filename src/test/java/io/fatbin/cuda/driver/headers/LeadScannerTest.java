@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.headers;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.testkit.Disk;
 import java.io.IOException;
@@ -153,5 +154,42 @@ public class LeadScannerTest {
             "#include <cooperative_groups.h>\n"
                 + "namespace cg = cooperative_groups;\n"
                 + "#include <vector>\n"));
+  }
+
+  @Test
+  public void everyLineEndAndSpliceCounts() throws IOException {
+    for (String text :
+        List.of(
+            "// one\r#define A\r",
+            "#define B \\\r1\r#define A\r",
+            "/\\\n* *\\ \n/ #def\\\r\nine A\n",
+            "#if 0\nu8'\"' /*\n#else\n*/ 1'0 '\"' xR\"(\n#endif\n#define A\n")) {
+      assertEquals(text, "vector", lead(text + "#include <vector>\n"));
+      assertTrue(text, found.assumedBy(List.of("vector")).contains("A"));
+    }
+  }
+
+  @Test
+  public void textThatACompilerMayReadOtherwiseEndsTheLeadEvenWhereItIsSkipped()
+      throws IOException {
+    for (String doubt :
+        List.of(
+            "%:else",
+            "??=else",
+            "// ??/",
+            "#iffy",
+            "#elsewhere",
+            "\0",
+            "a \\\n\r",
+            "R\"()\\\n\"",
+            "R\"a b(",
+            "#include <a/*b>",
+            "#define A R\"(\n)\"")) {
+      assertEquals(
+          doubt,
+          "string",
+          lead("#include <string>\n#if 0\n" + doubt + "\n#endif\n#include <vector>\n"));
+    }
+    assertEquals("", lead("#define größe\n#ifdef gr\n#include <vector>\n#endif\n"));
   }
 }

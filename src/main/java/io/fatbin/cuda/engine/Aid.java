@@ -7,18 +7,25 @@ import java.util.Set;
 
 /** A helper's output, which is used where it lies in the cache. */
 public final class Aid {
+  private final String key;
   private final Path file;
   private final String log;
   private final List<Snapshot> sources;
   private final Set<Path> read = new HashSet<>();
 
-  Aid(Path file, String log, List<Snapshot> sources) {
+  Aid(String key, Path file, String log, List<Snapshot> sources) {
+    this.key = key;
     this.log = log;
     this.file = file;
     this.sources = sources;
     for (Snapshot snapshot : sources) {
       read.addAll(snapshot.read());
     }
+  }
+
+  /** Equal only for aids that the same command made of the same files. */
+  public String id() {
+    return new Digest().add(key).addAll(sources.stream().map(Snapshot::id).toList()).finish();
   }
 
   public Path file() {

@@ -3,6 +3,7 @@ package io.fatbin.cuda.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /**
  * The results of tasks, by content, shared by every build of one user.
@@ -110,6 +112,18 @@ public final class Cache {
       write(name, out -> SealedFile.writeText(out, who));
     }
     return !first.orElse(who).equals(who);
+  }
+
+  /** Bytes that follow from a key, and are costly to make. */
+  public byte[] remember(String key, Supplier<byte[]> maker) {
+    String name = new Digest().add("remembered").add(key).finish() + ".text";
+    return read(name, InputStream::readAllBytes)
+        .orElseGet(
+            () -> {
+              byte[] made = maker.get();
+              write(name, out -> out.write(made));
+              return made;
+            });
   }
 
   public boolean keepsResults() {

@@ -124,6 +124,7 @@ final class Memo {
         if (files.digest(cache.blob(digest)).equals(digest)) {
           return Optional.of(
               new Aid(
+                  attempt.key(),
                   cache.blob(digest),
                   outcome.log(),
                   discovered(outcome).stream()
@@ -191,7 +192,8 @@ final class Memo {
     }
     files.produced(cache.blob(product.digest()), product.digest());
     cache.put(attempt.key(), outcome, done.discovered());
-    return Optional.of(new Aid(cache.blob(product.digest()), done.log(), done.discovered()));
+    return Optional.of(
+        new Aid(attempt.key(), cache.blob(product.digest()), done.log(), done.discovered()));
   }
 
   private Outcome outcome(Attempt attempt, Performer.Done done) throws IOException {

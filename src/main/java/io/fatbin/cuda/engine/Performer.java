@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one task, so that its outputs are whole or absent. */
@@ -52,9 +51,7 @@ final class Performer {
 
   /** Runs a command by its shortcut, and plainly if that goes wrong. */
   Done perform(Memo.Attempt attempt, Shortcut.Take take, Snapshot unrivalled) throws IOException {
-    Done done =
-        perform(
-            attempt, take.shorten().apply((Command) attempt.task()), take.aid(), take.accepts());
+    Done done = perform(attempt, take.shorten().apply((Command) attempt.task()), take.aid(), take);
     if (done.exitCode() != 0) {
       return perform(attempt, attempt.task(), null);
     }
@@ -74,7 +71,7 @@ final class Performer {
   }
 
   private Done perform(
-      Memo.Attempt attempt, Task task, @Nullable Aid aid, @Nullable Predicate<byte[]> accepts)
+      Memo.Attempt attempt, Task task, @Nullable Aid aid, Shortcut.@Nullable Take take)
       throws IOException {
     List<Path> partials = new ArrayList<>();
     for (Path output : task.outputs()) {
@@ -85,7 +82,9 @@ final class Performer {
     String before = stampsOfInputs(attempt);
     try {
       Done done =
-          task instanceof Command command ? run(attempt, command, aid) : run((Step) task, partials);
+          task instanceof Command command
+              ? run(attempt, command, aid, take)
+              : run((Step) task, partials);
       if (done.exitCode() != 0) {
         return done;
       }
@@ -94,7 +93,7 @@ final class Performer {
           return failed(done.log() + "\nerror: it did not write " + task.outputs().get(i));
         }
       }
-      if (accepts != null && !accepts.test(Files.readAllBytes(partials.get(0)))) {
+      if (take != null && !take.accepts().test(Files.readAllBytes(partials.get(0)))) {
         return failed("The shortcut may have changed the output.");
       }
       if (task instanceof Command command && command.repair() != null) {
@@ -169,7 +168,9 @@ final class Performer {
     }
   }
 
-  private Done run(Memo.Attempt attempt, Command command, @Nullable Aid aid) throws IOException {
+  private Done run(
+      Memo.Attempt attempt, Command command, @Nullable Aid aid, Shortcut.@Nullable Take take)
+      throws IOException {
     for (Map.Entry<Path, String> text : command.texts().entrySet()) {
       WholeFile.write(
           workspace.directory().resolve(text.getKey()), text.getValue().getBytes(UTF_8));
@@ -183,6 +184,11 @@ final class Performer {
           exit.code(), discovery == null ? exit.text() : exit.err(), List.of(), true, millis);
     }
     Discovery.Findings findings = discovery.read(exit.out(), aid == null ? Set.of() : aid.read());
+    if (take != null
+        && !take.acceptsInputs()
+            .test(findings.groups().stream().flatMap(group -> group.read().stream()).toList())) {
+      return failed("The shortcut does not suit the files that were read.");
+    }
     List<Snapshot> discovered = new ArrayList<>(aid == null ? List.of() : aid.sources());
     boolean repeatable = findings.repeatable() && !Excerpt.isCut(exit.out());
     List<Discovery.Group> groups = findings.groups();

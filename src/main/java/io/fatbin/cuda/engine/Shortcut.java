@@ -49,6 +49,7 @@ public interface Shortcut {
    * Runs another form of the command.
    *
    * @param rivals where a file would make the plain command read other things than the aid holds
+   * @param acceptsInputs whether the files that it read, besides the aid's, bear the shortcut out
    * @param accepts whether the first output is sure to be as good as the plain command's
    * @param plainLog turns what it prints into what the plain command would have
    */
@@ -56,6 +57,7 @@ public interface Shortcut {
       UnaryOperator<Command> shorten,
       @Nullable Aid aid,
       Rivals rivals,
+      Predicate<Collection<Path>> acceptsInputs,
       Predicate<byte[]> accepts,
       UnaryOperator<String> plainLog)
       implements Move {
@@ -63,9 +65,20 @@ public interface Shortcut {
     public static final Take UNAIDED =
         new Take(command -> command, null, new Rivals("", List::of), output -> true, log -> log);
 
+    /** A way that suits whatever the command reads. */
+    public Take(
+        UnaryOperator<Command> shorten,
+        @Nullable Aid aid,
+        Rivals rivals,
+        Predicate<byte[]> accepts,
+        UnaryOperator<String> plainLog) {
+      this(shorten, aid, rivals, read -> true, accepts, plainLog);
+    }
+
     /** This way, applied to another command with the same outputs, and with one more check. */
     public Take of(Command other, Predicate<byte[]> check) {
-      return new Take(plain -> shorten.apply(other), aid, rivals, accepts.and(check), plainLog);
+      return new Take(
+          plain -> shorten.apply(other), aid, rivals, acceptsInputs, accepts.and(check), plainLog);
     }
   }
 

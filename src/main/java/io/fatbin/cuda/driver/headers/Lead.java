@@ -10,7 +10,8 @@ record Lead(List<Header> headers) {
   /**
    * One header.
    *
-   * @param assumed the macros that were set or tested before it
+   * @param assumed the macros that were set or tested before it; one that was found defined stands
+   *     as its {@code #undef}
    * @param tests how often a setting was taken to be undefined before it. Any earlier header might
    *     define that setting, so this one must not pass them
    */

@@ -17,11 +17,12 @@ final class Macros {
       Pattern.compile(
           "_?_?WIN(32|64)(__)?|_MSC_VER|__(APPLE|MACH|MACOSX|CYGWIN|MINGW32|ANDROID|QNX|FreeBSD|HIPCC|HIP|CUDACC_RTC)__");
 
-  /** An include guard's name; no header of the toolchain has a setting that is named like this. */
+  /** An include guard's name. The compiler has no macro of its own that is named like this. */
   private static final Pattern GUARD =
       Pattern.compile(
-          "(?i).*(_H|_HH|_HPP|_HXX|_CUH|INCLUDED|_INC|GUARD)[_\\d]*|_*(INC|INCLUDED?)_.*");
+          "(?i).*(_H|_HH|_HPP|_HXX|_CUH|INCLUDED|_INC|GUARD)[_\\d]*|_*(INC|INCLUDED?)_(?!LEVEL__).*");
 
+  private static final Set<String> ALWAYS = Set.of("__cplusplus", "__linux__");
   private static final Pattern CHANGE = Pattern.compile("#(define|undef) ([\\w$]+)(?:[ (].*)?");
   private static final Pattern IF_DEFINED = Pattern.compile("#(?:el)?if(n?)def ([\\w$]+)");
   private static final Pattern TERM =
@@ -52,7 +53,10 @@ final class Macros {
         String macro = flag.length() > 2 ? flag.substring(2) : frontEnd.get(++i);
         String name = macro.split("[=(]", 2)[0];
         // Clang's own differ between the passes, which share their leads.
-        if (!name.startsWith("_")) {
+        if (!name.startsWith("_")
+            || isGuard(name)
+            || FOREIGN.matcher(name).matches()
+            || ALWAYS.contains(name)) {
           given.put(name, flag.startsWith("-D"));
         }
       }
@@ -77,14 +81,26 @@ final class Macros {
     String name = change.group(2);
     boolean defines = change.group(1).equals("define");
     defined.put(name, defines);
-    if (defines && name.equals(untouched) && GUARD.matcher(name).matches()) {
-      assumed.remove(name);
+    assumed.add(name);
+    // Headers may pass a guard; the compile then shows whether one that they passed defines it.
+    if (defines && name.equals(untouched) && isGuard(name)) {
       tests--;
-    } else {
-      assumed.add(name);
     }
     untouched = "";
     return true;
+  }
+
+  /** Whether an item of a toolchain's header would have changed how a lead's conditions went. */
+  static boolean contradicts(String item, Set<String> assumed) {
+    if (!item.startsWith("#define")) {
+      return assumed.contains(item) && item.startsWith("#undef");
+    }
+    Matcher change = CHANGE.matcher(item);
+    return change.matches() && assumed.contains(change.group(2)) && isGuard(change.group(2));
+  }
+
+  private static boolean isGuard(String name) {
+    return GUARD.matcher(name).matches();
   }
 
   /** Whether an {@code #if} or its kin holds; empty unless it only asks what is defined. */
@@ -124,17 +140,18 @@ final class Macros {
     if (known == null && FOREIGN.matcher(name).matches()) {
       return Optional.of(false);
     }
-    if (known == null && (name.equals("__cplusplus") || name.equals("__linux__"))) {
+    if (known == null && ALWAYS.contains(name)) {
       return Optional.of(true);
     }
-    if (known == null && name.matches("_.*|linux|unix") && !GUARD.matcher(name).matches()) {
+    if (known == null && name.matches("_.*|linux|unix") && !isGuard(name)) {
       return Optional.empty();
     }
-    if (known == null) {
-      untouched = assumed.contains(name) ? "" : name;
-      assumed.add(name);
-      tests++;
+    if (Boolean.TRUE.equals(known)) {
+      assumed.add("#undef " + name);
+      return Optional.of(true);
     }
-    return Optional.of(Boolean.TRUE.equals(known));
+    untouched = assumed.add(name) ? name : "";
+    tests++;
+    return Optional.of(false);
   }
 }

@@ -60,9 +60,13 @@ final class PreambleTree {
     return chains.computeIfAbsent(source, this::findChain);
   }
 
+  Lead lead(Path source) {
+    return requireNonNull(found.get(source));
+  }
+
   /** The macros that the source has set or tested when it includes a preamble's headers. */
   Set<String> assumed(Path source, Preamble preamble) {
-    return requireNonNull(found.get(source)).assumedBy(preamble.headers());
+    return lead(source).assumedBy(preamble.headers());
   }
 
   private List<Preamble> findChain(Path source) {

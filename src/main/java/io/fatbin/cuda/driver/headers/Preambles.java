@@ -7,6 +7,7 @@ import io.fatbin.cuda.engine.Shortcut;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Decides which precompiled headers to make and use, for sources that have the same flags. */
 public final class Preambles {
@@ -40,7 +42,7 @@ public final class Preambles {
     this.project = project;
     this.texts = texts;
     this.cache = cache;
-    this.soundness = new Soundness(texts);
+    this.soundness = new Soundness(texts, cache);
     this.cuda = cuda;
     this.commands = new PreambleCommands(project, cache);
   }
@@ -89,6 +91,7 @@ public final class Preambles {
     Aid last = null;
     StringBuilder warnings = new StringBuilder();
     Footprint below = Footprint.NONE;
+    Set<String> assumed = new HashSet<>();
     for (Preamble preamble : always ? pinned : tree(pass).chain(source)) {
       if (!answers.hasNext()) {
         Command helper = commands.precompile(common, preamble, last);
@@ -115,20 +118,33 @@ public final class Preambles {
         below = footprint;
       }
       last = aid;
+      assumed.addAll(tree(pass).assumed(source, preamble));
       warnings.append(aid.log());
     }
+    Lead lead = tree(pass).lead(source);
+    // A file may have been edited since the lead was scanned, and before the compile started.
+    Predicate<Collection<Path>> borneOut =
+        read ->
+            scanner(pass).leadOf(source).equals(lead) && soundness.bearsOut(read, assumed, pass);
     return last == null
         ? new Shortcut.Plain()
-        : take(last, pass, common, always, warnings.toString());
+        : take(last, pass, common, always, warnings.toString(), borneOut);
   }
 
-  private Shortcut.Take take(Aid aid, Pass pass, Pass common, boolean pinned, String warnings) {
+  private Shortcut.Take take(
+      Aid aid,
+      Pass pass,
+      Pass common,
+      boolean pinned,
+      String warnings,
+      Predicate<Collection<Path>> borneOut) {
     return new Shortcut.Take(
         command -> command.plus(PreambleCommands.using(pass, aid)),
         aid,
         new Shortcut.Rivals(
             pass.tool().identity(),
             () -> pass.discovery().placesBeyond(common.discovery(), aid.read())),
+        borneOut,
         output -> OutputCheck.accepts(output, pass.isHost(), pinned),
         log -> commands.withoutPreamble(warnings + log));
   }
@@ -163,13 +179,16 @@ public final class Preambles {
         || cache.wantedByAnother(helper.recipe(), project.id() + source);
   }
 
+  private LeadScanner scanner(Pass pass) {
+    return new LeadScanner(texts, pass.search(), Macros.givenBy(pass.frontEnd()));
+  }
+
   /** Passes that find headers alike share one tree. */
   private PreambleTree tree(Pass pass) {
     return trees.computeIfAbsent(
         pass.headerView(),
         key -> {
-          LeadScanner scanner =
-              new LeadScanner(texts, pass.search(), Macros.givenBy(pass.frontEnd()));
+          LeadScanner scanner = scanner(pass);
           Map<Path, Lead> leads = new HashMap<>();
           for (Path source : sources) {
             leads.put(source, scanner.leadOf(source));

@@ -3,10 +3,14 @@ package io.fatbin.cuda.driver.headers;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.engine.Aid;
+import io.fatbin.cuda.engine.Cache;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -16,12 +20,14 @@ import java.util.Set;
 /** Judges whether a preamble that has been made may be used. Remembers what it has read. */
 final class Soundness {
   private final SourceTexts texts;
+  private final Cache cache;
   private final Map<Aid, Boolean> onlyToolchain = new HashMap<>();
   private final Map<Aid, Footprint> footprints = new HashMap<>();
   private final Map<Path, Set<String>> words = new HashMap<>();
-  private final Map<Aid, Set<String>> vocabularies = new HashMap<>();
+  private final Map<Aid, int[]> vocabularies = new HashMap<>();
 
-  Soundness(SourceTexts texts) {
+  Soundness(SourceTexts texts, Cache cache) {
+    this.cache = cache;
     this.texts = texts;
   }
 
@@ -44,8 +50,24 @@ final class Soundness {
 
   /** Whether none of the names occurs in the preamble's headers. */
   boolean knowsNoneOf(Aid aid, Set<String> names) {
-    return names.isEmpty()
-        || Collections.disjoint(vocabularies.computeIfAbsent(aid, this::vocabulary), names);
+    return names.stream()
+        .allMatch(
+            name ->
+                Arrays.binarySearch(
+                        vocabularies.computeIfAbsent(aid, this::vocabulary), name.hashCode())
+                    < 0);
+  }
+
+  /**
+   * Whether none of the toolchain's headers that a compile read besides its preamble goes against
+   * what the lead assumed. Called from the workers.
+   */
+  boolean bearsOut(Collection<Path> read, Set<String> assumed, Pass pass) {
+    return assumed.isEmpty()
+        || read.stream()
+            .filter(pass.search()::inToolchain)
+            .flatMap(file -> texts.of(file).items().stream())
+            .noneMatch(item -> Macros.contradicts(item, assumed));
   }
 
   /** Reads what the inspection of a preamble gave. */
@@ -60,9 +82,21 @@ final class Soundness {
     }
   }
 
-  private Set<String> vocabulary(Aid aid) {
+  /** The sorted hash codes of the words. Nearly every lead has a guard, so the cache keeps them. */
+  private int[] vocabulary(Aid aid) {
+    IntBuffer stored =
+        ByteBuffer.wrap(cache.remember("words " + aid.id(), () -> readVocabulary(aid)))
+            .asIntBuffer();
+    int[] codes = new int[stored.remaining()];
+    stored.get(codes);
+    return codes;
+  }
+
+  private byte[] readVocabulary(Aid aid) {
     Set<String> all = new HashSet<>();
     aid.read().forEach(file -> all.addAll(words.computeIfAbsent(file, texts::words)));
-    return all;
+    ByteBuffer codes = ByteBuffer.allocate(all.size() * Integer.BYTES);
+    all.stream().mapToInt(String::hashCode).sorted().forEach(codes::putInt);
+    return codes.array();
   }
 }

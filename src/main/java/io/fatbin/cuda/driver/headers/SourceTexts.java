@@ -16,7 +16,6 @@ public final class SourceTexts {
 
   private final Path directory;
   private final Map<Path, Scanned> scanned = new ConcurrentHashMap<>();
-  private final Map<Path, Path> real = new ConcurrentHashMap<>();
 
   /** Relative paths start at the directory. */
   public SourceTexts(Path directory) {
@@ -45,7 +44,7 @@ public final class SourceTexts {
   }
 
   Path real(Path file) {
-    return real.computeIfAbsent(file, key -> Folders.real(directory.resolve(file)));
+    return Folders.real(directory.resolve(file));
   }
 
   boolean isFile(Path file) {

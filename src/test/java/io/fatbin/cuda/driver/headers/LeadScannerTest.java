@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.headers;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.testkit.Disk;
@@ -191,5 +192,20 @@ public class LeadScannerTest {
           lead("#include <string>\n#if 0\n" + doubt + "\n#endif\n#include <vector>\n"));
     }
     assertEquals("", lead("#define größe\n#ifdef gr\n#include <vector>\n#endif\n"));
+  }
+
+  @Test
+  public void guardsAndGivenMacrosAreAssumptionsThatTheToolchainMustBearOut() throws IOException {
+    String text =
+        "#ifdef FAST\n#ifndef _OWN_H\n#define _OWN_H\n#include <vector>\n#endif\n#endif\n";
+    flags = List.of("-DFAST");
+    assertEquals("vector", lead(text));
+    Set<String> assumed = found.assumedBy(List.of("vector"));
+    assertEquals(Set.of("_OWN_H", "#undef FAST"), assumed);
+    assertTrue(Macros.contradicts("#define _OWN_H 1", assumed));
+    assertTrue(Macros.contradicts("#undef FAST", assumed));
+    assertFalse(Macros.contradicts("#define FAST 1", assumed));
+    flags = List.of("-DFAST", "-D_OWN_H", "-D_WIN32");
+    assertEquals("string", lead(text + "#ifdef _WIN32\n#include <string>\n#endif\n"));
   }
 }

@@ -143,4 +143,19 @@ public class ErrorsIT extends Scenario {
     assertContains(
         log.replace("w".repeat(1000), ""), "k.c:601:9: error:", "more bytes are not shown");
   }
+
+  @Test
+  public void mistypedElementIsAnErrorAndAnUnheardOfOneIsReported() throws IOException {
+    app.source("k.cu", Sandbox.PROGRAM)
+        .pom(
+            "app",
+            "<executions>"
+                + Sandbox.execution("app", "<fastmath>true</fastmath>")
+                + "</executions>");
+    assertContains(app.fail("version=13"), "Did you mean <fastMath>?");
+    assertContains(
+        app.configure("<colour/><rdc/><rdc/>").fail(),
+        "<colour> in the plugin's",
+        "<rdc> stands twice");
+  }
 }

@@ -15,7 +15,9 @@ import io.fatbin.cuda.testkit.Disk;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.MojoFailureException;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.junit.Test;
 
 /** Parameters as people write them. */
@@ -132,5 +134,56 @@ public class ParametersTest extends Harness {
   public void skipNeedsNothingElseToBeRight() throws Exception {
     mojo("link", "<skip>true</skip><cudaPath>/nowhere</cudaPath>").execute();
     assertEquals(List.of("Skipped"), log);
+  }
+
+  @Test
+  public void elementThatIsCloseToAParameterOrStandsTwiceIsAnError() throws Exception {
+    Map<String, String> slips =
+        Map.of(
+            "fastmath",
+            "Did you mean <fastMath>?",
+            "cuda.rdc",
+            "Did you mean <rdc>?",
+            "includeDirectory",
+            "Did you mean <includeDirectories>?",
+            "testTimeuot",
+            "Did you mean <testTimeout>?",
+            "defines",
+            "<defines> stands twice");
+    for (Map.Entry<String, String> slip : slips.entrySet()) {
+      // The harness refuses what Maven ignores, so the element comes in afterwards.
+      CudaParameters mojo = mojo("compile", "<defines>A</defines>");
+      Plugin plugin = mojo.project.getPlugin("io.fatbin:cuda-maven-plugin");
+      ((Xpp3Dom) plugin.getConfiguration()).addChild(new Xpp3Dom(slip.getKey()));
+      assertContains(
+          assertThrows(MojoFailureException.class, mojo::execute).getMessage(), slip.getValue());
+    }
+  }
+
+  @Test
+  public void propertyThatIsCloseToAParameterIsAnErrorUnlessAPomUsesIt() throws Exception {
+    Map<String, String> slips =
+        Map.of(
+            "gpuArch",
+            "gpuArchs",
+            "define",
+            "defines",
+            "fast-math",
+            "fastMath",
+            "optimisation",
+            "optimization");
+    for (Map.Entry<String, String> slip : slips.entrySet()) {
+      CudaParameters mojo = mojo("compile", "");
+      mojo.session.getUserProperties().setProperty("cuda." + slip.getKey(), "1");
+      assertContains(
+          assertThrows(MojoFailureException.class, mojo::execute).getMessage(),
+          "cuda." + slip.getKey() + " is no parameter. Did you mean cuda." + slip.getValue() + "?");
+    }
+    CudaParameters mojo = mojo("compile", "<gpuArchs>${cuda.gpuArch}</gpuArchs>");
+    for (String own :
+        List.of("version", "home", "path", "arch", "lib.dir", "gpuArch", "skipTests")) {
+      mojo.project.getProperties().setProperty("cuda." + own, "1");
+    }
+    ParameterNames.check(mojo);
   }
 }

@@ -14,10 +14,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** Lists the sources of an output. */
 public final class SourceScanner {
+  /** Lists of sources often name the headers too, for editors. */
+  private static final Pattern HEADER =
+      Pattern.compile("(?i).*\\.(cuh|h|hh|hpp|hxx|inc|inl|ipp|tpp)");
+
   private SourceScanner() {}
 
   /** The sources in the order of their names, which is the link order. Never empty. */
@@ -29,8 +37,11 @@ public final class SourceScanner {
       throw new BuildException(
           "There are no sources: the folder "
               + folder
-              + " does not exist.\nPut .cu files there, or set sourceDirectory.");
+              + " does not exist."
+              + Spelling.hint(Spelling.closest(where.directory(), project.directory()))
+              + "\nPut .cu files there, or set sourceDirectory.");
     }
+    where.includes().forEach(include -> checkNamed(include, folder));
     List<String> names = names(project, where);
 
     List<Source> sources = new ArrayList<>();
@@ -43,7 +54,7 @@ public final class SourceScanner {
         sources.add(new Source(where.directory().resolve(name), name, language.get()));
       }
     }
-    if (sources.isEmpty() && names.stream().anyMatch(name -> Language.of(name).isPresent())) {
+    if (sources.isEmpty() && !names.isEmpty()) {
       throw new BuildException(
           "The sources in "
               + folder
@@ -74,17 +85,38 @@ public final class SourceScanner {
   private static List<String> names(Project project, Request.Sources where) {
     Path folder = project.directory().resolve(where.directory()).normalize();
     File target = project.directory().resolve(project.buildDirectory()).normalize().toFile();
+    File ours = project.directory().resolve(project.outputDirectory()).normalize().toFile();
     // Hidden files are editors' locks, macOS's "._" twins and version control.
-    TreeScanner scanner =
-        new TreeScanner(folder, inner -> inner.getName().startsWith(".") || inner.equals(target));
-    if (!where.includes().isEmpty()) {
-      scanner.setIncludes(where.includes().toArray(String[]::new));
+    Predicate<File> unasked = file -> file.getName().startsWith(".") || file.equals(target);
+    Set<String> names = new TreeSet<>();
+    List<String> usual = new ArrayList<>();
+    for (String include : where.includes()) {
+      String pattern = include.replace('\\', '/').replaceFirst("^(\\./)+", "");
+      List<File> named = namedBy(pattern, folder);
+      if (!include.startsWith("%") && named.stream().anyMatch(unasked)) {
+        Predicate<File> skipped =
+            file -> (unasked.test(file) || file.equals(ours)) && !named.contains(file);
+        names.addAll(names(folder, List.of(pattern), where.excludes(), skipped));
+      } else {
+        usual.add(include.startsWith("%") ? include : pattern);
+      }
     }
-    List<String> excludes = new ArrayList<>(List.of("**/.*"));
-    excludes.addAll(where.excludes());
+    if (where.includes().isEmpty() || !usual.isEmpty()) {
+      names.addAll(names(folder, usual, where.excludes(), unasked));
+    }
+    return List.copyOf(names);
+  }
+
+  private static List<String> names(
+      Path folder, List<String> includes, List<String> excludes, Predicate<File> skipped) {
+    TreeScanner scanner = new TreeScanner(folder, skipped);
+    if (!includes.isEmpty()) {
+      scanner.setIncludes(includes.toArray(String[]::new));
+    }
     scanner.setExcludes(excludes.toArray(String[]::new));
     try {
-      return scanner.names(name -> Language.of(name).isPresent());
+      return scanner.names(
+          name -> Language.of(name).isPresent() && !skipped.test(new File(folder.toFile(), name)));
     } catch (PatternSyntaxException e) {
       throw new BuildException(
           "includes or excludes has a regular expression that is not valid: "
@@ -93,6 +125,58 @@ public final class SourceScanner {
               + e.getDescription()
               + ".",
           e);
+    }
+  }
+
+  /** The folders, and maybe the file, that a pattern names before its first wildcard. */
+  private static List<File> namedBy(String pattern, Path folder) {
+    List<File> named = new ArrayList<>();
+    File file = folder.toFile();
+    for (String part : pattern.split("/")) {
+      if (hasWildcard(part)) {
+        break;
+      }
+      file = new File(file, part);
+      named.add(file);
+    }
+    return named;
+  }
+
+  private static boolean hasWildcard(String pattern) {
+    return pattern.contains("*") || pattern.contains("?") || pattern.startsWith("%");
+  }
+
+  /** Fails if an entry of includes names something that would not be built. */
+  private static void checkNamed(String include, Path folder) {
+    String pattern = include.replace('\\', '/');
+    String start = "includes names " + include + ", which ";
+    if (pattern.startsWith("/") || ("/" + pattern).contains("/../")) {
+      throw new BuildException(
+          start
+              + "is no path below "
+              + folder
+              + ".\n"
+              + "Set sourceDirectory to a folder that holds all sources, and start includes"
+              + " there.");
+    }
+    List<File> named = namedBy(pattern, folder);
+    File last = named.isEmpty() ? folder.toFile() : named.get(named.size() - 1);
+    if (!last.exists()) {
+      throw new BuildException(
+          start
+              + "does not exist in "
+              + folder
+              + "."
+              + Spelling.hint(Spelling.closest(folder.relativize(last.toPath()), folder)));
+    }
+    if (hasWildcard(pattern) || pattern.endsWith("/")) {
+      return;
+    }
+    if (last.isDirectory()) {
+      throw new BuildException(start + "is a folder. Did you mean " + include + "/**?");
+    }
+    if (Language.of(pattern).isEmpty() && !HEADER.matcher(pattern).matches()) {
+      throw new BuildException(start + "is no source (.cu, .cpp, .cc, .cxx, .c).");
     }
   }
 }

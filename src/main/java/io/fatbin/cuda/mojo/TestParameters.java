@@ -17,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What the two goals for native tests share. */
 public abstract class TestParameters extends CudaMojo {
+  private static final String USUAL_FOLDER = "src/test/cuda";
+
   /**
    * The folder of the tests. Each source with a main function is one; the others serve them all.
    */
-  @Parameter(property = "cuda.testSourceDirectory", defaultValue = "src/test/cuda")
+  @Parameter(property = "cuda.testSourceDirectory", defaultValue = USUAL_FOLDER)
   @Nullable String testSourceDirectory;
 
   /** Libraries that only the tests link, such as gtest. */
@@ -30,8 +32,13 @@ public abstract class TestParameters extends CudaMojo {
   @Override
   boolean hasWork() {
     Path folder = project.getBasedir().toPath().resolve(folder());
-    return !mavenFlag("maven.test.skip")
-        && Files.isDirectory(folder)
+    if (mavenFlag("maven.test.skip")) {
+      return false;
+    }
+    if (!folder().equals(Path.of(USUAL_FOLDER))) {
+      NamedFolders.require(new RequestReader(this).project(), "testSourceDirectory", folder());
+    }
+    return Files.isDirectory(folder)
         && !new TreeScanner(folder, inner -> inner.getName().startsWith("."))
             .names(name -> Language.of(name).isPresent() && !name.matches("(.*/)?\\.[^/]*"))
             .isEmpty();
@@ -85,6 +92,6 @@ public abstract class TestParameters extends CudaMojo {
     return new RequestReader(this)
         .path(
             "testSourceDirectory",
-            Values.text("testSourceDirectory", testSourceDirectory, "src/test/cuda"));
+            Values.text("testSourceDirectory", testSourceDirectory, USUAL_FOLDER));
   }
 }

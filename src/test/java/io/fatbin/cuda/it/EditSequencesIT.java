@@ -25,6 +25,7 @@ public class EditSequencesIT extends Scenario {
               .configure(
                   "<outputType>shared</outputType><includeDirectories>extra,base</includeDirectories>");
       module.write("base/value.h", "#pragma once\n#define VALUE 0\n");
+      module.write("extra/unused.h", "");
       for (int i = 0; i < 3; i++) {
         source(module, i, 0);
       }

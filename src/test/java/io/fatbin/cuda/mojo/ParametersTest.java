@@ -1,6 +1,7 @@
 package io.fatbin.cuda.mojo;
 
 import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
 
@@ -185,5 +186,47 @@ public class ParametersTest extends Harness {
       mojo.project.getProperties().setProperty("cuda." + own, "1");
     }
     ParameterNames.check(mojo);
+  }
+
+  @Test
+  public void namedSourceOrFolderThatIsMissingIsAnErrorThatSuggestsAName() throws Exception {
+    Disk.write(basedir().resolve("third_party/include/a.h"), "");
+    Disk.write(basedir().resolve("src/main/cuda/core/start.s"), "");
+    assertFails("<includes>k.cu,kk.cu</includes>", "includes names kk.cu", "Did you mean k.cu?");
+    assertFails("<includes>k.cu,cor/**</includes>", "includes names cor/**", "Did you mean core?");
+    assertFails("<includes>k.cu,core</includes>", "Did you mean core/**?");
+    assertFails("<includes>k.cu,core/start.s</includes>", "is no source");
+    assertFails("<includes>k.cu,../cuda/k.cu</includes>", "Set sourceDirectory");
+    assertFails("<sourceDirectory>src/mian/cuda</sourceDirectory>", "Did you mean src/main/cuda?");
+    assertFails(
+        "<includeDirectories>nowhere</includeDirectories>", "includeDirectories names nowhere");
+    for (String parameter : List.of("includeDirectories", "libraryDirectories")) {
+      assertFails(
+          "<%s>third-party/includes</%1$s>".formatted(parameter),
+          parameter + " names",
+          "Did you mean third_party/include?");
+    }
+    CudaParameters tests = mojo("test-compile", "<testSourceDirectory>tests</testSourceDirectory>");
+    assertContains(
+        assertThrows(MojoFailureException.class, tests::execute).getMessage(),
+        "testSourceDirectory names tests");
+  }
+
+  @Test
+  public void includesReachesIntoTargetAndHiddenFoldersOnlyByName() throws Exception {
+    for (String name : List.of("a.c", "target/b.c", "target/made/c.c", ".d.c", ".hidden/e.c")) {
+      Disk.write(basedir().resolve(name), "");
+    }
+    for (String name :
+        List.of("target/x.c", "target/made/.x.c", ".x.c", ".x/x.c", "target/cuda/made/x.c")) {
+      Disk.write(basedir().resolve(name), "");
+    }
+    mojo(
+            "phases",
+            "<sourceDirectory>.</sourceDirectory><includeDirectories>target/later</includeDirectories>"
+                + "<includes>**/*.c,./target/b.c,target/**/made/*,.d.c,.hidden/</includes>")
+        .execute();
+    assertContains(log.toString(), "a.c", "target/b.c", "target/made/c.c", ".d.c", ".hidden/e.c");
+    assertLacks(log.toString(), "x.c");
   }
 }

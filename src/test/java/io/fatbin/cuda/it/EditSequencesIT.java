@@ -1,15 +1,25 @@
 package io.fatbin.cuda.it;
 
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.mojo.BuildServer;
+import io.fatbin.cuda.testkit.ClangOnly;
+import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import org.codehaus.plexus.util.FileUtils;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** After any sequence of edits, an incremental build equals a clean one without the cache. */
 public class EditSequencesIT extends Scenario {
@@ -71,5 +81,71 @@ public class EditSequencesIT extends Scenario {
         "k" + index + ".cu",
         "#include <string>\n#include \"value.h\"\n__global__ void k%d(int *p) { *p = VALUE + 10 * FLAG + %d; }\nstd::string s%d(VALUE, 'x');\n"
             .formatted(index, 100 * value, index));
+  }
+
+  /** The properties it.edits and it.seed choose how many, and which. */
+  @Test
+  @Category(ClangOnly.class)
+  public void seededEditsOfFilesLinksNamesVariablesAndTheLocale() throws IOException {
+    long seed = Long.getLong("it.seed", 1);
+    Random random = new Random(seed);
+    EditedModule module = new EditedModule(root.resolve("edited"), seed);
+    EditedModule twin = new EditedModule(root.resolve("twin"), seed);
+    Map<String, Integer> counts = new TreeMap<>();
+    try (BuildServer plain = new BuildServer(Map.of("LC_ALL", "C.UTF-8"));
+        BuildServer searching = new BuildServer(Map.of("LC_ALL", "C.UTF-8", "CPATH", "variable"));
+        BuildServer ascii =
+            new BuildServer(Map.of("LC_ALL", "C", "INCLUDES", "-DLEGACY", "LD_RUN_PATH", "/x"))) {
+      List<BuildServer> servers = List.of(plain, searching, ascii);
+      int current = 0;
+      for (int step = 0; step < Integer.getInteger("it.edits", 40); step++) {
+        String kind;
+        if (random.nextInt(5) == 0) {
+          int next = (current + 1 + random.nextInt(2)) % servers.size();
+          kind =
+              servers.get(current) == ascii || servers.get(next) == ascii ? "locale" : "variable";
+          current = next;
+        } else {
+          kind = module.edit();
+          twin.edit();
+        }
+        String said =
+            servers
+                .get(current)
+                .link(module.directory(), root.resolve("cache"), module.configuration());
+        String where = "seed " + seed + ", step " + step + ", " + kind + ": " + said;
+        if (servers.get(current) == ascii && !module.isAscii()) {
+          assertContains(where, "Failed", "LC_ALL=C.UTF-8");
+          counts.merge("refused", 1, Integer::sum);
+        } else {
+          assertLacks(where, "Failed");
+          boolean searches = servers.get(current) == searching;
+          buildClean(twin, searches ? searching : plain, root.resolve("answers-" + searches));
+          assertEquals(where, results(twin), results(module));
+          counts.merge(kind, 1, Integer::sum);
+        }
+      }
+    }
+    System.out.println("Edits that equalled a clean build, or were refused: " + counts);
+  }
+
+  /** Its cache keeps only the tools' answers, each for one environment. */
+  private static void buildClean(EditedModule module, BuildServer server, Path cache)
+      throws IOException {
+    FileUtils.deleteDirectory(module.directory().resolve("target").toFile());
+    for (Path file : Disk.files(cache)) {
+      if (file.toString().matches(".*\\.(entry|inputs|blob)")) {
+        Files.delete(file);
+      }
+    }
+    assertContains(
+        server.link(module.directory(), cache, module.configuration()), " 0 cached, 0 up to date");
+  }
+
+  private static Map<String, String> results(EditedModule module) throws IOException {
+    Map<String, String> results = Disk.digests(module.directory().resolve("target/cuda"));
+    results.keySet().removeIf(name -> !name.matches(".*\\.(o|so)"));
+    assertTrue(results.containsKey("lib/libapp.so"));
+    return results;
   }
 }

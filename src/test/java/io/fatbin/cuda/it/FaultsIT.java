@@ -29,18 +29,23 @@ import org.junit.Test;
 
 /**
  * Breaks builds at seeded random moments and places. Each must succeed or say why, and the next
- * must equal a clean one. The property it.faults sets how many are tried.
+ * must equal a clean one. One that misses is tried again, and must strike in the end. The property
+ * it.faults sets how many.
  */
 public class FaultsIT extends Scenario {
   private static final int VERSIONS = 3;
+  private static final int TRIES = 6;
 
   private final Random random = new Random(Long.getLong("it.seed", 1));
   private final Map<Integer, Map<String, String>> clean = new HashMap<>();
   private Path clang;
   private int version;
+  private int tries;
+  private long blobsOfOneBuild;
 
   private interface Fault {
-    void strike() throws Exception;
+    /** Returns false if it came too late, or hit nothing. */
+    boolean strike() throws Exception;
   }
 
   private Sandbox write(Sandbox module) throws IOException {
@@ -64,6 +69,7 @@ public class FaultsIT extends Scenario {
       Sandbox reference = write(new Sandbox(root.resolve("clean/" + version)));
       reference.build();
       clean.put(version, reference.results());
+      blobsOfOneBuild = version == 0 ? blobs(root.resolve("clean/cache")).size() : blobsOfOneBuild;
     }
     Map<String, Fault> faults = new LinkedHashMap<>();
     faults.put("SIGINT", () -> signal("INT"));
@@ -78,22 +84,31 @@ public class FaultsIT extends Scenario {
     List<String> names = List.copyOf(faults.keySet());
     for (int i = 0; i < Integer.getInteger("it.faults", names.size()); i++) {
       String name = names.get(i % names.size());
-      version = (version + 1 + random.nextInt(VERSIONS - 1)) % VERSIONS;
-      write(app);
-      if (!name.equals("damage")) {
-        forgetResults();
+      boolean struck = false;
+      for (tries = 0; !struck; tries++) {
+        assertTrue("fault " + i + " never struck: " + name, tries < TRIES);
+        version = (version + 1 + random.nextInt(VERSIONS - 1)) % VERSIONS;
+        write(app);
+        if (!name.equals("damage")) {
+          forgetResults();
+        }
+        struck = faults.get(name).strike();
+        app.build();
+        assertEquals("fault " + i + ": " + name, clean.get(version), app.results());
       }
-      faults.get(name).strike();
-      app.build();
-      assertEquals("fault " + i + ": " + name, clean.get(version), app.results());
+      System.out.println("Survived fault " + i + ", which struck in try " + tries + ": " + name);
     }
+  }
+
+  private static List<Path> blobs(Path cache) throws IOException {
+    return Disk.files(cache).stream().filter(file -> file.toString().endsWith(".blob")).toList();
   }
 
   /** Leaves the build work to do; mostly with its preambles, which take the longest. */
   private void forgetResults() throws IOException {
     boolean all = random.nextInt(4) == 0;
-    for (Path file : Disk.files(root.resolve("cache"))) {
-      if (file.toString().endsWith(".blob") && (all || Files.size(file) < 2 << 20)) {
+    for (Path file : blobs(root.resolve("cache"))) {
+      if (all || Files.size(file) < 2 << 20) {
         Files.delete(file);
       }
     }
@@ -125,10 +140,10 @@ public class FaultsIT extends Scenario {
         .toList();
   }
 
-  /** Waits for some tool to run, a random while after the first. */
+  /** Waits for some tool to run, a random while after the first; sooner with each try. */
   private List<ProcessHandle> awaitTools(Process maven) throws InterruptedException {
     List<ProcessHandle> running = List.of();
-    for (int pause : new int[] {0, random.nextInt(900)}) {
+    for (int pause : new int[] {0, random.nextInt(900) >> tries}) {
       maven.waitFor(pause, TimeUnit.MILLISECONDS);
       do {
         running = tools();
@@ -137,21 +152,36 @@ public class FaultsIT extends Scenario {
     return running;
   }
 
-  private void signal(String name) throws Exception {
+  private static void send(String signal, long pid) throws Exception {
+    new ProcessBuilder("sh", "-c", "kill -" + signal + " " + pid).start().waitFor();
+  }
+
+  private boolean signal(String name) throws Exception {
     Process maven = start(app, root.resolve("log"));
-    awaitTools(maven);
-    new ProcessBuilder("sh", "-c", "kill -" + name + " " + maven.pid()).start().waitFor();
+    boolean working = !awaitTools(maven).isEmpty();
+    send(name, maven.pid());
     assertTrue(maven.waitFor(60, TimeUnit.SECONDS));
     if (name.equals("INT")) {
       Thread.sleep(20);
       assertEquals(List.of(), tools());
     }
+    return working
+        && maven.exitValue() != 0
+        && !Files.readString(root.resolve("log")).contains("BUILD SUCCESS");
   }
 
-  private void killCompiler() throws Exception {
+  /** A program that is still there after it was stopped cannot have ended by itself. */
+  private boolean killCompiler() throws Exception {
     Process maven = start(app, root.resolve("log"));
-    awaitTools(maven).stream().limit(1).forEach(ProcessHandle::destroyForcibly);
+    boolean struck = false;
+    for (ProcessHandle tool : awaitTools(maven).stream().limit(1).toList()) {
+      send("STOP", tool.pid());
+      Thread.sleep(50);
+      struck = tools().contains(tool);
+      tool.destroyForcibly();
+    }
     assertSucceedsOrSays(maven.waitFor(), Files.readString(root.resolve("log")), "killed");
+    return struck;
   }
 
   private void assertSucceedsOrSays(int exit, String log, String cause) throws IOException {
@@ -163,7 +193,7 @@ public class FaultsIT extends Scenario {
     }
   }
 
-  private void damageFiles() throws IOException {
+  private boolean damageFiles() throws IOException {
     app.build();
     for (Path folder : List.of(app.directory().resolve("target"), root.resolve("cache"))) {
       for (Path file : Disk.files(folder)) {
@@ -175,6 +205,7 @@ public class FaultsIT extends Scenario {
         }
       }
     }
+    return !clean.get(version).equals(app.results());
   }
 
   /** Builds in a mount namespace of its own, between two shell commands. */
@@ -193,42 +224,58 @@ public class FaultsIT extends Scenario {
     return new Processes().run(line, app.directory(), Map.of());
   }
 
-  private void fillDisk() throws IOException {
+  private boolean fillDisk() throws IOException {
     if (random.nextBoolean()) {
+      app.clean();
       Runner.Exit exit =
           withMounts(
-              "mount -t tmpfs -o size=" + (4 << random.nextInt(14)) + "k none ../cache", "true");
+              "mount -t tmpfs -o size=" + (4 << random.nextInt(12)) + "k none ../cache",
+              "find ../cache -name '*.blob' > ../stored");
       assertSucceedsOrSays(exit.code(), exit.text(), "disk is full");
+      if (Files.readAllLines(root.resolve("stored")).size() >= blobsOfOneBuild) {
+        return false;
+      }
     }
     app.clean();
     Runner.Exit exit =
         withMounts(
             "mkdir target && mount -t tmpfs -o size="
-                + (4 + random.nextInt(2000))
+                + (4 + (random.nextInt(2000) >> tries))
                 + "k none target",
             "cp -a target left && umount target && rmdir target && mv left target");
     assertSucceedsOrSays(exit.code(), exit.text(), "disk is full");
+    return !exit.succeeded();
   }
 
-  private void freezeCache() throws IOException {
+  private boolean freezeCache() throws IOException {
     Runner.Exit exit = withMounts("mount --bind -o ro ../cache ../cache", "true");
-    assertContains(exit.text(), "Building without the cache", "BUILD SUCCESS");
+    assertContains(exit.text(), "BUILD SUCCESS");
     assertEquals(clean.get(version), app.results());
+    return exit.text().contains("Building without the cache");
   }
 
-  private void evict() throws Exception {
+  private boolean evict() throws Exception {
     List<Sandbox> modules = new ArrayList<>(List.of(app));
     for (int i = 1; i < 4; i++) {
       modules.add(write(new Sandbox(root.resolve("beside" + i))));
     }
-    race(modules, "cacheSize=" + (1 + random.nextInt(40)) + "MB");
+    List<Path> before = Disk.files(root.resolve("cache"));
+    return race(modules, "cacheSize=" + (1 + (random.nextInt(40) >> tries)) + "MB")
+        && before.stream()
+            .anyMatch(file -> !file.toString().endsWith(".part") && Files.notExists(file));
   }
 
-  private void race(List<Sandbox> modules, String... properties) throws Exception {
+  /** Returns whether all builds were under way while a tool ran. */
+  private boolean race(List<Sandbox> modules, String... properties) throws Exception {
     List<Process> builds = new ArrayList<>();
     for (Sandbox module : modules) {
       builds.add(start(module, root.resolve("log" + builds.size()), properties));
-      Thread.sleep(random.nextInt(500));
+      Thread.sleep(random.nextInt(500) >> tries);
+    }
+    boolean together = false;
+    while (!together && builds.stream().allMatch(Process::isAlive)) {
+      together = haveBegun(builds.size()) && !tools().isEmpty();
+      Thread.sleep(20);
     }
     for (int i = 0; i < builds.size(); i++) {
       int exit = builds.get(i).waitFor();
@@ -237,12 +284,23 @@ public class FaultsIT extends Scenario {
     for (Sandbox module : modules) {
       assertEquals(clean.get(version), module.results());
     }
+    return together;
   }
 
-  private void replaceCompiler() throws IOException {
+  private boolean haveBegun(int builds) throws IOException {
+    for (int i = 0; i < builds; i++) {
+      if (!Files.readString(root.resolve("log" + i)).contains("Using ")) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean replaceCompiler() throws IOException {
     compiler("-O0");
     app.build();
     assertNotEquals(clean.get(version).get("cuda/bin/app"), app.results().get("cuda/bin/app"));
     compiler("");
+    return true;
   }
 }

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Brings files up to date in one module's folder. One engine serves all goals of one build. */
 public final class Engine {
@@ -48,7 +49,7 @@ public final class Engine {
       long started = System.currentTimeMillis();
       Graph graph = new Graph();
       Collection<Path> wanted = plan.fill(graph);
-      loadState();
+      loadState(graph);
       FileFacts files = new FileFacts(workspace.directory(), state.facts());
       // The marker outlasts a build that is killed.
       Path running = workspace.stateDirectory().resolve("running");
@@ -84,11 +85,29 @@ public final class Engine {
   }
 
   /** Reads the state, unless this engine was the last to write it. */
-  private void loadState() {
+  private void loadState(Graph graph) throws IOException {
     Stamp stamp = Stamp.of(stateFile);
     if (!stamp.sameAs(stateStamp)) {
       state = BuildState.load(stateFile);
       stateStamp = stamp;
+      if (stamp.isFile() && state.outcomes().isEmpty()) {
+        sweepUnrecorded(graph);
+      }
+    }
+  }
+
+  /** With a state that cannot be read, only the folders tell what earlier builds made. */
+  private void sweepUnrecorded(Graph graph) throws IOException {
+    Path directory = workspace.directory();
+    List<Path> found;
+    try (Stream<Path> all = Files.walk(workspace.stateDirectory().resolveSibling(""))) {
+      found = all.filter(Files::isRegularFile).toList();
+    }
+    for (Path file : found) {
+      if (!file.startsWith(workspace.stateDirectory())
+          && (graph.isObsolete(directory.relativize(file)) || graph.isObsolete(file))) {
+        WholeFile.deleteWithin(directory, file);
+      }
     }
   }
 

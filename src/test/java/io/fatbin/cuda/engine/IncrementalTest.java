@@ -310,4 +310,11 @@ public class IncrementalTest {
     rig.settle().build();
     assertEquals(0, rig.clean().build().run());
   }
+
+  @Test
+  public void resultOfADeletedSourceGoesEvenIfTheStateIsLost() throws Exception {
+    Files.delete(rig.directory.resolve("src/y"));
+    rig.write("state/jobs", "unreadable").build();
+    assertEquals(Set.of("all", "x.o"), Disk.digests(rig.directory.resolve("out")).keySet());
+  }
 }

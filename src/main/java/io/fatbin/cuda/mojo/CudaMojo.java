@@ -1,9 +1,11 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.engine.Encoding;
 import io.fatbin.cuda.model.BuildException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import org.apache.maven.plugin.MojoFailureException;
 
 /** What every goal does around its own work: skipping, and turning errors into Maven's. */
@@ -38,8 +40,11 @@ public abstract class CudaMojo extends CudaParameters {
             skipped();
           } else if (isBystander()) {
             getLog().info("This module has no CUDA build");
-          } else if (hasWork()) {
-            run(new ModuleBuild(this));
+          } else {
+            ParameterNames.check(this);
+            if (hasWork()) {
+              run(new ModuleBuild(this));
+            }
           }
         });
   }
@@ -49,6 +54,8 @@ public abstract class CudaMojo extends CudaParameters {
       work.run();
     } catch (BuildException e) {
       throw new MojoFailureException(e.getMessage());
+    } catch (InvalidPathException e) {
+      throw new MojoFailureException(Encoding.explain(e).getMessage());
     } catch (IOException | UncheckedIOException e) {
       throw new MojoFailureException(
           (e.toString().contains("No space left")

@@ -112,6 +112,7 @@ final class ModuleBuild {
 
   ModulePlan plan() {
     if (plan == null) {
+      outputs.forEach(output -> NamedFolders.check(project, output.request(), reporter));
       plan = new ModulePlan(project, outputs, imports, workspace, settings);
     }
     return plan;

@@ -15,11 +15,6 @@ import java.util.stream.Stream;
 public final class RunPath {
   private RunPath() {}
 
-  /** As {@link #retain(Elf, Predicate)}, for a binary in memory. */
-  static List<Patch> retain(String name, byte[] binary, Predicate<String> keep) {
-    return retain(new Elf(new Bytes(name, ByteBuffer.wrap(binary))), keep);
-  }
-
   /** What removes the folders that a test refuses; and the list itself if none is left. */
   public static List<Patch> retain(Elf elf, Predicate<String> keep) {
     List<Patch> patches = new ArrayList<>();

@@ -194,28 +194,6 @@ public final class Cache {
     }
   }
 
-  boolean putBlob(byte[] content, String digest) {
-    try {
-      written.addAndGet(content.length);
-      WholeFile.write(blob(digest), content);
-      return true;
-    } catch (IOException e) {
-      return false;
-    }
-  }
-
-  /** A blob's content, unless it is gone, damaged or too large. */
-  Optional<byte[]> readBlob(String digest, int mostBytes) {
-    try {
-      return Files.size(blob(digest)) > mostBytes
-          ? Optional.empty()
-          : Optional.of(Files.readAllBytes(blob(digest)))
-              .filter(content -> Digest.of(content).equals(digest));
-    } catch (IOException e) {
-      return Optional.empty();
-    }
-  }
-
   <T> Optional<T> read(String name, SealedFile.Decoder<T> content) {
     Path file = file(name);
     Optional<T> value = file.toFile().exists() ? SealedFile.read(file, content) : Optional.empty();

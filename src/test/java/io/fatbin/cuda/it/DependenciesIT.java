@@ -143,6 +143,24 @@ public class DependenciesIT extends Scenario {
   }
 
   @Test
+  public void programFindsALibraryOfItsOwnModuleByItsSoname() throws IOException {
+    app.pom(
+            "app",
+            "<executions>"
+                + Sandbox.execution(
+                    "blur",
+                    "<outputType>shared</outputType><includes>blur.c</includes><linkerArgs>-Wl,-soname,libblur.so.1</linkerArgs>")
+                + Sandbox.execution(
+                    "tool", "<includes>main.c</includes><libraries>blur</libraries>")
+                + "</executions>")
+        .source("blur.c", "int blur(void) { return 0; }")
+        .source("main.c", "int blur(void);\nint main(void) { return blur(); }")
+        .build();
+    assertEquals("", app.run("tool"));
+    assertEquals("", app.tool("env", "-i", app.unpack("app-1.zip").resolve("bin/tool")));
+  }
+
+  @Test
   public void sharedDependencyBringsTheToolkitsLibraries() throws IOException {
     module("user", Pom.cuda("user", "outputType=shared", "cudaRuntime=shared", "libraries=cuda"))
         .source(

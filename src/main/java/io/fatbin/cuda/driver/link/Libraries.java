@@ -1,6 +1,8 @@
 package io.fatbin.cuda.driver.link;
 
 import io.fatbin.cuda.binary.Dynamic;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.CudaRuntime;
 import io.fatbin.cuda.model.Offload;
@@ -10,6 +12,7 @@ import io.fatbin.cuda.toolchain.ClangCompiler;
 import io.fatbin.cuda.toolchain.Folders;
 import io.fatbin.cuda.toolchain.Toolkit;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -32,6 +35,7 @@ public final class Libraries {
   private final List<Path> folders = new ArrayList<>();
   private final List<Path> systemFolders;
   private final List<String> arguments = new ArrayList<>();
+  private final List<Step> copies = new ArrayList<>();
   private final Set<Path> namedFolders = new LinkedHashSet<>();
   private final Set<Path> stubFolders = new LinkedHashSet<>();
   private final Set<String> runPath = new LinkedHashSet<>();
@@ -159,6 +163,30 @@ public final class Libraries {
     return List.copyOf(runPath);
   }
 
+  /** The jobs that give the module's own shared libraries the names by which they are loaded. */
+  List<Step> copies() {
+    return copies;
+  }
+
+  private void copyUnderSoname(Path library) {
+    Path file = plan.directory().resolve(library);
+    String soname = soname(library).orElse("");
+    if (!soname.isEmpty() && !soname.contains("/") && !library.endsWith(soname)) {
+      Path folder = plan.folder().resolve("lib");
+      runPath.add(fromOrigin(folder));
+      copies.add(
+          new Step(
+              new Label("copy", soname, ""),
+              "",
+              List.of(library),
+              List.of(folder.resolve(soname)),
+              outputs -> {
+                Files.copy(file, outputs.get(0));
+                return "";
+              }));
+    }
+  }
+
   private void add(String name) {
     Library library = plan.libraries().get(name);
     if (library != null) {
@@ -167,6 +195,9 @@ public final class Libraries {
         runPath.add(fromOrigin(library.file().resolveSibling("")));
         // In the artifact, a dependency's library lies beside the module's own.
         runPath.add(fromOrigin(plan.project().outputDirectory().resolve("lib")));
+        if (!library.imported()) {
+          copyUnderSoname(library.file());
+        }
       }
     } else if (name.contains("/")) {
       arguments.add(name.endsWith(".o") ? name : argument(Path.of(name)));
@@ -226,7 +257,8 @@ public final class Libraries {
             && systemFolders.contains(real))) {
       runPath.add(folder.isAbsolute() ? folder.toString() : fromOrigin(folder));
     }
-    if (plan.toolchain().platform().isApple() || hasSoname(library)) {
+    // Of a file that cannot be read, the linker will say so.
+    if (plan.toolchain().platform().isApple() || !soname(library).equals(Optional.of(""))) {
       return library.toString();
     }
     // Given the path of such a library, the linker would record that path.
@@ -238,12 +270,11 @@ public final class Libraries {
     return "-l:" + library.getFileName();
   }
 
-  private boolean hasSoname(Path library) {
+  private Optional<String> soname(Path library) {
     try {
-      return !Dynamic.sonameOf(plan.directory().resolve(library)).isEmpty();
+      return Optional.of(Dynamic.sonameOf(plan.directory().resolve(library)));
     } catch (IOException e) {
-      // The linker will say that it is missing.
-      return true;
+      return Optional.empty();
     }
   }
 

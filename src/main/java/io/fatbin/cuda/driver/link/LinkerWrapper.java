@@ -167,6 +167,8 @@ public final class LinkerWrapper {
     }
     last.addAll(libraries.runtime());
     inputs.addAll(siblingFiles());
+    jobs.addAll(libraries.copies());
+    libraries.copies().forEach(copy -> inputs.addAll(copy.outputs()));
     libraries.folders().forEach(folder -> line.add("-L" + folder));
     line.addAll(toolchain.host().linkFlags());
     line.addAll(outputFlags(libraries));

@@ -43,7 +43,8 @@ public final class Checkup {
     Request.Compilation options = request.compilation();
     // The user's own flags are left out: their paths start in another folder.
     Request.Flags none =
-        new Request.Flags(List.of(), List.of(), List.of(), List.of(), new TreeMap<>(), List.of());
+        new Request.Flags(
+            List.of(), List.of(), List.of(), List.of(), new TreeMap<>(), List.of(), List.of());
     CudaRuntime runtime =
         request.linking().runtime() == CudaRuntime.SHARED ? CudaRuntime.SHARED : CudaRuntime.STATIC;
     this.trial =

@@ -111,6 +111,28 @@ public record Request(
       DebugInfo debug,
       boolean fastMath,
       Flags flags) {
+    /** These settings, with more flags for ptxas. */
+    public Compilation withPtxasFlags(List<String> more) {
+      List<String> ptxas = new ArrayList<>(more);
+      ptxas.addAll(flags.ptxas);
+      return new Compilation(
+          includeDirectories,
+          defines,
+          standard,
+          cStandard,
+          optimization,
+          debug,
+          fastMath,
+          new Flags(
+              flags.compiler,
+              flags.cuda,
+              flags.host,
+              flags.device,
+              flags.arch,
+              ptxas,
+              flags.fatbinary));
+    }
+
     String text() {
       return Words.key(
           includeDirectories,
@@ -126,7 +148,8 @@ public record Request(
           flags.device,
           flags.arch.keySet(),
           flags.arch.values(),
-          flags.ptxas);
+          flags.ptxas,
+          flags.fatbinary);
     }
   }
 
@@ -141,7 +164,15 @@ public record Request(
       List<String> host,
       List<String> device,
       SortedMap<GpuArch, List<String>> arch,
-      List<String> ptxas) {}
+      List<String> ptxas,
+      List<String> fatbinary) {
+    /** Those that the host's passes get. */
+    public List<String> forHost() {
+      List<String> all = new ArrayList<>(compiler);
+      all.addAll(host);
+      return all;
+    }
+  }
 
   /** The settings that reach the linker. */
   public record Linking(

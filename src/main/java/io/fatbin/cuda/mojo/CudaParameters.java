@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class CudaParameters extends AbstractMojo {
   /**
-   * What compiles CUDA sources: clang, nvcc, or auto for the newest clang that suits, else nvcc.
+   * What compiles CUDA sources: clang, nvcc, or auto for clang wherever it gives nvcc's program.
    */
   @Parameter(property = "cuda.compiler", defaultValue = "auto")
   @Nullable String compiler;
@@ -175,7 +175,11 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.ptxasArgs")
   @Nullable PlexusConfiguration ptxasArgs;
 
-  /** Flags for clang when it links. */
+  /** How fatbins are compressed: default (as by nvcc), none, speed, balance or size. */
+  @Parameter(property = "cuda.compress", defaultValue = "default")
+  @Nullable String compress;
+
+  /** Flags for the compiler that links. */
   @Parameter(property = "cuda.linkerArgs")
   @Nullable PlexusConfiguration linkerArgs;
 

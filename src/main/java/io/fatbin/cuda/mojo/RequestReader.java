@@ -1,4 +1,5 @@
 package io.fatbin.cuda.mojo;
+import io.fatbin.cuda.model.Compression;
 
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.CompilerChoice;
@@ -195,7 +196,8 @@ final class RequestReader {
             arguments.read("hostArgs", given.hostArgs),
             arguments.read("deviceArgs", given.deviceArgs),
             arguments.byArch(given.archArgs),
-            arguments.read("ptxasArgs", given.ptxasArgs)));
+            arguments.read("ptxasArgs", given.ptxasArgs),
+            Values.choice("compress", given.compress, Compression.DEFAULT).fatbinaryFlags()));
   }
 
   List<String> libraries(String parameter, @Nullable List<@Nullable String> values) {

@@ -73,13 +73,17 @@ public final class CudaTranslator extends ClangTranslator implements Translator.
   public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
     return shape().bitcode()
         ? bitcode(graph, source, arch, text.get())
-        : plan.assemble(graph, source, arch, text.get());
+        : plan.assemble(graph, tools, source, arch, text.get());
   }
 
   @Override
   public Path bundle(Graph graph, Source source, List<Image> images) {
     return graph.output(
-        tools.bundle(source.name(), images, plan.paths().device(source, ".fatbin")));
+        tools.bundle(
+            source.name(),
+            images,
+            plan.request().pipeline().rdc(),
+            plan.paths().device(source, ".fatbin")));
   }
 
   /**

@@ -108,7 +108,7 @@ public final class OpenMpTranslator extends ClangTranslator implements Translato
   @Override
   public Path bundle(Graph graph, Source source, List<Image> images) {
     return graph.output(
-        tools.bundle(source.name(), images, plan.paths().device(source, ".fatbin")));
+        tools.bundle(source.name(), images, false, plan.paths().device(source, ".fatbin")));
   }
 
   /**

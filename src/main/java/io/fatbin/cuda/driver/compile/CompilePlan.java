@@ -71,14 +71,13 @@ public record CompilePlan(
   }
 
   /** Adds the job that assembles a CUDA source's PTX, and returns the cubin. */
-  public Path assemble(Graph graph, Source source, GpuArch arch, Path ptx) {
+  public Path assemble(Graph graph, CudaTools tools, Source source, GpuArch arch, Path ptx) {
     return graph.output(
-        new CudaTools(toolchain, options())
-            .assemble(
-                source.name(),
-                arch,
-                request.pipeline().rdc(),
-                ptx,
-                paths.device(source, arch, "cubin")));
+        tools.assemble(
+            source.name(),
+            arch,
+            request.pipeline().rdc(),
+            ptx,
+            paths.device(source, arch, "cubin")));
   }
 }

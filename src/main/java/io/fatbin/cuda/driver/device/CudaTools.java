@@ -30,18 +30,7 @@ public final class CudaTools {
 
   public Command assemble(String subject, GpuArch arch, boolean relocatable, Path ptx, Path cubin) {
     List<String> arguments = new ArrayList<>(List.of("-m64", "-arch=" + arch));
-    String level = "-O" + (options.optimization().matches("[0-3]") ? options.optimization() : "2");
-    arguments.addAll(
-        switch (options.debug()) {
-          case NONE -> List.of(level);
-          case LINES -> List.of(level, "-lineinfo");
-          // Ptxas cannot optimize and keep full debug information.
-          case FULL -> List.of("-g", "--dont-merge-basicblocks", "--return-at-end");
-        });
-    if (relocatable) {
-      arguments.add("-c");
-    }
-    arguments.addAll(options.flags().ptxas());
+    arguments.addAll(assemblerFlags(relocatable));
     arguments.addAll(List.of(ptx.toString(), "-o", cubin.toString()));
     return new Command(
         new Label("assemble", subject, arch.toString()),
@@ -51,32 +40,66 @@ public final class CudaTools {
         List.of(cubin));
   }
 
-  public Command bundle(String subject, List<Image> images, Path fatbin) {
-    return bundle(subject, images, List.of(), List.of(), fatbin);
+  private List<String> assemblerFlags(boolean relocatable) {
+    String level = "-O" + (options.optimization().matches("[0-3]") ? options.optimization() : "2");
+    List<String> flags =
+        new ArrayList<>(
+            switch (options.debug()) {
+              case NONE -> List.of(level);
+              case LINES -> List.of(level, "-lineinfo");
+              // Ptxas cannot optimize and keep full debug information.
+              case FULL -> List.of("-g", "--dont-merge-basicblocks", "--return-at-end");
+            });
+    // That is the default, and some of nvcc's flags conflict with naming it.
+    flags.remove("-O3");
+    if (relocatable) {
+      flags.add("-c");
+    }
+    flags.addAll(options.flags().ptxas());
+    return flags;
+  }
+
+  /** The fatbin of one source, or of what is compiled as one. */
+  public Command bundle(String subject, List<Image> images, boolean relocatable, Path fatbin) {
+    return bundle(subject, images, forDriver(relocatable), List.of(), fatbin);
+  }
+
+  /** The fatbin of a device link's results. */
+  public Command bundleLinked(String subject, List<Image> images, Path fatbin) {
+    return bundle(subject, images, List.of("--link"), List.of(), fatbin);
+  }
+
+  /** The driver, and a link, compile PTX with the options that are stored beside it. */
+  private List<String> forDriver(boolean relocatable) {
+    List<String> stored = new ArrayList<>();
+    for (String flag : assemblerFlags(relocatable)) {
+      // Spelled as nvcc stores them.
+      switch (flag) {
+        case "-c" -> stored.add("--compile-only");
+        case "-lineinfo" -> stored.add("--generate-line-info");
+        default -> stored.add(flag.replace("--fmad=", "--fmad "));
+      }
+    }
+    List<String> flags = new ArrayList<>(relocatable ? List.of("--device-c") : List.of());
+    flags.addAll(stored.isEmpty() ? List.of() : List.of("--cmdline=" + String.join(" ", stored)));
+    return flags;
   }
 
   /**
    * A fatbin as nvcc makes it.
    *
    * @param forLto each arch's code for link-time optimization
-   * @param precision the device compiler's flags for floating point
+   * @param ofNvcc what nvcc would tell fatbinary of its device compiler
    */
   public Command bundleForNvcc(
       String subject,
       List<Image> images,
       Map<GpuArch, Path> forLto,
       boolean relocatable,
-      List<String> precision,
+      List<String> ofNvcc,
       Path fatbin) {
-    List<String> more = new ArrayList<>();
-    if (relocatable) {
-      // A link that compiles the PTX or the IR takes its options from here.
-      more.addAll(
-          List.of(
-              "--device-c",
-              "--cmdline=--compile-only",
-              "--cicc-cmdline=" + String.join(" ", precision)));
-    }
+    List<String> more = forDriver(relocatable);
+    more.addAll(ofNvcc);
     forLto.forEach((arch, file) -> more.add(image("nvvm", arch, file)));
     return bundle(subject, images, more, List.copyOf(forLto.values()), fatbin);
   }
@@ -93,6 +116,7 @@ public final class CudaTools {
       files.add(image.file());
     }
     arguments.addAll(more);
+    arguments.addAll(options.flags().fatbinary());
     return new Command(
         new Label("bundle", subject, ""),
         programs.get("fatbinary"),

@@ -26,10 +26,7 @@ final class NvccFlags {
           both("-lineinfo|--generate-line-info", "", (to, value) -> to.raiseDebug(DebugInfo.LINES)),
           both("-G|--device-debug", "", (to, value) -> to.raiseDebug(DebugInfo.FULL)),
           both("--?std", "(c|gnu)\\+\\+\\w\\w", (to, value) -> to.standard = value),
-          both(
-              "-Xcompiler|--compiler-options",
-              ANY,
-              (to, value) -> items(value).forEach(to::addForHost)),
+          both("-Xcompiler|--compiler-options", ANY, (to, value) -> to.addForHost(items(value))),
           both("-Xptxas|--ptxas-options", ANY, (to, value) -> to.ptxas.addAll(items(value))),
           both("-res-usage|--resource-usage", "", (to, value) -> to.ptxas.add("-v")),
           both("--define-macro", ANY, (to, value) -> to.own.add("-D" + value)),
@@ -40,12 +37,14 @@ final class NvccFlags {
               ANY,
               (to, value) -> to.own.addAll(List.of("-isystem", value))),
           both("--pre-include", ANY, (to, value) -> to.own.addAll(List.of("-include", value))),
-          both("--?maxrregcount", "\\d+", (to, value) -> to.ptxas.add("-maxrregcount=" + value)),
+          both("--?maxrregcount", "\\d+", (to, value) -> to.limitRegisters(value)),
           both("--?fmad", TRUTH, (to, value) -> to.contract(value.equals("true"))),
           both("-w|--disable-warnings", "", (to, value) -> to.silence()),
-          // The plugin schedules and bundles by itself, and nvcc always gets the language
-          // extensions.
-          both("-t|--threads|-Xfatbin|--fatbin-options|--?compress-mode", ANY, (to, value) -> {}),
+          both("-Xfatbin|--fatbin-options", ANY, (to, value) -> to.fatbinary.addAll(items(value))),
+          both("--?compress-mode", "default|none|speed|balance|size", Translation::compress),
+          both("--?no-compress", "", (to, value) -> to.compress("none")),
+          // The plugin schedules by itself, and nvcc always gets the language extensions.
+          both("-t|--threads", ANY, (to, value) -> {}),
           both(
               "--?forward-unknown-to-host-(compiler|linker)|--?Wno-deprecated-gpu-targets",
               "",
@@ -83,17 +82,18 @@ final class NvccFlags {
               (to, value) -> to.device.addAll(List.of("-mllvm", "-nvptx-prec-sqrtf32=" + value))),
           underClang(
               "--?Werror", "[\\w,-]*all-warnings[\\w,-]*", (to, value) -> to.cuda.add("-Werror")),
-          // These concern nvcc's own messages and optimizer.
+          // These concern nvcc's own messages and its threads.
           underClang(
               "--?Werror",
               "(cross-execution-space-call|reorder|default-stream-launch|missing-launch-bounds|ext-lambda-captures-this|deprecated-declarations|,)+",
               (to, value) -> {}),
+          underClang("--?diag-(suppress|warn|error)|--?split-compile", ANY, (to, value) -> {}),
           underClang(
-              "-Xcudafe|--?diag-(suppress|warn|error)|--?split-compile|--?static-global-template-stub|--?device-entity-has-hidden-visibility",
-              ANY,
+              "-Xcudafe",
+              "\"?((--diag_\\w+[= ][\\w,]+|--display_error_number)[, ]?)+\"?",
               (to, value) -> {}),
           underClang(
-              "--?allow-unsupported-compiler|--?extra-device-vectorization|--?display-error-number|--?restrict|--?Wext-lambda-captures-this|--?Wdefault-stream-launch",
+              "--?allow-unsupported-compiler|--?display-error-number|--?Wext-lambda-captures-this|--?Wdefault-stream-launch",
               "",
               (to, value) -> {}));
 

@@ -1,8 +1,10 @@
 package io.fatbin.cuda.driver.flags;
 
+import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.DebugInfo;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.toolchain.Difference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -23,6 +25,7 @@ public final class Translation {
   final List<String> cuda = new ArrayList<>();
   final List<String> device = new ArrayList<>();
   final List<String> ptxas = new ArrayList<>();
+  final List<String> fatbinary = new ArrayList<>();
   List<String> own = new ArrayList<>();
   String standard;
   boolean fastMath;
@@ -44,6 +47,7 @@ public final class Translation {
     Request.Compilation options = request.compilation();
     Request.Flags flags = options.flags();
     Translation to = new Translation(options, nvcc);
+    to.fatbinary.addAll(flags.fatbinary());
     to.read("compilerArgs", flags.compiler(), to.compiler);
     to.read("hostArgs", flags.host(), to.host);
     to.read("deviceArgs", flags.device(), to.device);
@@ -59,7 +63,13 @@ public final class Translation {
                 to.debug,
                 to.fastMath,
                 new Request.Flags(
-                    to.compiler, to.cuda, to.host, to.device, flags.arch(), to.ptxas)));
+                    to.compiler,
+                    to.cuda,
+                    to.host,
+                    to.device,
+                    flags.arch(),
+                    to.ptxas,
+                    to.fatbinary)));
     FlagRules.check(translated);
     return translated;
   }
@@ -69,8 +79,27 @@ public final class Translation {
   }
 
   /** Nvcc's host compiler also preprocesses device code. */
-  void addForHost(String flag) {
-    (flag.matches("-[DUI].+") ? compiler : host).add(flag);
+  void addForHost(List<String> flags) {
+    for (int i = 0; i < flags.size(); i++) {
+      String flag = flags.get(i);
+      if (flag.matches("-[DUI]|-i(nclude|macros|quote|system|dirafter)") && i + 1 < flags.size()) {
+        String value = flags.get(++i);
+        compiler.addAll(flag.length() == 2 ? List.of(flag + value) : List.of(flag, value));
+      } else {
+        (flag.matches("-[DUI].+") ? compiler : host).add(flag);
+      }
+    }
+  }
+
+  /** A flag of nvcc replaces {@code compress}. */
+  void compress(String mode) {
+    fatbinary.removeIf(flag -> flag.startsWith("--compress-mode="));
+    fatbinary.add("--compress-mode=" + mode);
+  }
+
+  void limitRegisters(String count) {
+    ptxas.add("-maxrregcount=" + count);
+    cuda.addAll(nvcc ? List.of("-maxrregcount=" + count) : List.of());
   }
 
   void contract(boolean fuses) {
@@ -92,8 +121,15 @@ public final class Translation {
       int taken = translate(parameter, flag, next);
       if (taken > 0) {
         i += taken - 1;
+      } else if (!nvcc && Difference.ofFlag(flag, Difference.Handling.NVCC).isPresent()) {
+        throw new BuildException(
+            Difference.ofFlag(flag, Difference.Handling.NVCC).get()
+                + ".\nTake it out of "
+                + parameter
+                + ", or set compiler=nvcc.");
       } else if (TAKES_VALUE.matcher(flag).matches() && !next.isEmpty()) {
-        into.addAll(List.of(flag, flags.get(++i)));
+        i++;
+        into.addAll(flag.matches("-[DUI]") ? List.of(flag + next) : List.of(flag, next));
       } else if (nvcc && !parameter.equals("hostArgs") && !OF_GCC.matcher(flag).matches()) {
         boolean withValue = !next.isEmpty() && (flag.matches("-X\\w+") || !next.startsWith("-"));
         toNvcc(parameter, withValue ? List.of(flag, flags.get(++i)) : List.of(flag));

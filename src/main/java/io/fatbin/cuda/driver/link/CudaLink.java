@@ -34,7 +34,7 @@ final class CudaLink extends NvidiaLink {
             });
     List<Image> images = link(fromNvcc);
     Path fatbin = file("linked.fatbin");
-    jobs.add(tools.bundle(plan.subject(), images, fatbin));
+    jobs.add(tools.bundleLinked(plan.subject(), images, fatbin));
     checkLaunches(images);
     List<Path> inputs = new ArrayList<>(fromNvcc);
     images.forEach(image -> inputs.add(modules(image.arch())));

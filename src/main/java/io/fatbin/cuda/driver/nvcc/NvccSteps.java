@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.codehaus.plexus.util.cli.CommandLineUtils;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,10 @@ final class NvccSteps {
           "--include_file_name",
           "--gen_device_file_name");
 
+  private static final Pattern OF_PLUGIN =
+      Pattern.compile(
+          " (-arch=\\S+|-m64|--compile-only|--generate-line-info|-g|--dont-merge-basicblocks|--return-at-end|-maxrregcount=\\d+|--fmad"
+              + " \\w+|-w)(?= |$)");
   private static final Set<String> ACTIONS = Set.of("-E", "-c", "--gen_module_id_file");
 
   private final List<List<String>> steps = new ArrayList<>();
@@ -86,6 +91,28 @@ final class NvccSteps {
   /** For cicc, which compiles to PTX and writes the host's stubs. */
   List<String> deviceCompiler(GpuArch arch) {
     return deviceCompilers.computeIfAbsent(arch, key -> flags(cicc(arch)));
+  }
+
+  /** For ptxas, beyond those that follow from the parameters and from the table of flags. */
+  List<String> assembler() {
+    return List.of(
+            OF_PLUGIN
+                .matcher(" " + String.join(" ", flags(find(step -> step.get(0).endsWith("ptxas")))))
+                .replaceAll("")
+                .split(" "))
+        .stream()
+        .filter(flag -> !flag.isEmpty())
+        .toList();
+  }
+
+  /** For fatbinary: the device compiler's options, for a link that compiles the IR. */
+  List<String> bundler() {
+    return flags(find(step -> step.get(0).endsWith("fatbinary"))).stream()
+        .filter(
+            flag ->
+                !flag.matches(
+                    "-64|-g|--device-c|--(cmdline|create|ident|image\\d?|embedded-fatbin)=.*"))
+        .toList();
   }
 
   /** For the compiler of what cudafe++ wrote. */

@@ -52,7 +52,7 @@ public final class NvccTranslator implements Translator.Offloading {
     this.plan = plan;
     this.nvcc = nvcc;
     steps = new NvccSteps(plan, nvcc);
-    tools = new CudaTools(plan.toolchain(), plan.options());
+    tools = new CudaTools(plan.toolchain(), plan.options().withPtxasFlags(steps.assembler()));
     List<GpuTarget> targets = plan.toolchain().targets();
     newest = targets.get(targets.size() - 1).arch();
     hostPass = GccPasses.pass(plan, Language.CUDA, null, steps.preprocessor(null));
@@ -128,7 +128,7 @@ public final class NvccTranslator implements Translator.Offloading {
 
   @Override
   public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
-    return plan.assemble(graph, source, arch, text.get());
+    return plan.assemble(graph, tools, source, arch, text.get());
   }
 
   @Override
@@ -144,9 +144,7 @@ public final class NvccTranslator implements Translator.Offloading {
             images,
             forLto,
             plan.request().pipeline().rdc(),
-            steps.deviceCompiler(newest).stream()
-                .filter(flag -> flag.matches("-(ftz|prec_div|prec_sqrt|fmad)=."))
-                .toList(),
+            steps.bundler(),
             plan.paths().device(source, ".fatbin")));
   }
 

@@ -28,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Plans one output: its sources, its actions and their jobs. */
@@ -41,12 +42,17 @@ final class Driver {
   private final Map<Language, Translator> translators = new TreeMap<>();
 
   Driver(Context context, Output output, OutputPaths paths) {
+    this(context, output, paths, source -> true);
+  }
+
+  /** Plans for some of the output's sources. */
+  Driver(Context context, Output output, OutputPaths paths, Predicate<Source> chosen) {
     this.context = context;
     this.toolchain = output.toolchain();
     this.request = Translation.of(output.request(), toolchain.compiler() instanceof Nvcc);
     this.paths = paths;
     this.plan = new CompilePlan(context, request, toolchain, paths);
-    this.sources = SourceScanner.scan(plan);
+    this.sources = SourceScanner.scan(plan).stream().filter(chosen).toList();
     Request.Pipeline pipeline = request.pipeline();
     LinkerWrapper.check(
         request,
@@ -139,8 +145,7 @@ final class Driver {
         images, fatbins, host, relocatable, jobs.launchChecks(actions.hostResults()));
   }
 
-  void addLink(Graph graph, Compiled compiled, Map<String, Library> libraries) {
-    Path binary = OutputPaths.binary(context.project(), request);
+  void addLink(Graph graph, Compiled compiled, Map<String, Library> libraries, Path binary) {
     graph.add(
         LinkerWrapper.job(
             new LinkPlan(
@@ -152,7 +157,8 @@ final class Driver {
                 compiled.relocatable(),
                 compiled.checks(),
                 binary,
-                libraries)));
+                libraries,
+                false)));
   }
 
   List<DeviceFiles> deviceFiles(Path scratch) {

@@ -102,7 +102,8 @@ public final class ModulePlan {
       Driver.Compiled results =
           compiled.computeIfAbsent(request.name(), name -> driver.addCompileJobs(graph));
       if (request.pipeline().links()) {
-        driver.addLink(graph, results, libraries(request, imports()));
+        driver.addLink(
+            graph, results, libraries(request, imports()), OutputPaths.binary(project, request));
       }
       workFolders.add(OutputPaths.of(project, request.name()).work());
     }
@@ -186,10 +187,15 @@ public final class ModulePlan {
    * ones. Of two with one name the shared one counts, as for {@code -l}.
    */
   public Map<String, Library> libraries(Request user, Imports imports) {
+    return libraries(project, drivers.stream().map(Driver::request).toList(), user, imports);
+  }
+
+  /** As {@link #libraries(Request, Imports)}, before the module is planned. */
+  public static Map<String, Library> libraries(
+      Project project, List<Request> all, Request user, Imports imports) {
     Map<String, Library> libraries = Library.of(imports.dependencies());
     for (OutputType type : List.of(OutputType.STATIC, OutputType.SHARED)) {
-      for (Driver driver : drivers) {
-        Request other = driver.request();
+      for (Request other : all) {
         if (!other.isSameOutput(user)
             && other.linking().type() == type
             && other.pipeline().links()) {

@@ -15,7 +15,7 @@ import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
-import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +34,9 @@ public final class TestPlan {
   private final Output subject;
   private final Imports imports;
   private final Driver driver;
+  private final String fingerprint;
+  private final Toolchain toolchain;
+  private final boolean mixed;
 
   /**
    * A test.
@@ -45,24 +48,29 @@ public final class TestPlan {
   /**
    * Plans the tests.
    *
-   * @param tests as the subject, but with the tests' sources and libraries
+   * @param tests as the subject, but with the tests' sources and libraries, and with nvcc if they
+   *     need it
    */
-  public TestPlan(ModulePlan module, Output subject, Request tests, Imports imports) {
+  public TestPlan(ModulePlan module, Output subject, Output tests, Imports imports) {
     Context context = module.context().with(imports);
     this.project = context.project();
     this.module = module;
     this.subject = subject;
     this.imports = imports;
-    this.driver =
-        new Driver(context, new Output(tests, subject.toolchain()), OutputPaths.forTests(project));
+    this.mixed =
+        !tests.toolchain().compiler().title().equals(subject.toolchain().compiler().title());
+    this.toolchain = tests.toolchain();
+    this.driver = new Driver(context, tests, OutputPaths.forTests(project));
+    this.fingerprint =
+        module.fingerprint()
+            + driver.compileFingerprint()
+            + driver.linkFingerprint()
+            + imports.text();
   }
 
   /** Equal only for plans that fill a graph alike. */
   public String fingerprint() {
-    return module.fingerprint()
-        + driver.compileFingerprint()
-        + driver.linkFingerprint()
-        + imports.text();
+    return fingerprint;
   }
 
   /** Adds every job, and returns the list of programs that they make. */
@@ -133,14 +141,15 @@ public final class TestPlan {
               LinkerWrapper.job(
                   new LinkPlan(
                       driver.request(),
-                      subject.toolchain(),
+                      toolchain,
                       project,
                       OutputPaths.forTests(project).link(name),
                       objects,
                       shapes,
                       checks,
                       executable(name),
-                      module.libraries(subject.request(), imports))));
+                      module.libraries(subject.request(), imports),
+                      mixed)));
         });
     String names = String.join("\0", programs.keySet());
     graph.add(

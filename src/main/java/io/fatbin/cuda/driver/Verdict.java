@@ -5,6 +5,7 @@ import io.fatbin.cuda.engine.Summary;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.toolchain.Difference;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -20,15 +21,15 @@ public final class Verdict {
   /** NVIDIA's tools do not say why a write failed. */
   private static final long LITTLE_SPACE = 1 << 20;
 
-  private record Remedy(String verb, String symptom, String advice) {}
+  private record Remedy(String verbs, String symptom, String advice) {}
 
   /** The first that fits is given. */
   private static final List<Remedy> REMEDIES =
       List.of(
           new Remedy(
-              "compile",
-              "does not support __managed__",
-              "Set compiler=nvcc, or allocate the variable with cudaMallocManaged."),
+              "compile|bundle",
+              Difference.NEEDS_NVCC,
+              "Set compiler to nvcc or auto, and remove clangPath and clangVersion."),
           new Remedy(
               "compile",
               "initialization is not supported for __shared__|invalid % escape in inline"
@@ -53,7 +54,7 @@ public final class Verdict {
               "compile",
               "lld: error: undefined",
               "Device code that calls into another source needs rdc=true."),
-          new Remedy("compile", "", "Mend the source; the compiler's errors are above."),
+          new Remedy("compile|lower", "", "Mend the source; the compiler's errors are above."),
           new Remedy(
               "assemble",
               "\\.cuh?:\\d+.*error",
@@ -66,6 +67,16 @@ public final class Verdict {
               "assemble",
               "requires \\.target|not supported on \\.target",
               "Guard that code with __CUDA_ARCH__, or take the arch out of gpuArchs."),
+          new Remedy(
+              "check",
+              "bytes on the host",
+              "A type must have one layout in all passes: look for #if on __CUDA_ARCH__ in it, or"
+                  + " on a macro that only hostArgs, deviceArgs or archArgs define."),
+          new Remedy(
+              "link",
+              "__start_\\w+_entries",
+              "The link has lost the table of kernels, so none would be registered. Take the linker"
+                  + " script or the flag that discards it out of linkerArgs."),
           new Remedy(
               "check",
               "",
@@ -139,8 +150,19 @@ public final class Verdict {
         : Optional.of(new BuildException(String.join("\n", lines)));
   }
 
+  /** Whether a failure lies in the sources and the settings, and not in the machine's state. */
+  public static boolean isLasting(Summary.Message failure) {
+    return !wasKilled(failure)
+        && !failure.text().contains("No space left")
+        && !failure.text().startsWith("error: java.");
+  }
+
+  private static boolean wasKilled(Summary.Message failure) {
+    return failure.exitCode() == KILLED || failure.text().contains("command: Killed");
+  }
+
   private static String remedy(Summary.Message failure, Path directory) {
-    if (failure.exitCode() == KILLED || failure.text().contains("command: Killed")) {
+    if (wasKilled(failure)) {
       return "The tool was killed, most likely because memory ran out. Lower jobs (-Dcuda.jobs=1),"
           + " or add memory.";
     }
@@ -149,7 +171,7 @@ public final class Verdict {
       return "The disk is full. Free some space, and build again.";
     }
     for (Remedy remedy : REMEDIES) {
-      if (remedy.verb().equals(failure.label().verb())
+      if (failure.label().verb().matches(remedy.verbs())
           && !failure.text().isBlank()
           && Pattern.compile(remedy.symptom()).matcher(failure.text()).find()) {
         return remedy.advice();

@@ -23,8 +23,13 @@ public interface Discovery {
    *
    * @param groups equal groups are stored once, so what many commands share should stand apart
    * @param repeatable false if the result depends on more than files, such as the time of day
+   * @param error why the command has failed though its program succeeded; mostly empty
    */
-  record Findings(List<Group> groups, boolean repeatable) {}
+  record Findings(List<Group> groups, boolean repeatable, String error) {
+    public Findings(List<Group> groups, boolean repeatable) {
+      this(groups, repeatable, "");
+    }
+  }
 
   /**
    * Some of a command's inputs.

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Brings files up to date in one module's folder. One engine serves all goals of one build. */
@@ -38,6 +39,22 @@ public final class Engine {
    */
   public Summary run(
       String name, String fingerprint, Plan plan, Settings settings, Reporter reporter)
+      throws IOException {
+    return run(name, fingerprint, plan, settings, reporter, failure -> false);
+  }
+
+  /**
+   * Runs a plan that may be expected to fail.
+   *
+   * @param lasting whether a failure would recur, and so holds until a file changes
+   */
+  public Summary run(
+      String name,
+      String fingerprint,
+      Plan plan,
+      Settings settings,
+      Reporter reporter,
+      Predicate<Summary.Message> lasting)
       throws IOException {
     Path receipt = workspace.stateDirectory().resolve(new Digest().add(name).finish());
     String proven = workspace.version() + fingerprint;
@@ -72,7 +89,9 @@ public final class Engine {
           trace.write(workspace.stateDirectory().resolveSibling("trace.json"));
         }
         Optional<Map<Path, Stamp>> proof = files.proof();
-        if (summary.failures().isEmpty() && scheduler.repeatable() && proof.isPresent()) {
+        if (summary.failures().stream().allMatch(lasting)
+            && scheduler.repeatable()
+            && proof.isPresent()) {
           List<Absences> absences = Absences.takeFrom(proof.get(), workspace.directory(), started);
           Receipt.write(receipt, proven, absences, proof.get(), summary);
         }

@@ -134,7 +134,7 @@ final class Performer {
       String log = step.body().run(partials);
       return new Done(0, log, List.of(), true, System.currentTimeMillis() - started);
     } catch (BuildException e) {
-      return failed(String.valueOf(e.getMessage()));
+      return new Done(1, String.valueOf(e.getMessage()), List.of(), true, 0);
     }
   }
 
@@ -179,9 +179,8 @@ final class Performer {
     Runner.Exit exit = call(command);
     long millis = System.currentTimeMillis() - started;
     Discovery discovery = command.discovery();
-    if (discovery == null || !exit.succeeded()) {
-      return new Done(
-          exit.code(), discovery == null ? exit.text() : exit.err(), List.of(), true, millis);
+    if (discovery == null) {
+      return new Done(exit.code(), exit.text(), List.of(), true, millis);
     }
     Discovery.Findings findings = discovery.read(exit.out(), aid == null ? Set.of() : aid.read());
     if (take != null
@@ -202,6 +201,8 @@ final class Performer {
       snapshot.ifPresent(discovered::add);
       repeatable &= snapshot.isPresent();
     }
-    return new Done(0, exit.err(), discovered, repeatable, millis);
+    return exit.succeeded() && !findings.error().isEmpty()
+        ? new Done(1, findings.error(), discovered, repeatable, millis)
+        : new Done(exit.code(), exit.err(), discovered, repeatable, millis);
   }
 }

@@ -37,6 +37,7 @@ final class Receipt {
             out.writeUTF(message.label().subject());
             out.writeUTF(message.label().variant());
             SealedFile.writeText(out, message.text());
+            out.writeInt(message.exitCode());
           }
         });
   }
@@ -79,6 +80,6 @@ final class Receipt {
                 new Summary.Message(
                     new Label(data.readUTF(), data.readUTF(), data.readUTF()),
                     SealedFile.readText(data),
-                    0)));
+                    data.readInt())));
   }
 }

@@ -238,6 +238,7 @@ final class Scheduler {
           Outcome outcome = done.exitCode() == 0 ? memo.record(attempt, done) : null;
           return () -> {
             progress.ran(label, done.log(), done.exitCode());
+            repeatable &= done.repeatable();
             if (outcome != null) {
               node.consumers.forEach(consumer -> consumer.local = true);
               offer(attempt, outcome);
@@ -245,7 +246,10 @@ final class Scheduler {
             }
           };
         },
-        error -> progress.ran(label, "error: " + error, 1));
+        error -> {
+          repeatable = false;
+          progress.ran(label, "error: " + error, 1);
+        });
   }
 
   private void ask(Pending pending, Shortcut.Ask ask) {

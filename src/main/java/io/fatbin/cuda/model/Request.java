@@ -50,6 +50,19 @@ public record Request(
     return new Request(name, sources, toolchain, pipeline, other, linking, publishing);
   }
 
+  /** This request for the host's side alone. */
+  public Request hostOnly() {
+    Pipeline host =
+        new Pipeline(
+            Mode.HOST_ONLY,
+            pipeline.emit,
+            pipeline.rdc,
+            pipeline.lto,
+            pipeline.cuid,
+            pipeline.launchCheck);
+    return new Request(name, sources, toolchain, host, compilation, linking, publishing);
+  }
+
   /** The request for tests of this output's code: its settings, for other sources. */
   public Request forTests(Path directory, List<String> moreLibraries) {
     List<Path> includes = new ArrayList<>(List.of(sources.directory));

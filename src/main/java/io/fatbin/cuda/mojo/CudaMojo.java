@@ -43,10 +43,19 @@ public abstract class CudaMojo extends CudaParameters {
           } else {
             ParameterNames.check(this);
             if (hasWork()) {
-              run(new ModuleBuild(this));
+              runUntilSettled();
             }
           }
         });
+  }
+
+  /** Each new start has one output less with clang. */
+  private void runUntilSettled() throws IOException {
+    try {
+      run(new ModuleBuild(this));
+    } catch (CompilerSelection.Changed again) {
+      runUntilSettled();
+    }
   }
 
   static void translateErrors(Work work) throws MojoFailureException {

@@ -20,6 +20,7 @@ public final class DoctorMojo extends CudaMojo {
   @Override
   void run(ModuleBuild build) throws IOException {
     Reporter reporter = build.reporter();
+    build.announceCompilers();
     reporter.info("Cache:     " + build.cache());
     Set<String> tried = new HashSet<>();
     for (Output output : build.outputs()) {

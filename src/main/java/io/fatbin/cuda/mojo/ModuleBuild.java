@@ -3,7 +3,10 @@ package io.fatbin.cuda.mojo;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.driver.TestPlan;
+import io.fatbin.cuda.driver.TrialPlan;
 import io.fatbin.cuda.driver.Verdict;
+import io.fatbin.cuda.driver.compile.Context;
 import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
@@ -19,6 +22,7 @@ import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Settings;
 import io.fatbin.cuda.toolchain.Machine;
+import io.fatbin.cuda.toolchain.Nvcc;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.File;
 import java.io.IOException;
@@ -47,6 +51,8 @@ final class ModuleBuild {
   private final List<Output> outputs = new ArrayList<>();
   private final Imports imports;
   private final Toolchains toolchains;
+  private final CompilerSelection selection;
+
   private @Nullable ModulePlan plan;
 
   /** Reads the parameters and finds the toolchains. */
@@ -80,8 +86,12 @@ final class ModuleBuild {
             reporter,
             new Provisioner(
                 settings.cacheDirectory(), installers(), mojo.session.isOffline(), reporter));
+    selection = new CompilerSelection(toolchains, this::runTrial, context, reporter);
     for (Request request : executions.all()) {
-      outputs.add(toolchains.outputOf(request, executions.all()));
+      outputs.add(
+          selection.select(
+              candidate(request.name(), toolchains.outputOf(request, executions.all()), imports),
+              ""));
     }
   }
 
@@ -106,6 +116,30 @@ final class ModuleBuild {
     return toolchains.outputOf(request, List.of(request));
   }
 
+  /** Plans an output's tests. They may need nvcc though it does not, and it stays as it is. */
+  TestPlan planTests(Output subject, Request tests, Imports theirs) throws IOException {
+    Output output = new Output(tests, subject.toolchain());
+    Output chosen =
+        subject.toolchain().compiler() instanceof Nvcc
+            ? output
+            : selection.select(
+                candidate("tests/" + tests.name(), output, theirs), ", for the tests");
+    return selection.plan(() -> new TestPlan(plan(), subject, chosen, theirs));
+  }
+
+  private CompilerSelection.Candidate candidate(String name, Output output, Imports imported) {
+    return new CompilerSelection.Candidate(
+        name,
+        output,
+        new Context(project, imported, workspace, settings.preambles()),
+        ModulePlan.libraries(project, executions.all(), output.request(), imported));
+  }
+
+  /** Names the compilers, for a goal that builds nothing by which they could change. */
+  void announceCompilers() {
+    selection.announceClang("");
+  }
+
   Cache cache() {
     return workspace.cache();
   }
@@ -113,7 +147,7 @@ final class ModuleBuild {
   ModulePlan plan() {
     if (plan == null) {
       outputs.forEach(output -> NamedFolders.check(project, output.request(), reporter));
-      plan = new ModulePlan(project, outputs, imports, workspace, settings);
+      plan = selection.plan(() -> new ModulePlan(project, outputs, imports, workspace, settings));
     }
     return plan;
   }
@@ -167,11 +201,34 @@ final class ModuleBuild {
 
   /** Runs a plan in the module's engine, and ends with the summary line or the failure. */
   void run(String name, String fingerprint, Engine.Plan jobs) throws IOException {
-    String key = "engine " + settings.cache() + settings.cacheSize() + settings.cacheDirectory();
+    Summary summary = engine().run(name, fingerprint, jobs, settings, reporter);
+    selection.reconsider(summary);
+
+    conclude(summary);
+  }
+
+  private Summary runTrial(String name, TrialPlan trial) throws IOException {
+    return engine()
+        .run(
+            name,
+            trial.fingerprint() + imports.text(),
+            trial::fill,
+            settings,
+            reporter,
+            Verdict::isLasting);
+  }
+
+  private Engine engine() {
+    String key =
+        "engine "
+            + settings.cache()
+            + settings.cacheSize()
+            + settings.cacheDirectory()
+            + workspace.remote().map(server -> server.folder() + " " + server.writes()).orElse("");
     // An earlier goal may have come from another copy of the plugin's classes.
     Engine engine = context.get(key) instanceof Engine known ? known : new Engine(workspace);
     context.put(key, engine);
-    conclude(engine.run(name, fingerprint, jobs, settings, reporter));
+    return engine;
   }
 
   /** Builds something that is not the module's, in a folder of its own, with the module's cache. */

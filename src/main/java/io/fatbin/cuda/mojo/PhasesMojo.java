@@ -18,6 +18,7 @@ public final class PhasesMojo extends CudaMojo {
   @Override
   void run(ModuleBuild build) {
     ModulePlan plan = build.plan();
+    build.announceCompilers();
     for (Output output : build.outputs()) {
       Request request = output.request();
       build.reporter().info(request.name() + " (" + Words.of(request.linking().type()) + "):");

@@ -64,11 +64,8 @@ public abstract class TestParameters extends CudaMojo {
     Imports imports = ModuleImports.prepare(this, build.project(), true);
     Compatibility.check(imports.dependencies(), subject.get().toolchain());
     TestPlan plan =
-        new TestPlan(
-            build.plan(),
-            subject.get(),
-            subject.get().request().forTests(folder(), libraries),
-            imports);
+        build.planTests(
+            subject.get(), subject.get().request().forTests(folder(), libraries), imports);
     build.run("tests " + subject.get().request().name(), plan.fingerprint(), plan::fill);
     return plan.programs();
   }

@@ -1,7 +1,6 @@
 package io.fatbin.cuda.mojo;
 
 import io.fatbin.cuda.artifact.Compatibility;
-import io.fatbin.cuda.driver.NvccNeed;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.SourceScanner;
 import io.fatbin.cuda.driver.link.Library;
@@ -14,7 +13,6 @@ import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.ToolchainChoice;
 import io.fatbin.cuda.toolchain.Machine;
-import io.fatbin.cuda.toolchain.Nvcc;
 import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.ToolchainFinder;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
@@ -23,7 +21,6 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Finds the toolchain of each output of a module.
@@ -37,35 +34,31 @@ record Toolchains(
     Map<Object, Object> context,
     Reporter reporter,
     Provisioner provisioner) {
-  /** The output of one request, among all of the module. */
+  /** The output of one request, among all of the module, with the compiler that suits the tools. */
   Output outputOf(Request request, List<Request> all) throws IOException {
     List<String> libraries = new ArrayList<>();
     all.forEach(each -> libraries.addAll(each.linking().libraries()));
     Library.of(imports.dependencies())
         .values()
         .forEach(library -> libraries.addAll(library.requirements()));
-    ToolchainChoice choice =
-        request
-            .toolchain()
-            .withDefaultArchs(Compatibility.commonArchs(imports.dependencies()))
-            .withNeeds(libraries, !request.toolchain().openmp() || mayCompileCuda(request));
-    Output output = new Output(request, find(choice));
-    String why = "";
-    if (output.toolchain().compiler() instanceof Nvcc) {
-      why =
-          choice.compiler() == CompilerChoice.AUTO
-              ? ", because no clang suits; cuda:doctor says why"
-              : "";
-    } else if (choice.allowsNvcc() && hasSources(request)) {
-      Optional<String> need = new NvccNeed(project, output, imports, workspace).reason();
-      if (need.isPresent()) {
-        output = new Output(output.request(), find(choice.with(CompilerChoice.NVCC)));
-        why = ", because " + need.get();
-      }
-    }
-    reporter.infoOnce("Using " + output.toolchain() + why);
+    Output output = new Output(request, find(choice(request, libraries)));
     Compatibility.check(imports.dependencies(), output.toolchain());
     return output;
+  }
+
+  /** An output that has clang, with the nvcc of the same toolkit. */
+  Output withNvcc(Output output) throws IOException {
+    ToolchainChoice choice = output.toolchain().choice().with(CompilerChoice.NVCC);
+    Toolchain nvcc = find(choice).replacing(output.toolchain());
+    Compatibility.check(imports.dependencies(), nvcc);
+    return new Output(output.request(), nvcc);
+  }
+
+  private ToolchainChoice choice(Request request, List<String> libraries) {
+    return request
+        .toolchain()
+        .withDefaultArchs(Compatibility.commonArchs(imports.dependencies()))
+        .withNeeds(libraries, !request.toolchain().openmp() || mayCompileCuda(request));
   }
 
   /** The toolchains that the module's goals have found so far. */

@@ -9,6 +9,7 @@ import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Platform;
+import io.fatbin.cuda.model.ToolchainChoice;
 import io.fatbin.cuda.model.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,9 +20,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The toolkit, the compiler and the host toolchain of a build, and the GPUs that they target. */
 public final class Toolchain {
+  private final ToolchainChoice choice;
   private final Toolkit toolkit;
   private final ToolkitPrograms programs;
   private final Fit fit;
@@ -31,17 +34,21 @@ public final class Toolchain {
   private final List<String> passedOver;
   private final Machine machine;
   private final Probes probes;
+  private final @Nullable ClangCompiler passedClang;
   private final Map<List<String>, DryRun> dryRuns = new ConcurrentHashMap<>();
 
   Toolchain(
-      Toolkit toolkit,
+      ToolchainChoice choice,
       ToolkitPrograms programs,
       Fit fit,
       ArchChoice archs,
       List<String> passedOver,
       Machine machine,
-      Probes probes) {
-    this.toolkit = toolkit;
+      Probes probes,
+      @Nullable ClangCompiler passedClang) {
+    this.choice = choice;
+    this.passedClang = passedClang;
+    this.toolkit = programs.toolkit();
     this.programs = programs;
     this.fit = fit;
     this.host = fit.host();
@@ -50,6 +57,11 @@ public final class Toolchain {
     this.passedOver = passedOver;
     this.machine = machine;
     this.probes = probes;
+  }
+
+  /** What it was found for. */
+  public ToolchainChoice choice() {
+    return choice;
   }
 
   public Toolkit toolkit() {
@@ -62,6 +74,24 @@ public final class Toolchain {
 
   public Compiler compiler() {
     return fit.compiler();
+  }
+
+  /** The compiler, or the clang that nvcc has replaced: that still links other modules' bitcode. */
+  public Optional<ClangCompiler> clang() {
+    return Optional.ofNullable(compiler() instanceof ClangCompiler clang ? clang : passedClang);
+  }
+
+  /** This toolchain, as it takes the place of one with clang. */
+  public Toolchain replacing(Toolchain other) {
+    return new Toolchain(
+        choice,
+        programs,
+        fit,
+        archs,
+        other.passedOver,
+        machine,
+        probes,
+        other.clang().orElse(null));
   }
 
   public HostToolchain host() {
@@ -156,6 +186,7 @@ public final class Toolchain {
   public String identity() {
     return new Digest()
         .add(compiler().identity())
+        .add(passedClang == null ? "" : passedClang.identity())
         .add(host.driver().identity() + host.driver().environment())
         .add(programs.identity())
         .add(utility("ar").map(Tool::identity).orElse(""))

@@ -18,6 +18,8 @@ import java.util.Optional;
 
 /** Chooses the toolkit, and the newest clang that suits it and the archs, or else its nvcc. */
 public final class ToolchainFinder {
+  private static final int NEWEST_TOOLKIT = 13;
+
   private final Machine machine;
   private final Probes probes;
   private final Cache cache;
@@ -53,9 +55,11 @@ public final class ToolchainFinder {
         choice.compiler() == CompilerChoice.NVCC
             ? Optional.empty()
             : clang(choice, host, toolkit, archs, passedOver);
-    if (fit.isEmpty() && choice.allowsNvcc()) {
+    Optional<String> untested = fit.flatMap(found -> untested(found, toolkit));
+    if ((fit.isEmpty() || untested.isPresent()) && choice.allowsNvcc()) {
       try {
         fit = Optional.of(NvccFitting.of(host, toolkit, programs, machine, probes));
+        untested.ifPresent(reason -> passedOver.add(0, reason));
       } catch (BuildException e) {
         passedOver.add(String.valueOf(e.getMessage()));
       }
@@ -72,7 +76,20 @@ public final class ToolchainFinder {
                       + ", or other gpuArchs."));
     }
     return new Toolchain(
-        toolkit, programs, fit.get(), archs, List.copyOf(passedOver), machine, probes);
+        choice, programs, fit.get(), archs, List.copyOf(passedOver), machine, probes, null);
+  }
+
+  /** What the conformance tests have not compared with nvcc. */
+  private static Optional<String> untested(Fit fit, Toolkit toolkit) {
+    String subject =
+        toolkit.major() > NEWEST_TOOLKIT
+            ? "Clang with CUDA " + toolkit.major()
+            : fit.compiler() instanceof ClangCompiler clang
+                    && clang.clang().major() > ClangFinder.NEWEST
+                ? clang.title()
+                : "";
+    return Optional.of(subject + " has not been compared with nvcc.")
+        .filter(reason -> !subject.isEmpty());
   }
 
   private Toolkit toolkit(ToolchainChoice choice) throws IOException {

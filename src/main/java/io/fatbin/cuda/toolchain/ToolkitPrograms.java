@@ -38,6 +38,10 @@ public final class ToolkitPrograms {
     this.reporter = reporter;
   }
 
+  Toolkit toolkit() {
+    return toolkit;
+  }
+
   public Tool get(String name) {
     return found.computeIfAbsent(name, key -> find(name).with(machine.heapVariables()));
   }

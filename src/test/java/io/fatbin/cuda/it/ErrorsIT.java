@@ -81,8 +81,8 @@ public class ErrorsIT extends Scenario {
         "// __managed__ in a comment is fine\n__device__ __managed__ int shared;\nint main() {}\n");
     assertContains(
         app.fail("compiler=clang", "compilerArgs=-w"),
-        "k.cu:2:12: error: clang does not support __managed__",
-        "cudaMallocManaged");
+        "k.cu:2:12: error: __managed__ needs nvcc",
+        "Set compiler to nvcc or auto");
   }
 
   @Test

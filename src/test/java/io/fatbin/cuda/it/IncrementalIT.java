@@ -114,7 +114,7 @@ public class IncrementalIT extends Scenario {
     Sandbox.Run run = app.source("lib/f.cu", "__device__ int f() { return 2; }\n").build("explain");
     assertTrue(run.log(), run.explained().contains("device-link app for sm_80"));
     assertLacks(run.explained().toString(), "main.cu", "old.cu");
-    assertEquals(13, run.ran());
+    assertEquals(NVCC ? 15 : 16, run.ran());
     assertNotEquals(linked, app.read("work/app/link-executable/sm_80.cubin"));
 
     Files.delete(app.directory().resolve("src/main/cuda/lib/old.cu"));

@@ -70,27 +70,6 @@ public class NvccIT extends Scenario {
   }
 
   @Test
-  public void autoTakesNvccOnlyWhereClangWillNotDo() throws IOException {
-    app.source("k.cu", "#include \"a/b.h\"\n" + Sandbox.PROGRAM)
-        .source("a/b.h", "int x; // __managed__\n#if 0\n__managed__ int y;\n#endif\n");
-    assertContains(app.build("compiler=auto").log(), "Using clang");
-    app.source("a/b.h", "__device__ __managed__ int y;\n");
-    assertContains(app.build("compiler=auto").log(), "Using nvcc", "because k.cu uses __managed__");
-    assertContains(app.registered("app", "sm_80").toString(), "managed y");
-    assertEquals(0, app.build("compiler=auto").ran());
-    assertContains(app.fail("compiler=clang"), "b.h:1:12: error", "compiler=nvcc");
-
-    app.source("a/b.h", "");
-    Sandbox.Run back = app.build("compiler=auto");
-    assertContains(back.log(), "Using clang");
-    assertEquals(
-        List.of("k.cu.fatbin", "k.cu.sm_80.cubin", "k.cu.sm_80.ptx"),
-        List.copyOf(Disk.digests(app.output("work/app/device")).keySet()));
-    assertContains(
-        app.source("cuda.h", "").build("compiler=auto").log(), "Using nvcc", "cuda.h hides");
-  }
-
-  @Test
   public void eachArchIsItsOwnJobAndAHostEditRunsNoPtxas() throws IOException {
     String text =
         "static __device__ int v;\n__global__ void k() { v++; }\nint main() { return N; }\n";

@@ -63,7 +63,7 @@ public class OtherHostsIT extends Scenario {
             .source("k.cu", PROGRAM);
     Sandbox power =
         new Sandbox(root.resolve("power"))
-            .pom(Pom.cuda("power", "targetTriple=ppc64le-linux-gnu", "rdc=true", toolkit))
+            .pom(Pom.cuda("power", "targetTriple=ppc64le-ibm-linux-gnu", "rdc=true", toolkit))
             .source("k.cu", PROGRAM);
     app.source("k.cu", PROGRAM);
     Sandbox all =

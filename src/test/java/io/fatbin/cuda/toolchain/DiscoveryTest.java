@@ -14,6 +14,7 @@ import io.fatbin.cuda.model.ToolchainChoice;
 import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
+import io.fatbin.cuda.testkit.Tools;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,21 +79,25 @@ public class DiscoveryTest {
   }
 
   private Toolchain toolchain(String archs) throws IOException {
+    return toolchain(
+        new ToolchainChoice(
+            CompilerChoice.AUTO,
+            ToolchainChoice.Kit.at(toolkit("cuda", 13000)),
+            null,
+            "",
+            ToolchainChoice.Host.ANY,
+            archs,
+            false));
+  }
+
+  private Toolchain toolchain(ToolchainChoice choice) throws IOException {
     return new ToolchainFinder(
             machine,
             probes,
             cache,
             new Provisioner(root, List.of(), true, new Heard()),
             new Heard())
-        .find(
-            new ToolchainChoice(
-                CompilerChoice.AUTO,
-                ToolchainChoice.Kit.at(toolkit("cuda", 13000)),
-                null,
-                "",
-                ToolchainChoice.Host.ANY,
-                archs,
-                false));
+        .find(choice);
   }
 
   @Test
@@ -148,6 +153,18 @@ public class DiscoveryTest {
     assertEquals("clang 20.1.0", toolchain("80,120").compiler().title());
     assertContains(
         toolchain("80,120").passedOver().get(0), "clang 22.1.8", "cannot compile for sm_120");
+  }
+
+  @Test
+  public void clangThatNobodyHasComparedIsTakenOnlyWithoutNvcc() throws IOException {
+    environment.put("CUDA_PATH", Tools.toolchain().toolkit().home().toString());
+    clang("bin/clang++-24", "24.0.0", "*");
+    assertEquals("clang 24.0.0", toolchain(ToolchainChoice.ANY).compiler().title());
+    Disk.link(root.resolve("bin/g++"), Machine.current().programs("g++").get(0));
+    assertContains(toolchain(ToolchainChoice.ANY).compiler().title(), "nvcc");
+    assertEquals(
+        "clang 24.0.0 has not been compared with nvcc.",
+        toolchain(ToolchainChoice.ANY).passedOver().get(0));
   }
 
   @Test

@@ -22,35 +22,33 @@ public final class ProjectHeaders {
     this.folders = folders;
   }
 
-  /**
-   * A source and all that it may include. They, and the folders that were searched, join {@code
-   * seen}.
-   */
-  public Set<Path> closure(Path source, Set<Path> seen) {
+  /** A source and all that it may include. */
+  public Set<Path> closure(Path source) {
     Set<Path> closure = new LinkedHashSet<>(List.of(source));
     for (Deque<Path> queue = new ArrayDeque<>(closure); !queue.isEmpty(); ) {
-      for (Path header : included.computeIfAbsent(queue.remove(), file -> includedBy(file, seen))) {
+      for (Path header : included.computeIfAbsent(queue.remove(), this::includedBy)) {
         if (closure.add(header)) {
           queue.add(header);
         }
       }
     }
-    seen.addAll(closure);
+
     return closure;
   }
 
-  public boolean mentionsManaged(Path file) {
-    return scanned.computeIfAbsent(file, texts::of).mentionsManaged();
+  /** Whether a macro names a header of this file, which the closure then lacks. */
+  public boolean computesIncludes(Path file) {
+    return scanned.computeIfAbsent(file, texts::of).computesIncludes();
   }
 
-  private List<Path> includedBy(Path file, Set<Path> seen) {
+  private List<Path> includedBy(Path file) {
     List<Path> found = new ArrayList<>();
     List<Path> places = new ArrayList<>(List.of(file.resolveSibling("")));
     places.addAll(folders);
     for (Include include : scanned.computeIfAbsent(file, texts::of).includes()) {
       for (Path folder : places) {
         Path header = folder.resolve(include.name()).normalize();
-        seen.add(header.resolveSibling(""));
+
         if (texts.isFile(header)) {
           found.add(header);
           break;

@@ -15,7 +15,7 @@ final class SourceText {
   private final List<Include> mentions = new ArrayList<>();
   private final boolean readsClock;
   private final boolean untracked;
-  private final boolean mentionsManaged;
+
   private final boolean asksForHeaders;
   private boolean computesIncludes;
   private volatile @Nullable List<Definition> definitions;
@@ -35,7 +35,7 @@ final class SourceText {
     }
     String text = lines.text();
     readsClock = readsClock(text);
-    mentionsManaged = text.contains("__managed__");
+
     untracked = readsUntracked(text);
     asksForHeaders = HasInclude.occursIn(text);
   }
@@ -60,10 +60,6 @@ final class SourceText {
 
   boolean readsUntracked() {
     return untracked;
-  }
-
-  boolean mentionsManaged() {
-    return mentionsManaged;
   }
 
   boolean asksForHeaders() {

@@ -22,6 +22,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -98,8 +99,9 @@ abstract class DeviceLink {
 
   /** The clang that links bitcode. */
   final ClangCompiler clang() {
-    if (plan.toolchain().compiler() instanceof ClangCompiler clang) {
-      return clang;
+    Optional<ClangCompiler> clang = plan.toolchain().clang();
+    if (clang.isPresent()) {
+      return clang.get();
     }
     throw new BuildException(
         "error: "

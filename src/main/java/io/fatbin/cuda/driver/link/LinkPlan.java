@@ -16,6 +16,7 @@ import java.util.Map;
  * @param relocatable those of the objects that carry relocatable device code
  * @param checks files that must be made before the link may start
  * @param libraries those of the build, by name
+ * @param mixed whether some objects are from clang and some from nvcc
  */
 public record LinkPlan(
     Request request,
@@ -26,7 +27,8 @@ public record LinkPlan(
     Map<Path, Shape> relocatable,
     List<Path> checks,
     Path output,
-    Map<String, Library> libraries) {
+    Map<String, Library> libraries,
+    boolean mixed) {
 
   Path directory() {
     return project.directory();

@@ -1,0 +1,133 @@
+package io.fatbin.cuda.driver.clang;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Discovery;
+import io.fatbin.cuda.toolchain.Difference;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Fails a pass that has read a test of a macro that only nvcc defines, such as {@code __NVCC__}.
+ * Clang cannot define those: the toolkit's headers would then use nvcc's builtins.
+ */
+final class NvccMacroCheck {
+  private static final Pattern COMMENT_OR_STRING =
+      Pattern.compile("\"(?:\\\\.|[^\"\\\\\n])*+\"|//[^\n]*+|/\\*(?:[^*]++|\\*(?!/))*+\\*/");
+  private static final Pattern DIRECTIVE = Pattern.compile("(?s)\\s*#\\s*(\\w*)(.*)");
+  private static final Pattern KNOWS_CLANG = Pattern.compile("\\b__clang__\\b|^\\s*0\\s*$");
+  private static final Pattern TRUE_FOR_BOTH = Pattern.compile("[^&!]*\\b__CUDACC__\\b[^&!]*");
+
+  /** One #if with its other branches. */
+  private static final class Conditional {
+    private String error = "";
+    private boolean knowsClang;
+    private boolean hasEffect;
+  }
+
+  private final Path directory;
+  private final List<Path> toolkit;
+  private final Map<Path, String> errors = new ConcurrentHashMap<>();
+
+  NvccMacroCheck(Path directory, List<Path> toolkit) {
+    this.directory = directory;
+    this.toolkit = toolkit;
+  }
+
+  /** The command, with this check of the files that it reads. */
+  Command after(Command compile) {
+    // Whoever defines it has chosen the branch.
+    if (compile.calls().get(0).arguments().stream()
+        .anyMatch(flag -> flag.matches("-D__NVCC__(=.*)?"))) {
+      return compile;
+    }
+    Discovery headers = requireNonNull(compile.discovery());
+    return compile.withDiscovery(
+        (report, covered) -> {
+          Discovery.Findings found = headers.read(report, covered);
+          String error =
+              found.groups().stream()
+                  .flatMap(group -> group.read().stream())
+                  .filter(file -> toolkit.stream().noneMatch(file::startsWith))
+                  .map(file -> errors.computeIfAbsent(file, this::check))
+                  .filter(text -> !text.isEmpty())
+                  .findFirst()
+                  .orElse("");
+          return new Discovery.Findings(found.groups(), found.repeatable(), error);
+        });
+  }
+
+  private String check(Path file) {
+    try {
+      String error = firstError(Files.readString(directory.resolve(file), ISO_8859_1));
+      return error.isEmpty() ? "" : file + ":" + error;
+    } catch (IOException gone) {
+      return "";
+    }
+  }
+
+  /**
+   * The line and the message of the first test that matters. None does in a file that knows clang's
+   * {@code __CUDA__}, in or under a conditional that asks for {@code __clang__}, or around pragmas.
+   */
+  static String firstError(String text) {
+    if (errorIn(text, 0).isEmpty() || text.contains("__CUDA__")) {
+      return "";
+    }
+    String code =
+        COMMENT_OR_STRING
+            .matcher(text.replaceAll("\r\n?", "\n").replaceFirst("^\u00ef\u00bb\u00bf", ""))
+            .replaceAll(part -> " " + part.group().replaceAll("[^\n]", "").replace("\n", "\\\\\n"));
+    Deque<Conditional> open = new ArrayDeque<>();
+    int next = 1;
+    for (String joined : code.split("(?<!\\\\)\n")) {
+      int number = next;
+      next += joined.split("\n", -1).length;
+      String line = joined.replace("\\\n", "");
+      Matcher directive = DIRECTIVE.matcher(line);
+      String word = directive.matches() ? directive.group(1) : "";
+      if (word.startsWith("if")) {
+        open.push(new Conditional());
+      }
+      Conditional inner = open.peek();
+      String error = "";
+      if (inner != null && word.matches("if.*|el.*")) {
+        inner.knowsClang |= KNOWS_CLANG.matcher(directive.group(2)).find();
+        if (inner.error.isEmpty() && !TRUE_FOR_BOTH.matcher(line).matches()) {
+          inner.error = errorIn(line, number);
+        }
+      } else if (inner != null && word.equals("endif")) {
+        open.pop();
+        error = inner.hasEffect && !inner.knowsClang ? inner.error : "";
+      } else if (!line.isBlank() && !word.equals("pragma")) {
+        open.forEach(each -> each.hasEffect = true);
+        error = errorIn(line, number);
+      }
+      if (!error.isEmpty() && open.stream().noneMatch(each -> each.knowsClang)) {
+        return error;
+      }
+    }
+    return "";
+  }
+
+  private static String errorIn(String text, int line) {
+    for (Difference row : Difference.rows(Difference.Kind.MACRO, Difference.Handling.NVCC)) {
+      for (String name : row.each()) {
+        if (text.contains(name) && Pattern.compile("\\b" + name + "\\b").matcher(text).find()) {
+          return line + ":1: error: " + row.error(name);
+        }
+      }
+    }
+    return "";
+  }
+}

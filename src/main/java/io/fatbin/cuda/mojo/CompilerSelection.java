@@ -1,0 +1,262 @@
+package io.fatbin.cuda.mojo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.driver.Obstacle;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.TrialPlan;
+import io.fatbin.cuda.driver.Verdict;
+import io.fatbin.cuda.driver.compile.Context;
+import io.fatbin.cuda.driver.link.Library;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.CompilerChoice;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Difference;
+import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.codehaus.plexus.util.FileUtils;
+
+/**
+ * Chooses between clang and nvcc for the outputs whose {@code compiler} is {@code auto}.
+ *
+ * <p>An output is built with nvcc exactly if clang's build of it fails and nvcc's does not. Each
+ * construct that clang would get wrong is made a failure. So that later builds need not try clang
+ * on everything, the obstacle is remembered, and only that is tried again, when its files change.
+ */
+final class CompilerSelection {
+  /** Ends a goal that has to start again, because one of its outputs now takes nvcc. */
+  static final class Changed extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  /** Runs a trial's jobs without a word, and remembers if they fail. */
+  @FunctionalInterface
+  interface Trials {
+    Summary run(String name, TrialPlan plan) throws IOException;
+  }
+
+  /**
+   * An output, or its tests, with clang.
+   *
+   * @param name tells it from the module's others
+   * @param libraries those of the build that it links
+   */
+  record Candidate(String name, Output output, Context context, Map<String, Library> libraries) {}
+
+  private final Toolchains toolchains;
+  private final Trials trials;
+  private final Reporter reporter;
+  private final Map<Object, Object> session;
+  private final List<Candidate> withClang = new ArrayList<>();
+
+  /** Keeps its choices in the session's map, for the module's later goals. */
+  CompilerSelection(
+      Toolchains toolchains, Trials trials, Map<Object, Object> session, Reporter reporter) {
+    this.reporter = reporter;
+    this.toolchains = toolchains;
+    this.trials = trials;
+    this.session = session;
+  }
+
+  /**
+   * Gives an output nvcc if it is known to need that, and says so.
+   *
+   * @param part what the log adds after the toolchain
+   */
+  Output select(Candidate candidate, String part) throws IOException {
+    Output output = candidate.output();
+    Toolchain toolchain = output.toolchain();
+    if (toolchain.choice().compiler() != CompilerChoice.AUTO || !toolchain.choice().allowsNvcc()) {
+      reporter.infoOnce("Using " + toolchain);
+      return output;
+    }
+    if (toolchain.compiler() instanceof Nvcc) {
+      reporter.infoOnce(
+          "Using "
+              + toolchain
+              + ", because no clang suits: "
+              + toolchain.passedOver().get(0).split("\n", 2)[0]);
+      return output;
+    }
+    if (!session.containsKey(key(candidate))) {
+      Optional<String> flag = flagReason(candidate);
+      session.put(key(candidate), flag.isPresent() ? flag.get() : rememberedReason(candidate));
+    }
+    String reason = String.valueOf(session.get(key(candidate)));
+    if (reason.isEmpty()) {
+      withClang.add(candidate);
+      return output;
+    }
+    Output nvcc = toolchains.withNvcc(output);
+    reporter.infoOnce("Using " + nvcc.toolchain() + part + ", because " + reason);
+    return nvcc;
+  }
+
+  /** Says where clang is used. Until its jobs have run, nvcc may take its place. */
+  void announceClang(String why) {
+    withClang.forEach(
+        candidate -> reporter.infoOnce("Using " + candidate.output().toolchain() + why));
+  }
+
+  /** Makes a plan. Throws {@link Changed} if clang refuses settings that nvcc takes. */
+  <T> T plan(Supplier<T> planner) {
+    try {
+      return planner.get();
+    } catch (BuildException refused) {
+      reconsiderSettings();
+      throw refused;
+    }
+  }
+
+  private void reconsiderSettings() {
+    for (Candidate candidate : withClang) {
+      try {
+        TrialPlan.sources(candidate.context(), candidate.output());
+      } catch (BuildException refused) {
+        if (withNvcc(candidate).isPresent()) {
+          throw change(
+              candidate,
+              String.valueOf(refused.getMessage())
+                  .replaceFirst("(?s):\n\\s*", ": ")
+                  .replaceFirst("(?s)\\.?\n.*", ""));
+        }
+      }
+    }
+  }
+
+  /** Throws {@link Changed} if nvcc gets past the first failure of a run. */
+  void reconsider(Summary run) throws IOException {
+    Optional<Summary.Message> first =
+        run.failures().stream().min(Comparator.comparing(each -> each.label().toString()));
+    if (first.isPresent() && Verdict.isLasting(first.get())) {
+      reconsider(first.get());
+    }
+    announceClang(first.isEmpty() ? ", because nothing needs nvcc" : "");
+  }
+
+  private void reconsider(Summary.Message failure) throws IOException {
+    for (Candidate candidate : withClang) {
+      Output clang = candidate.output();
+      Obstacle obstacle =
+          Obstacle.of(failure, TrialPlan.sources(candidate.context(), clang), clang.toolchain())
+              .orElse(null);
+      Output nvcc = obstacle == null ? null : withNvcc(candidate).orElse(null);
+      if (obstacle != null && nvcc != null && getsFurther(candidate, nvcc, obstacle, failure)) {
+        // Another output may have a source of the same name.
+        Optional<String> reason = reason(candidate, obstacle);
+        if (reason.isPresent()) {
+          WholeFile.update(memory(candidate), obstacle.text());
+          throw change(candidate, reason.get());
+        }
+      }
+    }
+  }
+
+  /** If nvcc fails elsewhere, it is its errors that the user must see. */
+  private boolean getsFurther(
+      Candidate candidate, Output nvcc, Obstacle obstacle, Summary.Message failure)
+      throws IOException {
+    if (failure.text().contains(Difference.NEEDS_NVCC)) {
+      return true;
+    }
+    Summary trial = attempt(candidate, nvcc, obstacle);
+    return obstacle.shownBy(trial, nvcc.toolchain()).isEmpty()
+        || (!obstacle.isOfLink() && !Obstacle.isSharedBy(failure, trial));
+  }
+
+  private Changed change(Candidate candidate, String reason) {
+    session.put(key(candidate), reason);
+    return new Changed();
+  }
+
+  private Optional<String> flagReason(Candidate candidate) {
+    Request.Flags flags = candidate.output().request().compilation().flags();
+    for (String words : flags.forHost()) {
+      for (String flag : words.split("[=,\"\\s]")) {
+        Optional<String> reason = Difference.ofFlag(flag, Difference.Handling.NVCC_IF_AUTO);
+        if (reason.isPresent()) {
+          return reason.filter(text -> withNvcc(candidate).isPresent());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private String rememberedReason(Candidate candidate) throws IOException {
+    Path memory = memory(candidate);
+    if (!memory.toFile().exists()) {
+      return "";
+    }
+    Optional<Obstacle> obstacle = Obstacle.parse(new String(Files.readAllBytes(memory), UTF_8));
+    try {
+      Optional<String> reason =
+          obstacle.isPresent() ? reason(candidate, obstacle.get()) : Optional.empty();
+      if (reason.isPresent() && withNvcc(candidate).isPresent()) {
+        return reason.get();
+      }
+    } catch (BuildException refused) {
+      // The build itself will meet that, and choose or report.
+    }
+    Files.deleteIfExists(memory);
+    return "";
+  }
+
+  /** What clang says of an obstacle; empty if it gets past it. */
+  private Optional<String> reason(Candidate candidate, Obstacle obstacle) throws IOException {
+    return obstacle.shownBy(
+        attempt(candidate, candidate.output(), obstacle), candidate.output().toolchain());
+  }
+
+  private Summary attempt(Candidate candidate, Output output, Obstacle obstacle)
+      throws IOException {
+    String name =
+        file(candidate) + (output.toolchain().compiler() instanceof Nvcc ? ".nvcc" : ".clang");
+    Project project = candidate.context().project();
+    Path folder = project.outputDirectory().resolve("state").resolve(name);
+    Summary summary =
+        trials.run(
+            name,
+            new TrialPlan(candidate.context(), output, candidate.libraries(), obstacle, folder));
+    if (summary.failures().isEmpty()) {
+      FileUtils.deleteDirectory(project.directory().resolve(folder).toFile());
+    }
+    return summary;
+  }
+
+  /** The output with nvcc, if there is one that takes its settings. */
+  private Optional<Output> withNvcc(Candidate candidate) {
+    try {
+      Output nvcc = toolchains.withNvcc(candidate.output());
+      TrialPlan.sources(candidate.context(), nvcc);
+      return Optional.of(nvcc);
+    } catch (BuildException | IOException unfit) {
+      return Optional.empty();
+    }
+  }
+
+  private static String key(Candidate candidate) {
+    return "nvcc for " + candidate.name() + candidate.output().request().compiled();
+  }
+
+  private static String file(Candidate candidate) {
+    return new Digest().add(candidate.name()).finish().substring(0, 16);
+  }
+
+  private static Path memory(Candidate candidate) {
+    return candidate.context().project().stateDirectory().resolve(file(candidate) + ".obstacle");
+  }
+}

@@ -29,6 +29,7 @@ public record Request(
         sources.directory,
         sources.includes,
         sources.excludes,
+        sources.tested,
         toolchain.text(),
         pipeline.mode,
         pipeline.emit,
@@ -65,8 +66,7 @@ public record Request(
 
   /** The request for tests of this output's code: its settings, for other sources. */
   public Request forTests(Path directory, List<String> moreLibraries) {
-    List<Path> includes = new ArrayList<>(List.of(sources.directory));
-    includes.addAll(compilation.includeDirectories);
+
     List<String> libraries = new ArrayList<>(moreLibraries);
     libraries.addAll(linking.libraries);
     // Flags for a library, such as a version script, would not suit a program.
@@ -76,18 +76,10 @@ public record Request(
             .toList();
     return new Request(
         name,
-        new Sources(directory, List.of(), List.of()),
+        new Sources(directory, List.of(), List.of(), List.of(sources.directory)),
         toolchain,
         pipeline,
-        new Compilation(
-            includes,
-            compilation.defines,
-            compilation.standard,
-            compilation.cStandard,
-            compilation.optimization,
-            compilation.debug,
-            compilation.fastMath,
-            compilation.flags),
+        compilation,
         new Linking(
             OutputType.EXECUTABLE,
             libraries,
@@ -98,8 +90,17 @@ public record Request(
         publishing);
   }
 
-  /** Where the sources are. */
-  public record Sources(Path directory, List<String> includes, List<String> excludes) {}
+  /**
+   * Where the sources are.
+   *
+   * @param tested for tests, the source directory of the code that they test
+   */
+  public record Sources(
+      Path directory, List<String> includes, List<String> excludes, List<Path> tested) {
+    public Sources(Path directory, List<String> includes, List<String> excludes) {
+      this(directory, includes, excludes, List.of());
+    }
+  }
 
   /** The settings that shape the graph. */
   public record Pipeline(

@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.compile;
 
 import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.headers.FlagFiles;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Language;
@@ -16,6 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** One output's sources, to be compiled. */
 public record CompilePlan(
     Context context, Request request, Toolchain toolchain, OutputPaths paths) {
+  /** Those that the standard headers and the toolkit's include. */
+  private static final List<String> C_LIBRARY_HEADERS =
+      List.of(
+          ("alloca assert complex ctype endian errno features fenv float inttypes libintl limits"
+                  + " locale math pthread sched setjmp signal stdarg stdbool stddef stdint stdio"
+                  + " stdlib string strings syscall time uchar unistd wchar wctype")
+              .split(" "));
+
   public Path directory() {
     return context.project().directory();
   }
@@ -37,10 +46,30 @@ public record CompilePlan(
   public List<String> includeFlags() {
     List<String> flags = new ArrayList<>();
     for (Path folder : context.includeDirectories(request)) {
-      flags.add("-I" + folder);
+      flags.addAll(
+          hidesSystemHeader(folder)
+              ? List.of("-iquote", folder.toString())
+              : List.of("-I" + folder));
     }
     flags.addAll(toolchain.toolkit().includeFlags());
     return flags;
+  }
+
+  /**
+   * Whether a source directory has a header that the C or C++ library would include in place of its
+   * own. Nobody asked for that, unless the folder is in {@code includeDirectories}.
+   */
+  private boolean hidesSystemHeader(Path folder) {
+    boolean unasked =
+        (folder.equals(request.sources().directory())
+                || request.sources().tested().contains(folder))
+            && !options().includeDirectories().contains(folder);
+    for (String header : unasked ? C_LIBRARY_HEADERS : List.<String>of()) {
+      if (directory().resolve(folder).resolve(header + ".h").toFile().exists()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The flag for a language's standard, if one is set. */
@@ -59,6 +88,24 @@ public record CompilePlan(
     flags.addAll(arch == null ? options().flags().host() : options().flags().device());
     if (arch != null) {
       flags.addAll(options().flags().arch().getOrDefault(arch, List.of()));
+    }
+    return flags;
+  }
+
+  /**
+   * The flags for the host that may change a source's text, and so must be seen by its device
+   * passes too. Defines and header folders in {@code hostArgs} are meant for the host alone.
+   */
+  public List<String> hostTextFlags() {
+    List<String> flags = new ArrayList<>();
+    List<String> host = options().flags().host();
+    for (int i = 0; i < host.size(); i++) {
+      if (host.get(i).matches("-X\\w+|-mllvm")) {
+        i++;
+      } else if (host.get(i).matches("-[fmO].*|-pthread")
+          && !FlagFiles.askForSideFiles(List.of(host.get(i)))) {
+        flags.add(host.get(i));
+      }
     }
     return flags;
   }

@@ -52,6 +52,7 @@ public final class Context {
   public Set<Path> includeDirectories(Request request) {
     Set<Path> folders =
         new LinkedHashSet<>(List.of(request.sources().directory(), Project.PUBLIC_HEADERS));
+    folders.addAll(request.sources().tested());
     folders.addAll(request.compilation().includeDirectories());
     folders.addAll(imports.includeDirectories());
     return folders;

@@ -193,6 +193,11 @@ public final class LinkerWrapper {
               "-Wl,-Bsymbolic-functions",
               "-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a"));
     }
+    // As with nvcc, host code that asks for OpenMP gets its runtime.
+    if (plan.request().compilation().flags().forHost().contains("-fopenmp")
+        && !plan.request().toolchain().openmp()) {
+      flags.add("-fopenmp");
+    }
     // To check libomptarget's references, the linker would read all of LLVM's shared library.
     if (plan.request().toolchain().openmp() && linksOnlyRuntimesShared(libraries)) {
       flags.add("-Wl,--allow-shlib-undefined");

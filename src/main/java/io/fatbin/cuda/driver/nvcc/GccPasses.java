@@ -49,7 +49,8 @@ final class GccPasses {
     flags.addAll(plan.standardFlags(language));
     flags.addAll(plan.includeFlags());
     flags.addAll(plan.prefixMap(user));
-    flags.addAll(user);
+    flags.addAll(arch == null ? List.of() : plan.hostTextFlags());
+    flags.addAll(language == Language.C ? withoutCxxFlags(plan.toolchain(), user) : user);
     flags.addAll(List.of("-x", language == Language.C ? "c" : "c++"));
 
     Toolchain toolchain = plan.toolchain();
@@ -77,6 +78,24 @@ final class GccPasses {
                 toolchain.binutil("as").executable(),
                 toolchain.toolkit().libdevice()),
             false);
+  }
+
+  /** GCC warns of a flag for C++ in a compile of C, and -Werror makes that an error. */
+  private static List<String> withoutCxxFlags(Toolchain toolchain, List<String> user) {
+    List<String> probe =
+        new ArrayList<>(
+            user.stream().filter(flag -> flag.matches("-(f|W(?!error$|.,)).*")).toList());
+    if (probe.isEmpty()) {
+      return user;
+    }
+    probe.addAll(List.of("-Wno-error", "-E", "-x", "c", "/dev/null"));
+    String warnings = toolchain.ask(toolchain.host().driver(), probe).err();
+    return user.stream()
+        .filter(
+            flag ->
+                !warnings.contains("'" + flag + "' is valid for C++")
+                    && !warnings.contains("'" + flag + "' is not valid for C"))
+        .toList();
   }
 
   private static List<String> builtInFolders(Toolchain toolchain, Language language) {

@@ -7,9 +7,11 @@ import io.fatbin.cuda.model.Offload;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -25,6 +27,7 @@ public record OffloadImage(Offload offload, Map<String, String> strings, Bytes c
 
   public static final String NEEDED = "needed";
 
+  private static final String FATBIN = "fatbin";
   private static final String SECTION = ".llvm.offloading";
   private static final int MAGIC = 0xAD10FF10;
   private static final int HEADER_SIZE = 32;
@@ -40,6 +43,16 @@ public record OffloadImage(Offload offload, Map<String, String> strings, Bytes c
     Map<String, String> strings = new TreeMap<>(more);
     strings.putAll(Map.of("triple", offload.triple(), "arch", arch.toString()));
     return new OffloadImage(offload, strings, content);
+  }
+
+  /** The strings with which an image carries its source's relocatable fatbin. */
+  public static Map<String, String> carrying(byte[] fatbin) {
+    return Map.of(FATBIN, Base64.getEncoder().encodeToString(fatbin));
+  }
+
+  /** The fatbin that this image carries. Clang's own packages have none. */
+  public Optional<byte[]> fatbin() {
+    return Optional.ofNullable(strings.get(FATBIN)).map(Base64.getDecoder()::decode);
   }
 
   public String arch() {

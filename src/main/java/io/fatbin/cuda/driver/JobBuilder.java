@@ -12,16 +12,22 @@ import io.fatbin.cuda.driver.compile.Translator;
 import io.fatbin.cuda.driver.device.Image;
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.LaunchCheck;
+import io.fatbin.cuda.driver.device.ParameterCheck;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Step;
+import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.Difference;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,16 +57,21 @@ final class JobBuilder {
     return files;
   }
 
-  /** Adds the launch check of each object with finished device code, and returns their outputs. */
+  /** Adds the launch check of each object that embeds device code, and returns their outputs. */
   List<Path> launchChecks(List<Action> objects) {
     List<Path> lists = new ArrayList<>();
     for (Action action : plan.request().pipeline().launchCheck() ? objects : List.<Action>of()) {
       Optional<Action> bundle = embedded(action);
-      if (bundle.isPresent() && !translators.apply(action.source()).shape().relocatable()) {
-        lists.add(launchCheck(action.source(), result(action), images(bundle.get())));
+      Shape shape = translators.apply(action.source()).shape();
+      if (bundle.isPresent() && (!shape.relocatable() || hasPtx(shape))) {
+        lists.add(launchCheck(action.source(), shape, result(action), bundle.get()));
       }
     }
     return lists;
+  }
+
+  private static boolean hasPtx(Shape shape) {
+    return shape.offload() == Offload.CUDA && !shape.bitcode();
   }
 
   /** One command may cover several phases, such as those from the input to the back end. */
@@ -96,13 +107,16 @@ final class JobBuilder {
 
   /**
    * Bitcode comes with its symbols, read from its text, so that a link can tell whether it is
-   * needed.
+   * needed. The first cubin comes with the source's fatbin, which later GPUs need.
    */
   private Path offloadPackage(Shape shape, Action action) {
     List<Image> images = images(action);
     List<Path> inputs = new ArrayList<>(images.stream().map(Image::file).toList());
     for (Action image : shape.bitcode() ? action.inputs() : List.<Action>of()) {
       inputs.add(result(image.inputs().get(0).inputs().get(0)));
+    }
+    if (hasPtx(shape)) {
+      inputs.add(plan.paths().device(action.source(), ".fatbin"));
     }
     return graph.output(
         new Step(
@@ -120,12 +134,18 @@ final class JobBuilder {
                                   plan.directory().resolve(inputs.get(images.size() + i)),
                                   ISO_8859_1))
                           : Map.of();
+                  Bytes code = Bytes.of(plan.directory().resolve(inputs.get(i)));
+                  if (hasPtx(shape)) {
+                    requireBuiltins(action.source(), new Elf(code));
+                    symbols =
+                        i > 0
+                            ? symbols
+                            : OffloadImage.carrying(
+                                Files.readAllBytes(
+                                    plan.directory().resolve(inputs.get(images.size()))));
+                  }
                   out.write(
-                      OffloadImage.of(
-                              shape.offload(),
-                              images.get(i).arch(),
-                              symbols,
-                              Bytes.of(plan.directory().resolve(inputs.get(i))))
+                      OffloadImage.of(shape.offload(), images.get(i).arch(), symbols, code)
                           .encode());
                 }
               }
@@ -133,30 +153,54 @@ final class JobBuilder {
             }));
   }
 
-  private Path launchCheck(Source source, Path object, List<Image> bundled) {
-    Map<GpuArch, Image> images = new TreeMap<>();
-    List<Path> inputs = new ArrayList<>(List.of(object));
-    for (Image image : bundled) {
-      if (images.putIfAbsent(image.arch(), image) == null) {
-        inputs.add(image.file());
+  /** No later link will define what only nvcc has built in. */
+  private static void requireBuiltins(Source source, Elf cubin) {
+    for (Elf.Symbol symbol : cubin.symbols()) {
+      if (!symbol.defined() && symbol.name().matches("__nv_\\w+_impl|__\\w+Atomic\\w+")) {
+        throw new BuildException(
+            source.path()
+                + ": error: "
+                + symbol.name()
+                + Difference.NEEDS_NVCC
+                + "clang does not define it");
       }
     }
-    String subject = source.path().toString();
+  }
+
+  /** The names in relocatable code are checked after the device link. */
+  private Path launchCheck(Source source, Shape shape, Path object, Action bundle) {
     Path directory = plan.directory();
+    Map<GpuArch, Image> images = new TreeMap<>();
+    for (Image image : shape.relocatable() ? List.<Image>of() : images(bundle)) {
+      images.putIfAbsent(image.arch(), image);
+    }
+    Set<Path> inputs = new LinkedHashSet<>(List.of(object));
+    images.values().forEach(image -> inputs.add(image.file()));
+    Map<GpuArch, Path> ptx = new TreeMap<>();
+    for (GpuTarget target : hasPtx(shape) ? plan.toolchain().targets() : List.<GpuTarget>of()) {
+      Path file = plan.paths().device(source, target.arch(), "ptx");
+      inputs.add(file);
+      ptx.put(target.arch(), directory.resolve(file));
+    }
+    String subject = source.path().toString();
+    Translator.Offloading translator = (Translator.Offloading) translators.apply(source);
     return graph.output(
         new Step(
             new Label("check", source.name(), ""),
             subject,
-            inputs,
+            List.copyOf(inputs),
             List.of(plan.paths().host(source, ".names")),
             outputs -> {
               Bytes bytes = Bytes.of(directory.resolve(object));
+              Set<String> registered = Set.of();
+              if (Elf.matches(bytes)) {
+                Elf elf = new Elf(bytes);
+                ParameterCheck.run(
+                    subject, ptx, () -> translator.parameterSizes(source, elf, outputs.get(0)));
+                registered = images.isEmpty() ? registered : DeviceNames.registeredBy(elf);
+              }
               return LaunchCheck.run(
-                  subject,
-                  Elf.matches(bytes) ? DeviceNames.registeredBy(new Elf(bytes)) : Set.of(),
-                  List.copyOf(images.values()),
-                  directory,
-                  outputs.get(0));
+                  subject, registered, List.copyOf(images.values()), directory, outputs.get(0));
             }));
   }
 

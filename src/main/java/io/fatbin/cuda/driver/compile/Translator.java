@@ -1,11 +1,15 @@
 package io.fatbin.cuda.driver.compile;
 
+import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.ParameterCheck;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Source;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +44,16 @@ public interface Translator {
      * @param text adds the jobs of {@link #device}, if they are needed
      */
     Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text);
+
+    /**
+     * The sizes of the kernels' parameters as the host sees them, once its object is there.
+     *
+     * @param scratch a file that this may write
+     */
+    default Map<ParameterCheck.Parameter, Long> parameterSizes(
+        Source source, Elf object, Path scratch) throws IOException {
+      return Map.of();
+    }
 
     /** What the runtime loads: the images of all archs. */
     Path bundle(Graph graph, Source source, List<Image> images);

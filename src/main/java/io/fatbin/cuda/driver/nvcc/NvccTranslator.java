@@ -2,12 +2,14 @@ package io.fatbin.cuda.driver.nvcc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.Cuid;
 import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.compile.Translator;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.ParameterCheck;
 import io.fatbin.cuda.driver.device.PtxRepairs;
 import io.fatbin.cuda.driver.headers.Pass;
 import io.fatbin.cuda.engine.Command;
@@ -164,6 +166,12 @@ public final class NvccTranslator implements Translator.Offloading {
             .withRepair("device code left out", HostText::withoutDeviceCode));
     return hostCompile.add(
         graph, source, List.of(plain, stubs), includedFatbin(source), embedded, assemble);
+  }
+
+  @Override
+  public Map<ParameterCheck.Parameter, Long> parameterSizes(
+      Source source, Elf object, Path scratch) {
+    return HostText.parameterSizes(object);
   }
 
   /** One job that preprocesses, and hands the text to one of NVIDIA's front ends. */

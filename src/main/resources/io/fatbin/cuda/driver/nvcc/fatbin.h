@@ -9,6 +9,10 @@
 #define __CUDA_MAVEN_WRAPPER static const __fatBinC_Wrapper_t __fatDeviceText
 #endif
 
+/* For the launch check: each struct that a stub passes leaves a symbol of its size. */
+#define __cudaAddressOf(arg) \
+  (__extension__({ static char __cuda_maven_size##arg[sizeof(arg)] __attribute__((used)); }), __cudaAddressOf(arg))
+
 asm(".pushsection " __CUDA_MAVEN_SECTION ", \"a\"\n"
     ".align 8\n"
     "fatbinData:\n"

@@ -1,0 +1,78 @@
+package io.fatbin.cuda.driver.device;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.GpuArch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Compares the size of each struct that a kernel takes by value, as the host and as each arch see
+ * it. A launch copies as many bytes as the device expects, whatever the host has laid out.
+ */
+public final class ParameterCheck {
+  private static final String ENTRY = ".entry ";
+  private static final Pattern AGGREGATE = Pattern.compile("_param_(\\d+)\\[(\\d+)]");
+  private static final Pattern FILE_LOCAL =
+      Pattern.compile("^__nv_static_\\d+_\\w+?_(?=_Z)|__intern__\\w+$");
+
+  /** One parameter of a kernel, counted from 0. */
+  public record Parameter(String kernel, int index) {}
+
+  /** Finds the sizes as the host sees them. It may leave out what cannot differ. */
+  @FunctionalInterface
+  public interface HostSizes {
+    Map<Parameter, Long> get() throws IOException;
+  }
+
+  private ParameterCheck() {}
+
+  /** Throws a {@link BuildException} for the first parameter that differs. */
+  public static void run(String subject, Map<GpuArch, Path> ptx, HostSizes host)
+      throws IOException {
+    Map<Parameter, Long> onHost = null;
+    for (Map.Entry<GpuArch, Path> file : ptx.entrySet()) {
+      for (Map.Entry<Parameter, Long> size :
+          aggregates(Files.readString(file.getValue(), ISO_8859_1)).entrySet()) {
+        onHost = onHost == null ? host.get() : onHost;
+        Parameter parameter = size.getKey();
+        long expected = onHost.getOrDefault(parameter, size.getValue());
+        if (expected != size.getValue()) {
+          throw new BuildException(
+              "%s: error: parameter %s of %s has %s bytes on the host, but %s for %s"
+                  .formatted(
+                      subject,
+                      parameter.index() + 1,
+                      parameter.kernel(),
+                      expected,
+                      size.getValue(),
+                      file.getKey()));
+        }
+      }
+    }
+  }
+
+  private static Map<Parameter, Long> aggregates(String ptx) {
+    Map<Parameter, Long> sizes = new LinkedHashMap<>();
+    for (int at = ptx.indexOf(ENTRY); at >= 0; at = ptx.indexOf(ENTRY, at + 1)) {
+      int open = ptx.indexOf('(', at);
+      int close = ptx.indexOf(')', at);
+      if (open >= 0 && close > open) {
+        String kernel =
+            FILE_LOCAL.matcher(ptx.substring(at + ENTRY.length(), open).strip()).replaceAll("");
+        for (Matcher size = AGGREGATE.matcher(ptx).region(open, close); size.find(); ) {
+          sizes.put(
+              new Parameter(kernel, Integer.parseInt(size.group(1))),
+              Long.parseLong(size.group(2)));
+        }
+      }
+    }
+    return sizes;
+  }
+}

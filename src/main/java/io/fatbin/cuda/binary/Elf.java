@@ -73,7 +73,7 @@ public final class Elf {
     }
     // With 65,280 sections or more, the count and the name table's index move to section 0.
     long count = bytes.u16(0x3c) != 0 ? bytes.u16(0x3c) : bytes.i64(table + 32);
-    long nameTable = bytes.u16(0x3e) != EXTENDED ? bytes.u16(0x3e) : bytes.u32(table + 40);
+    long nameTable = nameTable(table);
     long names = bytes.i64(table + nameTable * HEADER_SIZE + 24);
     for (int i = 0; i < count; i++) {
       long at = table + (long) i * HEADER_SIZE;
@@ -135,6 +135,19 @@ public final class Elf {
 
   public List<Symbol> dynamicSymbols() {
     return readSymbols(DYNSYM);
+  }
+
+  int sectionCount() {
+    return sections.size();
+  }
+
+  /** The section that holds the names of all. */
+  Section sectionNames() {
+    return sections.get((int) nameTable(bytes.i64(0x28)));
+  }
+
+  private long nameTable(long headers) {
+    return bytes.u16(0x3e) != EXTENDED ? bytes.u16(0x3e) : bytes.u32(headers + 40);
   }
 
   /** The section with an index; empty for the indexes that stand for none. */

@@ -170,7 +170,12 @@ public final class ModulePlan {
               .texts()
               .forEach(
                   (file, text) -> lines.add("# " + file + ": " + text.strip().replace('\n', ' ')));
-          command.calls().forEach(call -> lines.add(call.quoted()));
+          for (Command.Call call : command.calls()) {
+            if (call.before() != null) {
+              lines.add("# " + call.before().file() + ": " + call.before().repair().name());
+            }
+            lines.add(call.quoted());
+          }
           if (command.repair() != null) {
             lines.add("# " + command.outputs().get(0) + ": " + command.repair().name());
           }

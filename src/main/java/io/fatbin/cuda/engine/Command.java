@@ -36,13 +36,20 @@ public record Command(
    */
   public record Repair(String name, UnaryOperator<String> change) {}
 
+  /** A repair of a file that one program has written, before the next reads it. */
+  public record Edit(Path file, Repair repair) {}
+
   /**
    * One run of a program.
    *
    * @param arguments one that equals an output is redirected to a temporary name while the program
    *     runs, so that an output is whole or absent
    */
-  public record Call(Tool tool, List<String> arguments) {
+  public record Call(Tool tool, List<String> arguments, @Nullable Edit before) {
+    public Call(Tool tool, List<String> arguments) {
+      this(tool, arguments, null);
+    }
+
     /** The program and its arguments. */
     public List<String> line() {
       List<String> line = new ArrayList<>(List.of(tool.executable().toString()));
@@ -122,9 +129,18 @@ public record Command(
 
   /** This command, and then a program that turns its outputs into others. */
   public Command then(Tool tool, List<String> arguments, List<Path> results) {
+    return then(new Call(tool, arguments), results);
+  }
+
+  /** As {@link #then}, with a repair of this command's first output in between. */
+  public Command then(Repair between, Tool tool, List<String> arguments, List<Path> results) {
+    return then(new Call(tool, arguments, new Edit(outputs.get(0), between)), results);
+  }
+
+  private Command then(Call next, List<Path> results) {
     return new Command(
         label,
-        joined(calls, List.of(new Call(tool, arguments))),
+        joined(calls, List.of(next)),
         inputs,
         results,
         texts,
@@ -154,6 +170,7 @@ public record Command(
                       ? ""
                       : new TreeMap<>(tool.environment()).toString())));
       digest.add(call.arguments().size() + spelling.apply(String.join("\0", call.arguments())));
+      digest.add(call.before() == null ? "" : call.before().repair().name());
     }
     return digest
         .add(spelling.apply(String.join("\0", texts.values())))

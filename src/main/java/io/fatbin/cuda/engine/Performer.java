@@ -97,8 +97,7 @@ final class Performer {
         return failed("The shortcut may have changed the output.");
       }
       if (task instanceof Command command && command.repair() != null) {
-        String text = Files.readString(partials.get(0), ISO_8859_1);
-        Files.writeString(partials.get(0), command.repair().change().apply(text), ISO_8859_1);
+        repair(partials.get(0), command.repair());
       }
       for (int i = 0; i < partials.size(); i++) {
         Files.move(
@@ -138,6 +137,10 @@ final class Performer {
     }
   }
 
+  private static void repair(Path file, Command.Repair repair) throws IOException {
+    Files.writeString(file, repair.change().apply(Files.readString(file, ISO_8859_1)), ISO_8859_1);
+  }
+
   private static Done failed(String log) {
     return new Done(1, log, List.of(), false, 0);
   }
@@ -148,6 +151,9 @@ final class Performer {
     try {
       for (int i = 0; i < command.calls().size() && all.succeeded(); i++) {
         Command.Call call = command.calls().get(i);
+        if (call.before() != null) {
+          repair(workspace.directory().resolve(call.before().file()), call.before().repair());
+        }
         List<String> line = call.line();
         for (Path output : command.outputs()) {
           Collections.replaceAll(line, output.toString(), output + PARTIAL);

@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A small generated folder that presents any toolkit in the one layout that clang accepts, and
@@ -22,21 +24,28 @@ public record ClangBridge(Path folder, Toolkit toolkit) {
   private static final List<String> FORCED_HEADERS =
       List.of("curand_mtgp32_kernel.h", "texture_fetch_functions.h");
 
+  /** These are found before clang's own headers of the same name, and mend them. */
+  private static final List<String> WRAPPED_HEADERS =
+      List.of("math_forward_declares.h", "device_functions.h", "math.h", "cmath.h", "intrinsics.h");
+
   private static final String PRELUDE_NAME = "__cuda_maven_prelude.h";
 
   static ClangBridge create(Toolkit toolkit, Cache cache) throws IOException {
-    String prelude = Resource.text(ClangBridge.class, "prelude.h");
-    List<String> missing = new ArrayList<>();
+    Map<String, String> headers = new TreeMap<>();
     for (String header : FORCED_HEADERS) {
       if (Folders.find(toolkit.includeFolders(), header).isEmpty()) {
-        missing.add(header);
+        headers.put(header, "");
       }
     }
+    for (String header : WRAPPED_HEADERS) {
+      headers.put("__clang_cuda_" + header, Resource.text(ClangBridge.class, header));
+    }
+    headers.put("__cuda_maven_simd.h", Resource.text(ClangBridge.class, "simd.h"));
+    headers.put(PRELUDE_NAME, Resource.text(ClangBridge.class, "prelude.h") + refusedAttributes());
     String name =
         new Digest()
-            .add(prelude)
+            .addAll(headers.entrySet())
             .add(cache.portable(toolkit.header() + "\n" + toolkit.libdevice()))
-            .addAll(missing)
             .finish();
     ClangBridge bridge = new ClangBridge(cache.supportFolder(name.substring(0, 16)), toolkit);
     if (!Files.isDirectory(bridge.folder.resolve("bin"))) {
@@ -44,11 +53,24 @@ public record ClangBridge(Path folder, Toolkit toolkit) {
     }
     link(bridge.folder.resolve("include/cuda.h"), toolkit.header());
     link(bridge.folder.resolve("nvvm/libdevice/libdevice.10.bc"), toolkit.libdevice());
-    WholeFile.update(bridge.prelude(), prelude);
-    for (String header : missing) {
-      WholeFile.update(bridge.prelude().resolveSibling(header), "");
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      WholeFile.update(bridge.prelude().resolveSibling(header.getKey()), header.getValue());
     }
     return bridge;
+  }
+
+  /** Makes each attribute that clang would ignore an error where it is used. */
+  private static String refusedAttributes() {
+    StringBuilder text = new StringBuilder();
+    for (Difference row : Difference.rows(Difference.Kind.ATTRIBUTE, Difference.Handling.NVCC)) {
+      text.append("#if __clang_major__ < " + row.mendedIn() + "\n");
+      for (String name : row.each()) {
+        text.append("#undef " + name + "\n#define " + name)
+            .append(" _Pragma(\"GCC error \\\"" + row.error(name) + "\\\"\")\n");
+      }
+      text.append("#endif\n");
+    }
+    return text.toString();
   }
 
   /** The header that every pass of a CUDA source includes after clang's own. */
@@ -70,6 +92,8 @@ public record ClangBridge(Path folder, Toolkit toolkit) {
   public List<String> flags() {
     List<String> flags = new ArrayList<>(locationFlags());
     flags.addAll(List.of("-isystem", folder.resolve("headers").toString()));
+    // Debug information must not tell where the cache lies.
+    flags.add("-fdebug-prefix-map=" + folder + "=/cuda-maven-plugin");
     return flags;
   }
 

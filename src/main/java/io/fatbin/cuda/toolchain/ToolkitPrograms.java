@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
  * The toolkit's programs. One that it lacks is taken from PATH, if that one has the same version.
  */
 public final class ToolkitPrograms {
+  private static final Pattern BUILD = Pattern.compile(", V\\d+\\.\\d+\\.(\\d+)");
   private static final Pattern ARCH = Pattern.compile("'sm_(\\d+[af]?)'");
 
   private final Toolkit toolkit;
@@ -44,6 +45,12 @@ public final class ToolkitPrograms {
 
   public Tool get(String name) {
     return found.computeIfAbsent(name, key -> find(name).with(machine.heapVariables()));
+  }
+
+  /** The last part of the version of the toolkit's programs: 88 of 13.0.88. */
+  public String buildNumber() {
+    Matcher build = BUILD.matcher(probes.ask(get("ptxas"), List.of("--version")).text());
+    return build.find() ? build.group(1) : "0";
   }
 
   /** What changes when one of the programs that a build may run does. */

@@ -1,11 +1,36 @@
 // Every pass of a CUDA source includes this after clang's own headers.
 
-// Nvcc has new and delete in device code without this header.
+// Nvcc includes these unasked.
+#include <assert.h>
+#include <math.h>
 #include <new>
+#include <stdio.h>
+#include <time.h>
 
-// Clang would ignore __managed__ and leave a plain device variable.
-#undef __managed__
-#define __managed__ _Pragma("GCC error \"clang does not support __managed__ variables\"")
+// The toolkit would include these for this macro, too early for clang's <new>.
+#ifdef __CUDA_MAVEN_EXTENDED_LAMBDA
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#include <functional>
+#include <utility>
+#endif
+
+// A device's pass has the host's _OPENMP, but not the pragmas that the header then uses.
+#if defined(__CUDA_ARCH__) && defined(_OPENMP) && __has_include(<omp.h>)
+#pragma push_macro("_OPENMP")
+#undef _OPENMP
+#include <omp.h>
+#pragma pop_macro("_OPENMP")
+#endif
+
+// The launches that clang generates follow a flag, which the plugin sets if it sees this macro.
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(__CUDA_MAVEN_PER_THREAD)
+#error CUDA_API_PER_THREAD_DEFAULT_STREAM needs nvcc: clang must find it among the defines
+#endif
+
+// Only the launch check compiles for this interface, whose stubs tell each parameter's size.
+#ifdef __CUDA_MAVEN_OLD_LAUNCHES
+extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, void * = 0);
+#endif
 
 // Nvcc has min and max in host code too. As templates of two types these lose against std::min
 // and against any that a source defines for itself.
@@ -29,56 +54,11 @@ inline auto max(_A __a, _B __b) -> typename __cuda_maven::__number<decltype(__a 
   return __y > __x || __x != __x ? __y : __x;
 }
 
-// Loads and stores with a cache hint. The empty pack makes these lose against any other overload.
-namespace __cuda_maven {
-template <class _T> struct __same { typedef _T __type; };
-template <int> struct __size {};
-}
-
-#define __CUDA_MAVEN_LOAD(__hint, __bytes, __type, __width, __register) \
-  __device__ inline void __load_##__hint(const void *__from, void *__to, __size<__bytes>) { \
-    __type __v; \
-    asm volatile("ld.global." #__hint "." __width " %0, [%1];" : "=" __register(__v) : "l"(__from)); \
-    __builtin_memcpy(__to, &__v, __bytes); \
-  }
-#define __CUDA_MAVEN_STORE(__hint, __bytes, __type, __width, __register) \
-  __device__ inline void __store_##__hint(void *__to, const void *__from, __size<__bytes>) { \
-    __type __v = 0; \
-    __builtin_memcpy(&__v, __from, __bytes); \
-    asm volatile("st.global." #__hint "." __width " [%0], %1;" ::"l"(__to), __register(__v) : "memory"); \
-  }
-#define __CUDA_MAVEN_SIZES(__access, __hint) \
-  __access(__hint, 1, unsigned, "u8", "r") __access(__hint, 2, unsigned short, "u16", "h") \
-  __access(__hint, 4, unsigned, "u32", "r") __access(__hint, 8, unsigned long long, "u64", "l")
-#define __CUDA_MAVEN_LOADS(__hint) \
-  namespace __cuda_maven { \
-  __CUDA_MAVEN_SIZES(__CUDA_MAVEN_LOAD, __hint) \
-  __device__ inline void __load_##__hint(const void *__from, void *__to, __size<16>) { \
-    unsigned long long __v[2]; \
-    asm volatile("ld.global." #__hint ".v2.u64 {%0, %1}, [%2];" : "=l"(__v[0]), "=l"(__v[1]) : "l"(__from)); \
-    __builtin_memcpy(__to, __v, 16); \
-  } \
-  } \
-  template <class _T, class... _None> __device__ inline _T __ld##__hint(const _T *__from, _None...) { \
-    _T __v; \
-    __cuda_maven::__load_##__hint(__from, &__v, __cuda_maven::__size<sizeof(_T)>()); \
-    return __v; \
-  }
-#define __CUDA_MAVEN_STORES(__hint) \
-  namespace __cuda_maven { \
-  __CUDA_MAVEN_SIZES(__CUDA_MAVEN_STORE, __hint) \
-  __device__ inline void __store_##__hint(void *__to, const void *__from, __size<16>) { \
-    unsigned long long __v[2]; \
-    __builtin_memcpy(__v, __from, 16); \
-    asm volatile("st.global." #__hint ".v2.u64 [%0], {%1, %2};" ::"l"(__to), "l"(__v[0]), "l"(__v[1]) : "memory"); \
-  } \
-  } \
-  template <class _T, class... _None> \
-  __device__ inline void __st##__hint(_T *__to, typename __cuda_maven::__same<_T>::__type __v, _None...) { \
-    __cuda_maven::__store_##__hint(__to, &__v, __cuda_maven::__size<sizeof(_T)>()); \
-  }
-__CUDA_MAVEN_LOADS(ca) __CUDA_MAVEN_LOADS(cg) __CUDA_MAVEN_LOADS(cs) __CUDA_MAVEN_LOADS(lu) __CUDA_MAVEN_LOADS(cv)
-__CUDA_MAVEN_STORES(wb) __CUDA_MAVEN_STORES(cg) __CUDA_MAVEN_STORES(cs) __CUDA_MAVEN_STORES(wt)
+// These win against std::min and std::max, which would keep a NaN.
+template <int = 0> inline float min(float __a, float __b) { return __builtin_fminf(__a, __b); }
+template <int = 0> inline float max(float __a, float __b) { return __builtin_fmaxf(__a, __b); }
+template <int = 0> inline double min(double __a, double __b) { return __builtin_fmin(__a, __b); }
+template <int = 0> inline double max(double __a, double __b) { return __builtin_fmax(__a, __b); }
 #endif
 
 // Clang declares these for the device, and defines them nowhere.
@@ -90,3 +70,4 @@ static __device__ inline float nanf(const char *) { return __builtin_nanf(""); }
 __device__ inline void __cuda_maven_pure_virtual() asm("__cxa_pure_virtual");
 __device__ inline void __cuda_maven_pure_virtual() { __builtin_trap(); }
 #endif
+

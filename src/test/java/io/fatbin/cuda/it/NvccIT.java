@@ -245,6 +245,7 @@ public class NvccIT extends Scenario {
       app.build(
           "compiler=clang",
           "clangPath=" + Tools.clang(clang),
+          "compilerArgs=--extended-lambda",
           "optimization=" + (clang == 22 ? 0 : 3));
       assertContains(
           app.read("work/app/device/k.cu.sm_80.ptx"),

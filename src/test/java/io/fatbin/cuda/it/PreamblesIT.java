@@ -61,7 +61,7 @@ public class PreamblesIT extends Scenario {
     thrice(
         "k.cu",
         "#include \"common.cuh\"\n"
-            + "__global__ void @(const char **p) { *p = where(!p[1]); }\n"
+            + "__global__ void @(const char **p) { *p = where(atomicAdd((int *)p, 1)); }\n"
             + "std::string s@(int v) { return where(v); }\n");
     thrice("host.cpp", SHARED + "std::vector<std::string> @(2);\n");
     for (String debug : List.of("debug=lines", "debug=none")) {

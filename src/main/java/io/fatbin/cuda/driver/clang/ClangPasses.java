@@ -2,6 +2,7 @@ package io.fatbin.cuda.driver.clang;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.Shape;
+import io.fatbin.cuda.driver.device.DeviceIr;
 import io.fatbin.cuda.driver.headers.Pass;
 import io.fatbin.cuda.driver.headers.SearchPath;
 import io.fatbin.cuda.engine.Command;
@@ -18,14 +19,24 @@ import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The passes of clang over the sources of one language. */
 final class ClangPasses {
+  static final List<String> UNOPTIMIZED_IR =
+      List.of("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+
+  /** The flags with a value that have had their effect once there is IR. */
+  private static final Pattern OF_FRONT_END =
+      Pattern.compile(
+          "-[DUIx]|-include|-imacros|-i(quote|dirafter)|-\\S*isystem|-mlink-builtin-bitcode");
+
   private final CompilePlan plan;
   private final ClangCompiler compiler;
   private final Language language;
@@ -132,6 +143,37 @@ final class ClangPasses {
         : command.withShortcut(shortcut(source, pass, common(pass)));
   }
 
+  /**
+   * A device's pass in two runs of clang: the front end, and after {@link DeviceIr}'s repairs the
+   * optimizer and the back end.
+   *
+   * @param action what the second makes: {@code -S} or {@code -emit-llvm}
+   */
+  Command compileThroughIr(Source source, GpuArch arch, String action, Path output) {
+    Path ir = plan.paths().device(source, arch, "unoptimized.ll");
+    Pass direct = pass(arch).withoutDriver();
+    List<String> arguments = new ArrayList<>();
+    for (Iterator<String> flags = direct.flags().iterator(); flags.hasNext(); ) {
+      String flag = flags.next();
+      if (OF_FRONT_END.matcher(flag).matches()) {
+        flags.next();
+      } else if (!flag.matches("(?s)-[DUIW].+|-S")) {
+        arguments.add(flag);
+      }
+    }
+    // For IR, clang does not read -ffp-contract.
+    boolean fuses =
+        !arguments.contains("-ffp-contract=off") && !arguments.contains("-ffp-contract=on");
+    arguments.addAll(fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of());
+    arguments.addAll(List.of("-w", action, "-x", "ir", ir.toString(), "-o", output.toString()));
+    return compile(source, arch, UNOPTIMIZED_IR, List.of(), ir)
+        .then(
+            DeviceIr.repair(compiler.clang().major(), direct.flags()),
+            direct.tool(),
+            arguments,
+            List.of(output));
+  }
+
   /** The way through preambles for a device's pass that runs without the driver. */
   @Nullable Shortcut frontEndShortcut(Source source, GpuArch arch) {
     return shortcut(source, pass(arch).withoutDriver(), common(pass(arch)).withoutDriver());
@@ -215,8 +257,13 @@ final class ClangPasses {
             "-fPIC",
             "-O" + plan.options().optimization(),
             "-ffile-compilation-dir=.",
+            "-fno-crash-diagnostics",
             "-fno-color-diagnostics"));
     flags.addAll(plan.standardFlags(language));
+    if (language != Language.C && plan.toolchain().toolkit().offload() == Offload.CUDA) {
+      // Later versions mangle some templates as GCC does not.
+      flags.add("-fclang-abi-compat=17");
+    }
     boolean forPtx = arch != null && !arch.amd();
     flags.addAll(
         switch (plan.options().debug()) {

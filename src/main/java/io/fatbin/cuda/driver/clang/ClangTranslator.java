@@ -69,17 +69,23 @@ public class ClangTranslator implements Translator {
 
   /** A device pass that stops at IR, with the repair that relocatable code needs. */
   final Path deviceIr(Graph graph, Source source, GpuArch arch) {
-    Command compile =
+    return forDeviceLink(
+        graph,
         passes.compile(
             source,
             arch,
             List.of("-S", "-emit-llvm"),
             List.of(),
-            plan.paths().device(source, arch, "ll"));
+            plan.paths().device(source, arch, "ll")));
+  }
+
+  static Path forDeviceLink(Graph graph, Command toIr) {
     return graph.output(
-        compile.withRepair(
+        toIr.withRepair(
             "mended for the device link",
-            ir -> IrText.withRenamedVariables(IrText.withoutOffsets(ir))));
+            ir ->
+                IrText.withoutFlushSetting(
+                    IrText.withRenamedVariables(IrText.withoutOffsets(ir)))));
   }
 
   final Path bitcode(Graph graph, Source source, GpuArch arch, Path ir) {

@@ -36,6 +36,14 @@ public final class IrText {
     return OFFSET.matcher(ir).replaceAll("");
   }
 
+  /**
+   * Modules that differ in whether they flush to zero cannot be joined. Once libdevice is in, each
+   * function says so for itself.
+   */
+  public static String withoutFlushSetting(String ir) {
+    return ir.replace("\"nvvm-reflect-ftz\", i32 1}", "\"nvvm-reflect-ftz\", i32 0}");
+  }
+
   /** How many target regions the host's IR launches. */
   public static long regions(String ir) {
     return REGION.matcher(ir).results().count();

@@ -16,6 +16,10 @@ public final class IrTools {
   public static final List<String> FAST_BACK_END =
       List.of("-mllvm", "-nvptx-prec-divf32=0", "-mllvm", "-nvptx-prec-sqrtf32=0");
 
+  /** From clang 23, atomicAdd of a float is a loop without this. */
+  public static final List<String> NATIVE_FLOAT_ATOMICS =
+      List.of("-mllvm", "-nvptx-allow-ftz-atomics");
+
   private IrTools() {}
 
   /** Turns IR from text into bitcode, and changes nothing. */

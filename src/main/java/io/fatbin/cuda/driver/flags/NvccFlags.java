@@ -52,7 +52,7 @@ final class NvccFlags {
           underClang(
               "--?(expt-)?extended-lambda",
               "",
-              (to, value) -> to.cuda.add("-D__CUDACC_EXTENDED_LAMBDA__")),
+              (to, value) -> to.cuda.add("-D__CUDA_MAVEN_EXTENDED_LAMBDA")),
           underClang(
               "--?expt-relaxed-constexpr",
               "",

@@ -1,22 +1,31 @@
 /* Stands in for the CUDA runtime's registration, through the linker's --wrap. It saves each fatbin
-   as N.fatbin, prints "N NAME" for each kernel and variable, and ends before main. With
+   as N.fatbin, and those that the driver would link as N.relocatable. It
+   prints "N NAME" for each kernel and variable, and ends before main. With
    WHOLE_RUNTIME it is the runtime library itself, for processors that have none here. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-struct wrapper { int magic, version; const struct fatbin *fatbin; };
+struct wrapper { int magic, version; const struct fatbin *fatbin, **relocatable; };
 struct fatbin { uint32_t magic; uint16_t version, header_size; uint64_t size; };
 
 static long count, ended;
 
-void **__wrap___cudaRegisterFatBinary(const struct wrapper *wrapper) {
+static void save(const struct fatbin *fatbin, const char *extension, const char *mode) {
   char name[32];
-  if (wrapper->magic != 0x466243b1 || wrapper->fatbin->magic != 0xba55ed50) abort();
-  snprintf(name, sizeof name, "%ld.fatbin", ++count);
-  FILE *file = fopen(name, "wb");
-  fwrite(wrapper->fatbin, 1, wrapper->fatbin->header_size + wrapper->fatbin->size, file);
+  if (fatbin->magic != 0xba55ed50) abort();
+  snprintf(name, sizeof name, "%ld.%s", count, extension);
+  FILE *file = fopen(name, mode);
+  fwrite(fatbin, 1, fatbin->header_size + fatbin->size, file);
   fclose(file);
+}
+
+void **__wrap___cudaRegisterFatBinary(const struct wrapper *wrapper) {
+  if (wrapper->magic != 0x466243b1) abort();
+  count++;
+  save(wrapper->fatbin, "fatbin", "wb");
+  for (int i = 0; wrapper->version == 2 && wrapper->relocatable[i]; i++)
+    save(wrapper->relocatable[i], "relocatable", "ab");
   return (void **)count;
 }
 

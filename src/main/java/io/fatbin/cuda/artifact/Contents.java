@@ -96,7 +96,15 @@ public final class Contents {
         path,
         archive && !plan.hasDeviceCode(request)
             ? List.of()
-            : toolchain.targets().stream().map(GpuTarget::toString).toList(),
+            : toolchain.targets().stream()
+                // OpenMP's device link leaves no PTX.
+                .map(
+                    target ->
+                        request.toolchain().openmp()
+                            ? new GpuTarget(target.arch(), true, false)
+                            : target)
+                .map(GpuTarget::toString)
+                .toList(),
         (toolchain.toolkit().offload() == Offload.HIP ? "ROCm " : "")
             + toolchain.toolkit().version(),
         toolchain.compiler().title(),

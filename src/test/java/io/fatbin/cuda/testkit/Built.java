@@ -105,27 +105,10 @@ public class Built {
 
   /** As {@link #registered}, for these arguments of g++. */
   public List<String> registeredBy(List<Object> inputs, String... archs) throws IOException {
-    // As deep as bin, so that the same rpath holds.
-    Path folder = Files.createTempDirectory(output(""), "recorded");
-    try (InputStream recorder = Built.class.getResourceAsStream("/recorder.c")) {
-      Files.copy(recorder, folder.resolve("recorder.c"));
-    }
-    Tools.run(folder, "gcc", "-c", "recorder.c");
-    List<Object> link =
-        new ArrayList<>(
-            List.of(
-                "g++",
-                folder.resolve("recorder.o"),
-                "-o",
-                folder.resolve("program"),
-                "-Wl,--wrap=main,--wrap=__cudaRegisterFatBinary,--wrap=__cudaRegisterFatBinaryEnd",
-                "-Wl,--wrap=__cudaUnregisterFatBinary,--wrap=__cudaRegisterFunction,--wrap=__cudaRegisterVar",
-                "-Wl,--wrap=__cudaRegisterManagedVar"));
-    link.addAll(inputs);
-    tool(link.toArray());
+    Path folder = record(inputs);
     Map<String, List<String>> held = new HashMap<>();
     List<String> names = new ArrayList<>();
-    for (String line : Tools.run(folder, folder.resolve("program")).lines().toList()) {
+    for (String line : Files.readAllLines(folder.resolve("printed"))) {
       String[] parts = line.split(" ");
       for (String arch : archs) {
         if (!held.containsKey(parts[0] + arch)) {
@@ -144,6 +127,37 @@ public class Built {
       names.add(parts[1] + " " + parts[2]);
     }
     return names.stream().sorted().toList();
+  }
+
+  /** As {@link #record(List)}, for an executable of the module. */
+  public Path record(String name) throws IOException {
+    return record(List.of("@" + output("work/" + name + "/link-executable/link.rsp")));
+  }
+
+  /**
+   * Links against the recording runtime and runs. Returns the folder with its files and "printed".
+   */
+  public Path record(List<Object> inputs) throws IOException {
+    // As deep as bin, so that the same rpath holds.
+    Path folder = Files.createTempDirectory(output(""), "recorded");
+    try (InputStream recorder = Built.class.getResourceAsStream("/recorder.c")) {
+      Files.copy(recorder, folder.resolve("recorder.c"));
+    }
+    Tools.run(folder, "gcc", "-c", "recorder.c");
+    List<Object> link =
+        new ArrayList<>(
+            List.of(
+                "g++",
+                folder.resolve("recorder.o"),
+                "-o",
+                folder.resolve("program"),
+                "-Wl,--wrap=main,--wrap=__cudaRegisterFatBinary,--wrap=__cudaRegisterFatBinaryEnd",
+                "-Wl,--wrap=__cudaUnregisterFatBinary,--wrap=__cudaRegisterFunction,--wrap=__cudaRegisterVar",
+                "-Wl,--wrap=__cudaRegisterManagedVar"));
+    link.addAll(inputs);
+    tool(link.toArray());
+    Files.writeString(folder.resolve("printed"), Tools.run(folder, folder.resolve("program")));
+    return folder;
   }
 
   public List<String> zipEntries(String name) throws IOException {

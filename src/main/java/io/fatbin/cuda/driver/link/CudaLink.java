@@ -2,8 +2,11 @@ package io.fatbin.cuda.driver.link;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.fatbin.cuda.binary.DeviceNames;
 import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.binary.Stubs;
 import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.model.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +14,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
@@ -36,16 +41,55 @@ final class CudaLink extends NvidiaLink {
     Path fatbin = file("linked.fatbin");
     jobs.add(tools.bundleLinked(plan.subject(), images, fatbin));
     checkLaunches(images);
-    List<Path> inputs = new ArrayList<>(fromNvcc);
+    RelocatableFatbins relocatable = new RelocatableFatbins(this);
+    Set<Path> inputs = new LinkedHashSet<>(fromNvcc);
+    inputs.addAll(code.files());
     images.forEach(image -> inputs.add(modules(image.arch())));
     Registration.add(
         this,
         "cuda.c",
-        inputs,
-        List.of(fatbin),
+        List.copyOf(inputs),
+        List.of(fatbin, relocatable.file()),
         () ->
             Registration.path("FATBIN", fatbin)
+                + relocatable.macros()
+                + tables()
                 + Registration.list("NVCC_MODULES", nvccModules(images, fromNvcc)));
+  }
+
+  /** The macros for the tables in which clang lists what to register. */
+  private String tables() throws IOException {
+    Map<String, String> tables = new TreeMap<>();
+    Set<String> entries = new TreeSet<>();
+    List<Elf> objects = code.objects(plan.directory());
+    for (int i = 0; i < objects.size(); i++) {
+      Elf object = objects.get(i);
+      boolean surelyLinked = plan.objects().contains(code.units().get(i).file());
+      List<Long> sections = new ArrayList<>();
+      for (String table : DeviceNames.ENTRY_TABLES) {
+        for (Elf.Section section : object.sections(table)) {
+          sections.add((long) section.index());
+          tables.merge(
+              table, surelyLinked ? "" : "weak", (one, other) -> one.isEmpty() ? one : other);
+        }
+      }
+      for (Elf.Symbol symbol : object.symbols()) {
+        if (!symbol.local() && sections.contains(symbol.section())) {
+          entries.add("\"" + symbol.name() + "\"");
+        } else if (sections.isEmpty() && symbol.defined() && symbol.name().contains(Stubs.PREFIX)) {
+          throw new BuildException(
+              "error: "
+                  + object.name()
+                  + " has kernels, but lists them in no table that the plugin knows, so none would"
+                  + " be registered.\n"
+                  + "Build it with nvcc, or with clang 19 to 23.");
+        }
+      }
+    }
+    return Registration.list(
+            "TABLES",
+            tables.entrySet().stream().map(each -> each.getKey() + ", " + each.getValue()).toList())
+        + Registration.list("ENTRIES", entries);
   }
 
   /** Nvlink lists bare cubins as modules too; those have no constructor that calls in. */

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 
 /** Looks for relocatable device code in a link's inputs. */
 final class DeviceCodeScan {
-  private static final String NVCC_SECTION = "__nv_relfatbin";
+  static final String NVCC_SECTION = "__nv_relfatbin";
 
   private record Candidate(Path file, int member, Elf object, boolean linked) {}
 
@@ -113,9 +113,17 @@ final class DeviceCodeScan {
     for (Path object : plan.objects()) {
       DeviceCode.objectsIn(plan.directory().resolve(object)).forEach(symbols::add);
     }
+    // What nvcc's device code needs cannot be read, so it gets all, as it does from nvlink.
+    List<Path> ofBuild = Libraries.ofBuild(plan).stream().map(Library::file).toList();
+    boolean needsAll =
+        !ownFromNvcc(plan).isEmpty()
+            || candidates.stream()
+                .anyMatch(each -> ofBuild.contains(each.file()) && isFromNvcc(each.object()));
     boolean[] taken = new boolean[candidates.size()];
     for (int i = 0; i < taken.length; i++) {
-      taken[i] = candidates.get(i).linked();
+      taken[i] =
+          candidates.get(i).linked()
+              || (needsAll && !OffloadImage.in(candidates.get(i).object()).isEmpty());
       if (taken[i]) {
         symbols.add(candidates.get(i).object());
       }

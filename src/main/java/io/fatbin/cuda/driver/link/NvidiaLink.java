@@ -53,6 +53,11 @@ abstract class NvidiaLink extends DeviceLink {
     return file(arch + ".modules");
   }
 
+  /** What all bitcode becomes for an arch: {@code ptx}, then {@code cubin}. */
+  final Path optimized(GpuArch arch, String extension) {
+    return file(arch + ".lto." + extension);
+  }
+
   private Path optimize(GpuArch arch, List<Path> bitcode) {
     Request.Compilation options = plan.request().compilation();
     List<String> flags = new ArrayList<>(List.of("-O" + options.optimization()));
@@ -64,11 +69,14 @@ abstract class NvidiaLink extends DeviceLink {
         flags.addAll(device.get(i).equals("-mllvm") ? device.subList(i, i + 2) : List.of());
       }
     }
+    if (clang().clang().major() >= 23) {
+      flags.addAll(IrTools.NATIVE_FLOAT_ATOMICS);
+    }
     Label label = new Label("optimize", plan.subject(), arch.toString());
 
-    Path ptx = file(arch + ".lto.ptx");
+    Path ptx = optimized(arch, "ptx");
     jobs.add(IrTools.toPtx(clang(), label, arch, flags, bitcode, deviceRuntime(arch), ptx));
-    jobs.add(tools.assemble(plan.subject(), arch, true, ptx, file(arch + ".lto.cubin")));
-    return file(arch + ".lto.cubin");
+    jobs.add(tools.assemble(plan.subject(), arch, true, ptx, optimized(arch, "cubin")));
+    return optimized(arch, "cubin");
   }
 }

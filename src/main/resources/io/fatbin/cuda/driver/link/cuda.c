@@ -1,5 +1,5 @@
 /* Hands a device-linked fatbin, and the kernels and variables in it, to the CUDA runtime.
-   The plugin defines FATBIN and NVCC_MODULES above this text. */
+   The plugin defines the macros in capitals that this text uses and does not define. */
 
 typedef __SIZE_TYPE__ size;
 typedef void registrar(void **handle);
@@ -20,15 +20,27 @@ __asm__(".pushsection .nv_fatbin,\"a\"\n"
         ".balign 8\n"
         "__cuda_linked_fatbin:\n"
         ".incbin \"" FATBIN "\"\n"
+        ".popsection\n"
+        ".pushsection __nv_relfatbin,\"a\"\n"
+        ".balign 8\n"
+        "__cuda_relocatable_fatbins:\n"
+        ".incbin \"" RELOCATABLE_FATBINS "\"\n"
+        "__cuda_relocatable_end:\n"
         ".popsection");
-HIDDEN extern const char __cuda_linked_fatbin[];
+HIDDEN extern const char __cuda_linked_fatbin[], __cuda_relocatable_fatbins[], __cuda_relocatable_end[];
 
+struct fatbin { unsigned magic; unsigned short version, header_bytes; unsigned long long bytes; };
+struct wrapper { int magic, version; const void *fatbin, **relocatable; };
+
+/* As with nvcc, version 2 also lists each source's relocatable fatbin. On a GPU for which there
+   is no machine code, the driver compiles their PTX and links it. */
+#define COUNT(id) +1
+static const void *relocatable[OWN_FATBINS NVCC_MODULES(COUNT) + 1];
 __attribute__((section(".nvFatBinSegment"), aligned(8)))
-static struct { int magic, version; const void *fatbin, *unused; }
-    wrapper = {0x466243b1, 1, __cuda_linked_fatbin, 0};
+static struct wrapper wrapper = {0x466243b1, 1 + WHOLE, __cuda_linked_fatbin, WHOLE ? relocatable : 0};
 
 /* Clang leaves a table of what to register. The linker joins the tables of all objects and marks
-   the ends. Early versions use a shorter entry and another section. */
+   the ends. Clang 19 has a shorter entry, and 19 and 20 another section. */
 struct entry {
   unsigned long long reserved;
   unsigned short version, language;
@@ -41,10 +53,15 @@ struct entry {
 struct short_entry { void *address; const char *name; size bytes; unsigned flags, data; };
 enum { CUDA = 2, EXTERNAL = 8, CONSTANT = 16 };
 
-#define TABLE(type, section) \
-  HIDDEN __attribute__((weak)) extern type __start_##section[], __stop_##section[];
-TABLE(struct entry, llvm_offload_entries)
-TABLE(struct short_entry, cuda_offloading_entries)
+/* A table that only an archive's members have may be absent. The link must not lose another. */
+#define DECLARE_TABLE(section, optional) \
+  HIDDEN __attribute__((optional)) extern char __start_##section[], __stop_##section[];
+TABLES(DECLARE_TABLE)
+
+/* With --gc-sections, lld keeps only the entries to which something refers. */
+#define KEEP(entry) ".weak \"" entry "\"\n.quad \"" entry "\"\n"
+__asm__(".pushsection .data.rel.ro,\"aw\"\n.balign 8\n__cuda_entries:\n" ENTRIES(KEEP) ".quad 0\n.popsection");
+HIDDEN extern void *const volatile __cuda_entries;
 
 static void **handle;
 
@@ -61,10 +78,9 @@ static void unregister(void) { __cudaUnregisterFatBinary(handle); }
 
 /* An object from nvcc, such as the device runtime's, has no table: its constructor hands over a
    function. The runtime is told of everything at once, when the last of them has. */
-#define COUNT(id) +1
 enum { PARTS = 1 NVCC_MODULES(COUNT) };
 static registrar *parts[PARTS];
-static int arrived;
+static int arrived, listed;
 
 static void arrive(registrar *part) {
   parts[arrived++] = part;
@@ -79,21 +95,36 @@ static void arrive(registrar *part) {
 
 /* The reference to the module's wrapper draws its object out of an archive. */
 #define MODULE(id) \
-  extern char __fatbinwrap##id[]; \
-  __attribute__((used)) static void *const keep##id = __fatbinwrap##id; \
+  extern const struct wrapper __fatbinwrap##id; \
   HIDDEN void __cudaRegisterLinkedBinary##id(registrar *part, void *a, void *b, void *c) { \
+    relocatable[listed++] = __fatbinwrap##id.fatbin; \
     arrive(part); \
   }
 NVCC_MODULES(MODULE)
 
-static void add_tables(void **unused) {
-  for (struct entry *e = __start_llvm_offload_entries; e < __stop_llvm_offload_entries; e++)
-    if (e->language == CUDA)
+/* A long entry begins with zero, and a short one with an address. */
+static void add_table(const char *at, const char *end) {
+  while (at < end) {
+    const struct entry *e = (const struct entry *)at;
+    const struct short_entry *s = (const struct short_entry *)at;
+    if (e->reserved)
+      add(s->address, s->name, s->bytes, s->flags);
+    else if (e->language == CUDA)
       add(e->address, e->name, e->bytes, e->flags);
-  for (struct short_entry *e = __start_cuda_offloading_entries;
-       e < __stop_cuda_offloading_entries; e++)
-    add(e->address, e->name, e->bytes, e->flags);
+    at += e->reserved ? sizeof *s : sizeof *e;
+  }
 }
 
-/* Before the program's own constructors, which may launch kernels. */
-__attribute__((constructor(101))) static void start(void) { arrive(add_tables); }
+#define ADD_TABLE(section, optional) add_table(__start_##section, __stop_##section);
+static void add_tables(void **unused) { TABLES(ADD_TABLE) }
+
+/* After the runtime's constructor, and before the program's, which may launch kernels. */
+__attribute__((constructor(65534))) static void start(void) {
+  void *kept = __cuda_entries;
+  for (const char *at = __cuda_relocatable_fatbins; at < __cuda_relocatable_end;) {
+    const struct fatbin *fatbin = (const struct fatbin *)at;
+    relocatable[listed++] = fatbin;
+    at += (fatbin->header_bytes + fatbin->bytes + 7) & ~7ull;
+  }
+  arrive(add_tables);
+}

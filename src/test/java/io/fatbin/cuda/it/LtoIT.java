@@ -15,6 +15,25 @@ import org.junit.Test;
 /** Link-time optimization of device code with clang. */
 public class LtoIT extends Scenario {
   @Test
+  public void fastLibraryLinksIntoAPreciseProgramAndIntoOneThatNeedsNvcc() throws IOException {
+    new Sandbox(root.resolve("lib"))
+        .pom(Pom.cuda("lib", "outputType=static", "fastMath=true"))
+        .source("far.cu", "__device__ float far(float x) { return sinf(x); }");
+    String program =
+        "__device__ float far(float);\n"
+            + "__global__ void k(float *p) { p[0] = far(p[1]); p[2] = sqrtf(p[3]); }\n"
+            + "int main() {}\n";
+    app.pom(Pom.cuda("app").uses("lib")).source("k.cu", program);
+    Sandbox all = new Sandbox(root).cache(root.resolve("cache")).pom(Pom.reactor("lib", "app"));
+    assertLacks(all.build("lto").log(), "Using nvcc");
+    assertContains(
+        app.read("work/app/link-executable/sm_80.lto.ptx"), "sin.approx.ftz.f32", "sqrt.rn.f32");
+    app.source("k.cu", program + "__managed__ int m;");
+    assertContains(all.build("lto", "cudaPath=" + Tools.cuda12()).log(), "Using nvcc");
+    assertEquals(List.of("kernel _Z1kPf", "managed m"), app.registered("app", "sm_80"));
+  }
+
+  @Test
   public void preamblesChangeNoBitcodeWithInlineAssembly() throws IOException {
     for (int i = 0; i < 3; i++) {
       app.source(

@@ -100,19 +100,22 @@ public final class LinkerWrapper {
   private void expand(Graph graph, Expansion.Observer files) throws IOException {
     Libraries libraries = libraries(files::exists);
     List<DeviceCode> code = List.of();
+    List<String> aliases = isArchive() ? List.of() : ForeignKernels.linkerFlags(plan);
     if (plan.request().pipeline().complete()) {
       List<String> arguments = new ArrayList<>(userFlags);
+      arguments.addAll(aliases);
       arguments.addAll(libraries.arguments());
       code = DeviceCodeScan.of(plan, new LinkLine(arguments, searched(libraries), files::exists));
     }
-    jobs(libraries, code).forEach(graph::add);
+    jobs(libraries, code, aliases).forEach(graph::add);
     graph.sweep(file -> file.startsWith(plan.folder()));
   }
 
   private List<Job> forecast() {
     return jobs(
         libraries(file -> Files.isRegularFile(plan.directory().resolve(file))),
-        DeviceCodeScan.ofOwnObjects(plan));
+        DeviceCodeScan.ofOwnObjects(plan),
+        List.of());
   }
 
   private Libraries libraries(Predicate<Path> exists) {
@@ -147,7 +150,7 @@ public final class LinkerWrapper {
     return List.copyOf(folders);
   }
 
-  private List<Job> jobs(Libraries libraries, List<DeviceCode> code) {
+  private List<Job> jobs(Libraries libraries, List<DeviceCode> code, List<String> aliases) {
     List<DeviceLink> links = code.stream().map(each -> DeviceLink.of(plan, each)).toList();
     if (isArchive()) {
       return code.isEmpty()
@@ -172,6 +175,7 @@ public final class LinkerWrapper {
     libraries.folders().forEach(folder -> line.add("-L" + folder));
     line.addAll(toolchain.host().linkFlags());
     line.addAll(outputFlags(libraries));
+    line.addAll(aliases);
     line.addAll(userFlags);
     line.addAll(last);
     jobs.add(hostLink(line, inputs, searched(libraries)));

@@ -1,8 +1,8 @@
 package io.fatbin.cuda.mojo;
-import io.fatbin.cuda.model.Compression;
 
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.CompilerChoice;
+import io.fatbin.cuda.model.Compression;
 import io.fatbin.cuda.model.CudaRuntime;
 import io.fatbin.cuda.model.CuidPolicy;
 import io.fatbin.cuda.model.DebugInfo;
@@ -133,7 +133,9 @@ final class RequestReader {
         Values.text("targetTriple", given.targetTriple, "")
             .toLowerCase(Locale.ROOT)
             .replaceFirst("^ppc64le-", "powerpc64le-")
-            .replaceFirst("^arm64-(?!apple)", "aarch64-");
+            .replaceFirst("^arm64-(?!apple)", "aarch64-")
+            // The vendor does not matter, but a GCC is found only without it.
+            .replaceFirst("^(\\w+)-\\w+-linux", "$1-linux");
     if (!triple.matches(
         "|(x86_64|aarch64|powerpc64le)-(\\w+-)?linux(-gnu)?|(x86_64|arm64)-apple-[\\w.]+")) {
       throw Words.badValue(

@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
+import kernels
 from builders import CMake, Plugin
 from offloading import KINDS, PlainClang
 from projects import PROJECTS, CMakeProject, PluginProject
@@ -38,6 +39,8 @@ def parse_options():
     parser.add_argument("--edit", help="the source to edit; by default the one of median size")
     parser.add_argument("--check", action="store_true",
                         help="also build without preambles, and compare PTX and objects")
+    parser.add_argument("--kernels", action="store_true",
+                        help="time nothing; compare the kernels that clang and nvcc build")
     return parser.parse_args()
 
 
@@ -160,6 +163,8 @@ def main():
     with tempfile.TemporaryDirectory(prefix="cuda-benchmark-") as name:
         scratch = Path(name)
         sources = prepare_sources(options, scratch)
+        if options.kernels:
+            return kernels.compare(scratch, sources, options)
         plugin = Plugin(scratch / "plugin", sources, options)
         description, clang, toolkit = plugin.toolchain()
         peer_type = PlainClang if options.sources in KINDS else CMake

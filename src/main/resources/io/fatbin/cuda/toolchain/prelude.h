@@ -15,11 +15,14 @@
 #endif
 
 // A device's pass has the host's _OPENMP, but not the pragmas that the header then uses.
-#if defined(__CUDA_ARCH__) && defined(_OPENMP) && __has_include(<omp.h>)
+// The tests are apart because clang counts a file that __has_include finds as read.
+#if defined(__CUDA_ARCH__) && defined(_OPENMP)
+#if __has_include(<omp.h>)
 #pragma push_macro("_OPENMP")
 #undef _OPENMP
 #include <omp.h>
 #pragma pop_macro("_OPENMP")
+#endif
 #endif
 
 // The launches that clang generates follow a flag, which the plugin sets if it sees this macro.

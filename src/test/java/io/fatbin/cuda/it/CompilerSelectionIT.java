@@ -36,8 +36,6 @@ public class CompilerSelectionIT extends Scenario {
   @Test
   public void choiceFollowsTheSourcesAndAnEditPaysForOneCompiler() throws Exception {
     app.source("a.cu", ONLY_FOR_NVCC).source("main.cu", MAIN.replace("N", "0"));
-    // Younger files are read again in each build.
-    Thread.sleep(2100);
     String log = app.build().log();
     assertContains(
         log,
@@ -46,6 +44,9 @@ public class CompilerSelectionIT extends Scenario {
         "cannot overload");
     assertLacks(log, "Using clang", "ERROR");
     assertEquals("7", app.run("app"));
+    // A failure is remembered only once its files are two seconds old, the plugin's headers too.
+    Thread.sleep(2100);
+    app.build();
 
     log = app.source("main.cu", MAIN.replace("N", "1")).build("verbose").log();
     assertContains(log, "because clang cannot build a.cu");

@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The passes of clang over the sources of one language. */
 final class ClangPasses {
-  static final List<String> UNOPTIMIZED_IR =
-      List.of("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
-
   /** The flags with a value that have had their effect once there is IR. */
   private static final Pattern OF_FRONT_END =
       Pattern.compile(
@@ -166,7 +163,7 @@ final class ClangPasses {
         !arguments.contains("-ffp-contract=off") && !arguments.contains("-ffp-contract=on");
     arguments.addAll(fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of());
     arguments.addAll(List.of("-w", action, "-x", "ir", ir.toString(), "-o", output.toString()));
-    return compile(source, arch, UNOPTIMIZED_IR, List.of(), ir)
+    return compile(source, arch, Pass.UNOPTIMIZED_IR, List.of(), ir)
         .then(
             DeviceIr.repair(compiler.clang().major(), direct.flags()),
             direct.tool(),

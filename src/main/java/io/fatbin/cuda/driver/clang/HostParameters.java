@@ -39,7 +39,7 @@ record HostParameters(CompilePlan plan, Pass host) {
       return sizes;
     }
     List<String> flags = new ArrayList<>(host.flags());
-    flags.addAll(ClangPasses.UNOPTIMIZED_IR);
+    flags.addAll(Pass.UNOPTIMIZED_IR);
     flags.addAll(
         List.of("-w", "-g0", "-D__CUDA_MAVEN_OLD_LAUNCHES", "-Xclang", "-target-sdk-version=9.0"));
     flags.addAll(List.of(source.path().toString(), "-o", ir.toString()));

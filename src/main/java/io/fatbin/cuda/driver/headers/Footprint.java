@@ -13,9 +13,6 @@ import java.util.regex.Pattern;
 record Footprint(int definitions, int initializers) {
   static final Footprint NONE = new Footprint(0, 0);
 
-  /** Has clang print the IR of an empty source, with nothing optimized away. */
-  static final List<String> FLAGS = List.of("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
-
   /**
    * What HIP's compiler and device libraries add to every source. {@link OutputCheck} minds its
    * order.

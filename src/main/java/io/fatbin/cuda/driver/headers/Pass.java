@@ -26,6 +26,10 @@ public record Pass(
     boolean preambles) {
   public static final String HOST = "host";
 
+  /** Has clang print IR with nothing optimized away. */
+  public static final List<String> UNOPTIMIZED_IR =
+      List.of("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+
   /** The parameters that reach a pass's flags as they are. */
   public static final String PARAMETERS =
       "standard, cStandard, compilerArgs, hostArgs, deviceArgs and archArgs";

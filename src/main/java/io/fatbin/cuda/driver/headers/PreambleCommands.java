@@ -36,7 +36,7 @@ final class PreambleCommands {
 
   /** The command whose output {@link Footprint} reads. */
   Command inspect(Pass pass, Preamble preamble, Aid made) throws IOException {
-    List<String> more = new ArrayList<>(Footprint.FLAGS);
+    List<String> more = new ArrayList<>(Pass.UNOPTIMIZED_IR);
     more.addAll(using(pass, made));
     return helper(pass, "inspect", preamble, more, "\n");
   }

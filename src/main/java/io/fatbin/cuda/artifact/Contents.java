@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Stamp;
@@ -32,18 +33,16 @@ public final class Contents {
   private final Map<Path, Entry> shared = new LinkedHashMap<>();
   private final List<Path> inputs = new ArrayList<>();
   private final StringBuilder settings = new StringBuilder();
-  private final String record;
+  private final ModulePlan plan;
+  private final List<Output> outputs;
 
   /** The module's public headers, and these outputs of its plan. */
   public Contents(Project project, ModulePlan plan, List<Output> outputs) throws IOException {
     this.project = project;
-    List<BuildRecord.Binary> binaries = new ArrayList<>();
-    for (Output output : outputs) {
-      Request request = output.request();
-      binaries.add(describe(output, request.linking().type().path(request.name()), plan));
-    }
-    record = new BuildRecord(platform(outputs), binaries).text();
-    entries.add(Entry.ofText(BuildRecord.PATH, record));
+    this.plan = plan;
+    this.outputs = outputs;
+    settings.append(platform(outputs));
+    entries.add(record(BuildRecord.PATH));
     boolean linked = false;
     for (Output output : outputs) {
       Request.Linking linking = output.request().linking();
@@ -87,8 +86,32 @@ public final class Contents {
     return platforms.isEmpty() ? "any" : platforms.get(0);
   }
 
+  /** The build record, which is written once the binaries have been built. */
+  private Entry record(String name) {
+    return new Entry(
+        name,
+        false,
+        () -> {
+          List<BuildRecord.Binary> binaries = new ArrayList<>();
+          for (Output output : outputs) {
+            Request request = output.request();
+            binaries.add(
+                describe(
+                    output,
+                    request.linking().type().path(request.name()),
+                    plan,
+                    LinkerWrapper.lacksPtx(
+                        request.linking(), project.directory().resolve(output.binary(project)))));
+          }
+          return Entry.ofText(name, new BuildRecord(platform(outputs), binaries).text())
+              .content()
+              .open();
+        });
+  }
+
   /** An output's part of a build record. */
-  public static BuildRecord.Binary describe(Output output, Path path, ModulePlan plan) {
+  public static BuildRecord.Binary describe(
+      Output output, Path path, ModulePlan plan, boolean lacksPtx) {
     Request request = output.request();
     Toolchain toolchain = output.toolchain();
     boolean archive = request.linking().type() == OutputType.STATIC;
@@ -100,7 +123,7 @@ public final class Contents {
                 // OpenMP's device link leaves no PTX.
                 .map(
                     target ->
-                        request.toolchain().openmp()
+                        lacksPtx || request.toolchain().openmp()
                             ? new GpuTarget(target.arch(), true, false)
                             : target)
                 .map(GpuTarget::toString)
@@ -117,12 +140,27 @@ public final class Contents {
   }
 
   /** Equal only for contents that are made alike of their input files. */
-  public String fingerprint() {
-    return new Digest().add(record).add(settings.toString()).addAll(inputs).finish();
+  public String fingerprint() throws IOException {
+    return new Digest().add(planned()).add(settings.toString()).addAll(inputs).finish();
+  }
+
+  /** All that the record follows from, besides the binaries. */
+  private String planned() throws IOException {
+    return new BuildRecord(
+            "",
+            outputs.stream()
+                .map(output -> describe(output, output.binary(project), plan, false))
+                .toList())
+        .text();
+  }
+
+  private String stamp() throws IOException {
+    return fingerprint()
+        + Stamp.describeExactly(inputs.stream().map(project.directory()::resolve).toList());
   }
 
   /** The job that writes the zip. */
-  public Step zip(Path zip) {
+  public Step zip(Path zip) throws IOException {
     return new Step(
         new Label("pack", String.valueOf(zip.getFileName()), ""),
         fingerprint(),
@@ -138,11 +176,7 @@ public final class Contents {
   public Path stage(String classifier) throws IOException {
     String name = classifier.isEmpty() ? "stage" : "stage-" + classifier;
     Path folder = project.directory().resolve(project.outputDirectory()).resolve(name);
-    new Mirror(project, name, folder)
-        .update(
-            fingerprint()
-                + Stamp.describeExactly(inputs.stream().map(project.directory()::resolve).toList()),
-            this::entries);
+    new Mirror(project, name, folder).update(stamp(), this::entries);
     return folder;
   }
 
@@ -154,10 +188,10 @@ public final class Contents {
     String suffix = classifier.isEmpty() ? "" : "-" + classifier;
     String name = "stand-in" + suffix + ".cuda";
     Path folder = project.directory().resolve(project.outputDirectory());
-    Entry entry = Entry.ofText(recordFolder(project) + "cuda-build" + suffix + ".json", record);
+    Entry entry = record(recordFolder(project) + "cuda-build" + suffix + ".json");
     new Mirror(project, name, folder)
         .update(
-            entry.name() + record,
+            entry.name() + stamp(),
             () ->
                 List.of(
                     Entry.ofDraft(name, project, draft -> UnixZip.write(draft, List.of(entry)))));

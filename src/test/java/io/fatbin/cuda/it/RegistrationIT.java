@@ -125,6 +125,31 @@ public class RegistrationIT extends Scenario {
             List.of("a.o", "b.o", "linked.o", runtime.resolveSibling("libcudadevrt.a"), runtime)));
   }
 
+  @Test
+  public void recordListsNoPtxIfALinkedObjectHasNone() throws IOException {
+    app.write("far.cu", "__device__ int far() { return 1; }")
+        .source(
+            "b.cu",
+            "__device__ int far();\n__global__ void k(int *p) { *p = far(); }\nint main() {}")
+        .tool(
+            Tools.nvcc(),
+            "-rdc=true",
+            "-Xcompiler=-fPIC",
+            "-gencode=arch=compute_80,code=sm_80",
+            "-c",
+            "far.cu");
+    for (String output : List.of("linkerArgs=-s -Wl,--gc-sections", "outputType=static")) {
+      assertContains(
+          app.build("rdc", "deviceLink", "libraries=./far.o", output).log(), "far.o holds no PTX");
+      assertContains(
+          Files.readString(app.unpack("app-1.zip").resolve("cuda-build.json")), "\"sm_80-real\"");
+    }
+    app.tool(Tools.nvcc(), "-rdc=true", "-Xcompiler=-fPIC", "-arch=sm_80", "-c", "far.cu");
+    assertLacks(app.build("rdc", "libraries=./far.o").log(), "WARNING");
+    assertContains(
+        Files.readString(app.unpack("app-1.zip").resolve("cuda-build.json")), "\"sm_80\"");
+  }
+
   /** Does with ptxas and nvlink what the driver would. */
   private static void assertLinksForALaterGpu(Path recorded) throws IOException {
     String listed = Tools.run(recorded, Tools.cuobjdump(), "--all-fatbin", "-ptx", "1.relocatable");

@@ -6,6 +6,7 @@ import io.fatbin.cuda.artifact.Contents;
 import io.fatbin.cuda.artifact.Entry;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.BuildRecord;
@@ -106,10 +107,15 @@ public final class Embedding {
           addLibrary(output, folder, index);
           binaries.add(
               Contents.describe(
-                  output, Path.of(folder + output.binary(project).getFileName()), plan));
+                  output,
+                  Path.of(folder + output.binary(project).getFileName()),
+                  plan,
+                  LinkerWrapper.lacksPtx(
+                      output.request().linking(),
+                      project.directory().resolve(output.binary(project)))));
         } else {
           addImages(output, folder, kind, index);
-          binaries.add(Contents.describe(output, Path.of(folder), plan));
+          binaries.add(Contents.describe(output, Path.of(folder), plan, false));
         }
       }
     }

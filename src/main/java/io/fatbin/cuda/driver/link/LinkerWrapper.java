@@ -55,6 +55,13 @@ public final class LinkerWrapper {
         wrapper::forecast);
   }
 
+  /** Whether a binary's device link took in code without PTX, so that no later GPU can run it. */
+  public static boolean lacksPtx(Request.Linking linking, Path binary) throws IOException {
+    return (linking.type() != OutputType.STATIC || linking.deviceLink())
+        && DeviceCode.objectsIn(binary).stream()
+            .anyMatch(object -> !object.sections(".cuda.lacks_ptx").isEmpty());
+  }
+
   /** Refuses, before anything is compiled, what a link cannot do. */
   public static void check(Request request, Toolchain toolchain, boolean relocatable) {
     if (relocatable) {

@@ -68,21 +68,38 @@ final class RelocatableFatbins {
         + (objects.size() + ofLto.size())
         + "\n#define WHOLE "
         + (whole ? 1 : 0)
+        + "\n#define LACKS_PTX "
+        + (withoutPtx().isEmpty() ? 0 : 1)
         + "\n";
   }
 
   private String write(Path file) throws IOException {
-    List<String> lacking = new ArrayList<>();
     try (OutputStream out = Files.newOutputStream(file)) {
       for (Elf object : cubinObjects()) {
-        byte[] fatbin = fatbin(object).orElse(new byte[0]);
-        append(out, fatbin);
-        if (!hasPtx(new Bytes(object.name(), ByteBuffer.wrap(fatbin)))) {
-          lacking.add(object.name());
-        }
+        append(out, fatbin(object).orElse(new byte[0]));
       }
       for (Path fatbin : ofLto) {
         append(out, Files.readAllBytes(link.plan.directory().resolve(fatbin)));
+      }
+    }
+    List<String> lacking = withoutPtx();
+    return lacking.isEmpty()
+        ? ""
+        : link.plan.subject()
+            + ": warning: it will not run on later GPUs than gpuArchs names, because "
+            + lacking.get(0)
+            + " holds no PTX. Build that again, or name the archs with -real.";
+  }
+
+  /** The objects that lack PTX though the archs ask for it. */
+  private List<String> withoutPtx() throws IOException {
+    List<String> lacking = new ArrayList<>();
+    if (link.plan.toolchain().targets().stream().noneMatch(GpuTarget::ptx)) {
+      return lacking;
+    }
+    for (Elf object : cubinObjects()) {
+      if (!hasPtx(new Bytes(object.name(), ByteBuffer.wrap(fatbin(object).orElse(new byte[0]))))) {
+        lacking.add(object.name());
       }
     }
     for (Path input : link.code.fromNvcc()) {
@@ -94,12 +111,7 @@ final class RelocatableFatbins {
         }
       }
     }
-    return lacking.isEmpty() || link.plan.toolchain().targets().stream().noneMatch(GpuTarget::ptx)
-        ? ""
-        : link.plan.subject()
-            + ": warning: it will not run on later GPUs than gpuArchs names, because "
-            + lacking.get(0)
-            + " holds no PTX. Build that again, or name the archs with -real.";
+    return lacking;
   }
 
   private static void append(OutputStream out, byte[] fatbin) throws IOException {

@@ -29,6 +29,11 @@ __asm__(".pushsection .nv_fatbin,\"a\"\n"
         ".popsection");
 HIDDEN extern const char __cuda_linked_fatbin[], __cuda_relocatable_fatbins[], __cuda_relocatable_end[];
 
+/* The build record is written from the binary, and must not promise PTX that it lacks. */
+#if LACKS_PTX
+__asm__(".pushsection .cuda.lacks_ptx,\"\"\n.byte 0\n.popsection");
+#endif
+
 struct fatbin { unsigned magic; unsigned short version, header_bytes; unsigned long long bytes; };
 struct wrapper { int magic, version; const void *fatbin, **relocatable; };
 

@@ -12,7 +12,6 @@ import io.fatbin.cuda.driver.compile.Translator;
 import io.fatbin.cuda.driver.device.Image;
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.LaunchCheck;
-import io.fatbin.cuda.driver.device.ParameterCheck;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.engine.Step;
@@ -63,7 +62,7 @@ final class JobBuilder {
     for (Action action : plan.request().pipeline().launchCheck() ? objects : List.<Action>of()) {
       Optional<Action> bundle = embedded(action);
       Shape shape = translators.apply(action.source()).shape();
-      if (bundle.isPresent() && (!shape.relocatable() || hasPtx(shape))) {
+      if (bundle.isPresent() && (!shape.relocatable() || shape.offload() == Offload.CUDA)) {
         lists.add(launchCheck(action.source(), shape, result(action), bundle.get()));
       }
     }
@@ -176,11 +175,12 @@ final class JobBuilder {
     }
     Set<Path> inputs = new LinkedHashSet<>(List.of(object));
     images.values().forEach(image -> inputs.add(image.file()));
-    Map<GpuArch, Path> ptx = new TreeMap<>();
-    for (GpuTarget target : hasPtx(shape) ? plan.toolchain().targets() : List.<GpuTarget>of()) {
-      Path file = plan.paths().device(source, target.arch(), "ptx");
+    Map<GpuArch, Path> texts = new TreeMap<>();
+    for (GpuTarget target :
+        shape.offload() == Offload.CUDA ? plan.toolchain().targets() : List.<GpuTarget>of()) {
+      Path file = plan.paths().device(source, target.arch(), shape.bitcode() ? "ll" : "ptx");
       inputs.add(file);
-      ptx.put(target.arch(), directory.resolve(file));
+      texts.put(target.arch(), directory.resolve(file));
     }
     String subject = source.path().toString();
     Translator.Offloading translator = (Translator.Offloading) translators.apply(source);
@@ -195,8 +195,7 @@ final class JobBuilder {
               Set<String> registered = Set.of();
               if (Elf.matches(bytes)) {
                 Elf elf = new Elf(bytes);
-                ParameterCheck.run(
-                    subject, ptx, () -> translator.parameterSizes(source, elf, outputs.get(0)));
+                translator.checkParameters(source, elf, texts, outputs.get(0));
                 registered = images.isEmpty() ? registered : DeviceNames.registeredBy(elf);
               }
               return LaunchCheck.run(

@@ -71,6 +71,9 @@ public class HostFlagsIT extends Scenario {
           "one layout");
     }
     assertContains(
+        app.fail("compiler=clang", "defines=LINKAGE=static", "lto"),
+        "parameter 3 of k(Same, int, Other) has 8 bytes on the host, but 4 for sm_80");
+    assertContains(
         app.fail("defines='LINKAGE=extern \"C\"'"), "parameter 3 of k has 8 bytes on the host");
   }
 

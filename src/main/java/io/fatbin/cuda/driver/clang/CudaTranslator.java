@@ -9,16 +9,20 @@ import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.compile.Translator;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.IrTools;
 import io.fatbin.cuda.driver.device.ParameterCheck;
 import io.fatbin.cuda.driver.device.PtxRepairs;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.toolchain.ClangCompiler;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -105,9 +109,37 @@ public final class CudaTranslator extends ClangTranslator implements Translator.
   }
 
   @Override
-  public Map<ParameterCheck.Parameter, Long> parameterSizes(Source source, Elf object, Path scratch)
+  public void checkParameters(Source source, Elf object, Map<GpuArch, Path> texts, Path scratch)
       throws IOException {
-    return new HostParameters(plan, passes.pass(null)).of(source, scratch);
+    Map<ParameterCheck.Parameter, Long> onHost = null;
+    for (Map.Entry<GpuArch, Path> text : texts.entrySet()) {
+      String code = Files.readString(text.getValue(), ISO_8859_1);
+      if (shape().bitcode() ? code.contains(" byval(") : ParameterCheck.takesStructs(code)) {
+        onHost =
+            onHost != null
+                ? onHost
+                : new HostParameters(plan, passes.pass(null)).of(source, scratch);
+        if (onHost.isEmpty()) {
+          return;
+        }
+        ParameterCheck.run(
+            source,
+            onHost,
+            text.getKey(),
+            shape().bitcode() ? lower(text.getKey(), text.getValue(), scratch) : text.getValue());
+      }
+    }
+  }
+
+  /** IR does not state a struct's size, and PTX does. */
+  private Path lower(GpuArch arch, Path ir, Path ptx) {
+    List<String> arguments = IrTools.backEndFlags(compiler, arch);
+    arguments.addAll(List.of("-O0", "-S", "-x", "ir", ir.toString(), "-o", ptx.toString()));
+    Runner.Exit exit = plan.toolchain().run(compiler.clang().tool(), arguments);
+    if (!exit.succeeded()) {
+      throw new BuildException(exit.text());
+    }
+    return ptx;
   }
 
   /** Clang registers a source's kernels after its initializers, which may launch them. */

@@ -2,7 +2,6 @@ package io.fatbin.cuda.driver.compile;
 
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.device.Image;
-import io.fatbin.cuda.driver.device.ParameterCheck;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Source;
@@ -46,14 +45,13 @@ public interface Translator {
     Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text);
 
     /**
-     * The sizes of the kernels' parameters as the host sees them, once its object is there.
+     * Fails if a kernel's parameter has one size on the host and another on a device.
      *
+     * @param texts each arch's result of {@link #device}
      * @param scratch a file that this may write
      */
-    default Map<ParameterCheck.Parameter, Long> parameterSizes(
-        Source source, Elf object, Path scratch) throws IOException {
-      return Map.of();
-    }
+    default void checkParameters(Source source, Elf object, Map<GpuArch, Path> texts, Path scratch)
+        throws IOException {}
 
     /** What the runtime loads: the images of all archs. */
     Path bundle(Graph graph, Source source, List<Image> images);

@@ -42,6 +42,19 @@ public final class IrTools {
         List.of(bitcode));
   }
 
+  /** The flags with which clang takes IR for an arch. */
+  public static List<String> backEndFlags(ClangCompiler compiler, GpuArch arch) {
+    List<String> flags =
+        new ArrayList<>(
+            List.of(
+                "--no-default-config",
+                "--target=" + Offload.CUDA.triple(),
+                "-march=" + arch,
+                "-w"));
+    flags.addAll(compiler.bridge().locationFlags());
+    return flags;
+  }
+
   /**
    * Joins modules, optimizes them as one, and compiles them to PTX.
    *
@@ -65,14 +78,7 @@ public final class IrTools {
     List<Path> inputs = new ArrayList<>(modules);
     inputs.addAll(libraries);
     Path list = ptx.resolveSibling(ptx.getFileName() + ".rsp");
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                "--no-default-config",
-                "--target=" + Offload.CUDA.triple(),
-                "-march=" + arch,
-                "-w"));
-    arguments.addAll(compiler.bridge().locationFlags());
+    List<String> arguments = backEndFlags(compiler, arch);
     arguments.addAll(flags);
     arguments.addAll(
         List.of("@" + list, "-S", "-x", "ir", modules.get(0).toString(), "-o", ptx.toString()));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,37 +26,32 @@ public final class ParameterCheck {
   /** One parameter of a kernel, counted from 0. */
   public record Parameter(String kernel, int index) {}
 
-  /** Finds the sizes as the host sees them. It may leave out what cannot differ. */
-  @FunctionalInterface
-  public interface HostSizes {
-    Map<Parameter, Long> get() throws IOException;
-  }
-
   private ParameterCheck() {}
 
   /** Throws a {@link BuildException} for the first parameter that differs. */
-  public static void run(String subject, Map<GpuArch, Path> ptx, HostSizes host)
+  public static void run(Source source, Map<Parameter, Long> onHost, GpuArch arch, Path ptx)
       throws IOException {
-    Map<Parameter, Long> onHost = null;
-    for (Map.Entry<GpuArch, Path> file : ptx.entrySet()) {
-      for (Map.Entry<Parameter, Long> size :
-          aggregates(Files.readString(file.getValue(), ISO_8859_1)).entrySet()) {
-        onHost = onHost == null ? host.get() : onHost;
-        Parameter parameter = size.getKey();
-        long expected = onHost.getOrDefault(parameter, size.getValue());
-        if (expected != size.getValue()) {
-          throw new BuildException(
-              "%s: error: parameter %s of %s has %s bytes on the host, but %s for %s"
-                  .formatted(
-                      subject,
-                      parameter.index() + 1,
-                      parameter.kernel(),
-                      expected,
-                      size.getValue(),
-                      file.getKey()));
-        }
+    for (Map.Entry<Parameter, Long> size :
+        aggregates(Files.readString(ptx, ISO_8859_1)).entrySet()) {
+      Parameter parameter = size.getKey();
+      long expected = onHost.getOrDefault(parameter, size.getValue());
+      if (expected != size.getValue()) {
+        throw new BuildException(
+            "%s: error: parameter %s of %s has %s bytes on the host, but %s for %s"
+                .formatted(
+                    source.path(),
+                    parameter.index() + 1,
+                    parameter.kernel(),
+                    expected,
+                    size.getValue(),
+                    arch));
       }
     }
+  }
+
+  /** Whether a kernel in the PTX takes a struct by value. */
+  public static boolean takesStructs(String ptx) {
+    return !aggregates(ptx).isEmpty();
   }
 
   private static Map<Parameter, Long> aggregates(String ptx) {

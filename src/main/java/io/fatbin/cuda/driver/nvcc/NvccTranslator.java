@@ -25,6 +25,7 @@ import io.fatbin.cuda.model.Mode;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.toolchain.Nvcc;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -169,9 +170,12 @@ public final class NvccTranslator implements Translator.Offloading {
   }
 
   @Override
-  public Map<ParameterCheck.Parameter, Long> parameterSizes(
-      Source source, Elf object, Path scratch) {
-    return HostText.parameterSizes(object);
+  public void checkParameters(Source source, Elf object, Map<GpuArch, Path> texts, Path scratch)
+      throws IOException {
+    Map<ParameterCheck.Parameter, Long> onHost = HostText.parameterSizes(object);
+    for (Map.Entry<GpuArch, Path> ptx : texts.entrySet()) {
+      ParameterCheck.run(source, onHost, ptx.getKey(), ptx.getValue());
+    }
   }
 
   /** One job that preprocesses, and hands the text to one of NVIDIA's front ends. */

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.it;
 
+import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 
 import io.fatbin.cuda.testkit.Disk;
@@ -103,6 +104,22 @@ public class LoaderIT extends Scenario {
     Path volume = volume();
     assertEquals("1111 2211 1111 ", app.java("-Djava.io.tmpdir=" + volume, each, one, two, one));
     assertEquals(0, volume.toFile().list().length);
+  }
+
+  @Test
+  public void functionThatJavasOwnZlibWouldReplaceIsRefusedUnlessLinkedStatically()
+      throws IOException {
+    app.write("vendor/own.c", "int compress(void) { return 7; }")
+        .tool("sh", "-c", "cd vendor && gcc -fPIC -c own.c && gcc -shared own.o -o libown.so");
+    Jni.module(
+        app,
+        Pom.jar("app", "cudaRuntime=none", "libraryDirectories=vendor"),
+        "extern \"C\" int compress();",
+        "compress()");
+    assertContains(
+        app.fail("libraries=own", "embedLibraries=own"), "libapp.so calls compress of libown.so");
+    app.build("libraries=vendor/own.o");
+    assertEquals("7", app.java("-cp", "target/app-1.jar", "a.Api"));
   }
 
   @Test

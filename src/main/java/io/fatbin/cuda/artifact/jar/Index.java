@@ -70,6 +70,7 @@ final class Index {
 
   /** The index of these resources. */
   String text(Map<String, Entry> resources) throws IOException {
+    ZlibCheck.run(libraries());
     StringBuilder text = new StringBuilder();
     List<Map.Entry<String, PackedLibrary>> ordered = new ArrayList<>(libraries.entrySet());
     ordered.sort(Comparator.comparing(library -> library.getValue().turn()));

@@ -35,8 +35,12 @@ final class FileFacts {
 
   /** The file's digest when this run first looked, or {@link #ABSENT}. */
   String digest(Path file) {
+    return fact(file).digest();
+  }
+
+  Fact fact(Path file) {
     Fact fact = contents.get(file);
-    return (fact != null ? fact : look(file)).digest();
+    return fact != null ? fact : look(file);
   }
 
   /** What was at a path when this run first looked. */

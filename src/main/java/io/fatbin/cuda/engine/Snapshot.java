@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +38,9 @@ final class Snapshot {
   /** The files' content as this run knows it. */
   static Snapshot ofContents(List<Path> paths, FileFacts files) {
     List<String> states = new ArrayList<>(paths.size());
+    Set<Long> inodes = new HashSet<>();
     for (Path path : paths) {
-      states.add(files.digest(path));
+      states.add(state(files.fact(path), inodes));
     }
     return of(paths, states);
   }
@@ -57,13 +59,14 @@ final class Snapshot {
   private static Optional<Snapshot> after(
       long started, Discovery.Group group, @Nullable Snapshot earlier, FileFacts files) {
     List<Path> paths = new ArrayList<>(group.read());
+    Set<Long> inodes = new HashSet<>();
     List<String> states = new ArrayList<>();
     for (Path path : group.read()) {
       FileFacts.Fact fact = files.look(path);
       if (!fact.stamp().isFile() || fact.stamp().changedSince(started)) {
         return Optional.empty();
       }
-      states.add(fact.digest());
+      states.add(state(fact, inodes));
     }
     if (earlier != null && earlier.holdsAfter(started, paths, files)) {
       return Optional.of(earlier);
@@ -156,10 +159,11 @@ final class Snapshot {
 
   /** The first way in which the files differ now, in words. */
   Optional<String> difference(FileFacts files) {
+    Set<Long> inodes = new HashSet<>();
     for (int i = 0; i < paths.size(); i++) {
       Path path = paths.get(i);
       String then = states.get(i);
-      String now = isDigest(then) ? files.digest(path) : files.presence(path).kind();
+      String now = isDigest(then) ? state(files.fact(path), inodes) : files.presence(path).kind();
       if (!now.equals(then)) {
         return Optional.of(
             path
@@ -169,6 +173,13 @@ final class Snapshot {
       }
     }
     return Optional.empty();
+  }
+
+  /** To {@code #pragma once}, a second name of a file is not the same as a copy of it. */
+  private static String state(FileFacts.Fact fact, Set<Long> earlierInodes) {
+    return !fact.stamp().isFile() || earlierInodes.add(fact.stamp().file())
+        ? fact.digest()
+        : fact.digest() + " again";
   }
 
   private static boolean isDigest(String state) {

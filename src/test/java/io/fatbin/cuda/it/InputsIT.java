@@ -9,6 +9,7 @@ import io.fatbin.cuda.engine.Processes;
 import io.fatbin.cuda.engine.Runner;
 import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.Disk;
+import io.fatbin.cuda.testkit.Links;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
@@ -21,6 +22,18 @@ import org.junit.experimental.categories.Category;
 
 /** Paths, texts and settings as people have them. */
 public class InputsIT extends Scenario {
+  @Test
+  public void linkToAHeaderWithPragmaOnceIsNotACopyOfIt() throws IOException {
+    String header = "#pragma once\nstruct Once {};\n";
+    Path second = app.directory().resolve("src/main/cuda/second.h");
+    app.source("first.h", header)
+        .source("main.cpp", "#include \"first.h\"\n#include \"second.h\"\nint main() {}");
+    Links.point(second, Path.of("first.h"));
+    app.build("compiler=clang");
+    Files.delete(second);
+    assertContains(app.source("second.h", header).fail("compiler=clang"), "redefinition of 'Once'");
+  }
+
   private static final String ODD = "a b,'c\"$HOME#é%=;";
 
   @Test

@@ -64,7 +64,7 @@ public record HostToolchain(
   /** Describes what a GCC links with. */
   static HostToolchain of(Gcc gcc, ToolchainChoice.Host choice, Machine machine, Probes probes) {
     DryRun run = link(gcc.tool(), sysroot(choice), machine, probes);
-    String linker = probes.ask(gcc.tool(), List.of("-print-prog-name=ld")).out().strip();
+
     // As under clang; some distributions' GCC drops libraries that only other libraries need.
     List<String> linkFlags = new ArrayList<>(List.of("-Wl,--no-as-needed"));
     linkFlags.addAll(Provisioner.holds(gcc.folder()) ? OWN_LIBRARY : List.of());
@@ -74,9 +74,15 @@ public record HostToolchain(
         gcc.tool(),
         sysroot(choice),
         linkFlags,
-        linker.contains("/")
-            ? Path.of(linker)
-            : machine.programs(linker).stream().findFirst().orElse(Path.of(linker)));
+        program(gcc.tool(), "ld", machine, probes));
+  }
+
+  /** One of the programs that a GCC starts: its own, or else the first on PATH. */
+  static Path program(Tool gcc, String name, Machine machine, Probes probes) {
+    String answer = probes.ask(gcc, List.of("-print-prog-name=" + name)).out().strip();
+    return answer.contains("/")
+        ? Path.of(answer)
+        : machine.programs(answer).stream().findFirst().orElse(Path.of(answer));
   }
 
   private static List<String> sysroot(ToolchainChoice.Host choice) {

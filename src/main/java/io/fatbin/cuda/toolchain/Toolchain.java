@@ -153,6 +153,11 @@ public final class Toolchain {
     return places.stream().filter(Machine::isProgram).findFirst().map(Tool::of);
   }
 
+  /** The assembler that GCC starts. */
+  public Path assembler() {
+    return HostToolchain.program(host.driver(), "as", machine, probes);
+  }
+
   /** A utility that the build cannot do without. */
   public Tool binutil(String name) {
     return utility(name)

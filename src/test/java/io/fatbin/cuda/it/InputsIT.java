@@ -122,6 +122,15 @@ public class InputsIT extends Scenario {
   }
 
   @Test
+  @Category(ClangOnly.class)
+  public void anotherAssemblerOnPathBuildsAgain() throws IOException {
+    app.source("main.c", "int main(void) {}").build("compiler=nvcc");
+    Disk.script(root.resolve("bin/as"), "echo 'error: the other assembler' >&2; exit 1");
+    assertContains(
+        app.firstOnPath(root.resolve("bin")).fail("compiler=nvcc"), "the other assembler");
+  }
+
+  @Test
   public void variablesThatAreInNoKeyReachNoTool() throws IOException {
     String flag = "-DLEGACY";
     Path compiler =

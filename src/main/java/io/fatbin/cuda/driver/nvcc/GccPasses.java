@@ -74,9 +74,7 @@ final class GccPasses {
             SearchPath.of(search, toolchain.toolkit().includeFolders()),
             user,
             List.of(
-                Path.of(frontEnd.get(0)),
-                toolchain.binutil("as").executable(),
-                toolchain.toolkit().libdevice()),
+                Path.of(frontEnd.get(0)), toolchain.assembler(), toolchain.toolkit().libdevice()),
             false);
   }
 

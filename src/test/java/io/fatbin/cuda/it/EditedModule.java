@@ -14,9 +14,10 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.codehaus.plexus.util.FileUtils;
 
-/** A module of tiny C and C++ sources, and random edits to it. Many of them are reverts. */
+/** A module of tiny CUDA, C and C++ sources, and random edits to it. Many of them are reverts. */
 final class EditedModule {
-  private static final List<String> SOURCES = List.of("k0.c", "k1.cpp", "sub/k2.c", "größe.c");
+  private static final List<String> SOURCES =
+      List.of("k0.c", "k1.cpp", "sub/k2.c", "k3.cu", "größe.c");
   private static final List<String> HEADERS =
       List.of(
           "src/main/cuda/value.h",
@@ -143,11 +144,15 @@ final class EditedModule {
         #endif
         __attribute__((used)) static int value = VALUE + MORE + %d;
         __attribute__((used)) static char flag[] = FLAG;
+        #ifdef __CUDACC__
+        __global__ void kernel(int *p) { *p = VALUE + MORE; }
+        #endif
         """
             .formatted(
                 random.nextInt(12) == 0 ? "maß.h" : "value.h",
                 pick(List.of("<maybe.h>", "\"maybe.h\"", "MAYBE", "MAYBE", "STR(maybe.h)")),
-                100 * random.nextInt(2)));
+                100 * random.nextInt(2))
+            .replace("kernel", "kernel_" + name.replaceAll("\\W", "_")));
   }
 
   private String pick(List<String> choices) {

@@ -4,6 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 
+import io.fatbin.cuda.testkit.Manual;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
@@ -20,13 +21,8 @@ public class ProvisioningIT extends Scenario {
     app.variable("CUDA_PATH", "")
         .variable("PATH", "/usr/local/bin:/usr/bin:/bin:" + Tools.installer().getParent());
     app.pom(
-            Pom.jar(
-                "app",
-                "cudaVersion=12.9",
-                "clangVersion=23",
-                "glibcVersion=2.17",
-                "loaderClass=Loader",
-                "libraries=nvrtc"))
+            Pom.jar("app", "loaderClass=Loader", "libraries=nvrtc")
+                .properties(Manual.block("toolchains.md", "cuda.glibcVersion")))
         .write(
             "src/main/java/Api.java",
             "public class Api { static native int get(); public static void main(String[] a) {"
@@ -76,8 +72,7 @@ public class ProvisioningIT extends Scenario {
 
   @Test
   public void toolchainsXmlIsHonoured() throws IOException {
-    String entry =
-        "<toolchain><type>cuda</type><provides><version>12.9</version></provides><configuration><cudaPath>%s</cudaPath></configuration></toolchain>";
+    String entry = Manual.block("toolchains.md", "<toolchain>").replace("/opt/cuda-12.9", "%s");
     app.source("k.cu", Sandbox.PROGRAM)
         .write(
             "toolchains.xml", "<toolchains>" + entry.formatted(Tools.cuda12()) + "</toolchains>");

@@ -1,14 +1,19 @@
 package io.fatbin.cuda.it;
 
 import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
 
+import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Manual;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.Test;
 
@@ -92,6 +97,47 @@ public class RecipesIT extends Scenario {
             "src/main/java/Api.java",
             "public class Api { static native int get(); public static void main(String[] a) {"
                 + " org.example.ShapesLoader.load(); System.out.print(get()); } }");
+  }
+
+  @Test
+  public void commandsForNativeTestsDoWhatTheirPageSays() throws IOException {
+    app.source("main.c", "int main(void) {}");
+    for (String name : List.of("scan1", "sort", "other")) {
+      app.write("src/test/cuda/" + name + ".c", "int main(void) {}");
+    }
+    // The real one needs a GPU.
+    Disk.script(root.resolve("bin/compute-sanitizer"), "echo \"sanitized $1\"; exec \"$2\"");
+    Disk.script(
+        root.resolve("bin/mvn"), "exec '" + String.join("' '", app.line("--errors")) + "' \"$@\"");
+    app.maven(true, "package -Dmaven.test.skip");
+    assertFalse(Files.exists(app.output("test")));
+    List<String> logs = new ArrayList<>();
+    for (String command : Manual.block("testing.md", "testLauncher").lines().toList()) {
+      logs.add(app.tool("sh", "-c", "PATH=$PWD/../bin:$PATH; " + command));
+    }
+    assertContains(logs.get(0), "Tests run: 2,");
+    assertLacks(logs.get(1), "Tests run");
+    assertContains(logs.get(2), "Tests run: 3, Failures: 0");
+    assertContains(
+        Files.readString(app.directory().resolve("target/surefire-reports/cuda.sort.native.txt")),
+        "sanitized --error-exitcode=1");
+  }
+
+  @Test
+  public void settingsForOtherKindsOfCodeTakeEffect() throws IOException {
+    app.source("k.cu", Sandbox.PROGRAM);
+    assertContains(phases(Manual.block("lto.md", "mvn package")), "lto-bc");
+    assertContains(phases(Manual.block("other-hosts.md", "mvn package")), "host-cuda (aarch64-");
+    app.variable("HIP_DEVICE_LIB_PATH", Tools.rocmDeviceLibraries().toString())
+        .pom(Pom.cuda("app").properties(Manual.block("hip.md", "cuda.gpuArchs")));
+    assertContains(phases("mvn package"), "device-hip, gfx90a");
+    app.source("region.c", "")
+        .pom(Pom.cuda("app", "includes=*.c").properties(Manual.block("openmp.md", "cuda.openmp")));
+    assertContains(phases("mvn package"), "device-openmp");
+  }
+
+  private String phases(String command) throws IOException {
+    return app.maven(true, command.strip().replace("mvn package", "cuda:phases")).log();
   }
 
   @Test

@@ -35,17 +35,17 @@ public final class UnixZip implements AutoCloseable {
   private final List<Integer> modes = new ArrayList<>();
 
   /** Writes a new file. */
-  public static void write(Path file, List<Entry> entries) throws IOException {
+  public static void write(Path file, List<ArtifactEntry> entries) throws IOException {
     try (UnixZip zip = new UnixZip(file)) {
-      for (Entry entry : entries) {
+      for (ArtifactEntry entry : entries) {
         zip.add(entry);
       }
     }
   }
 
   /** Writes a new file with the entries of another zip, and then these, which replace namesakes. */
-  public static void extend(Path file, Path base, List<Entry> entries) throws IOException {
-    Set<String> names = entries.stream().map(Entry::name).collect(Collectors.toSet());
+  public static void extend(Path file, Path base, List<ArtifactEntry> entries) throws IOException {
+    Set<String> names = entries.stream().map(ArtifactEntry::name).collect(Collectors.toSet());
     try (ZipFile source = new ZipFile(base.toFile());
         UnixZip zip = new UnixZip(file)) {
       for (ZipEntry entry : Collections.list(source.entries())) {
@@ -53,12 +53,12 @@ public final class UnixZip implements AutoCloseable {
           zip.add(new ZipEntry(entry), () -> source.getInputStream(entry), AS_COPIED);
         }
       }
-      for (Entry entry : entries) {
+      for (ArtifactEntry entry : entries) {
         // Whoever scans a jar's folder looks for its entry.
         String name = entry.name();
         for (int slash = name.indexOf('/'); slash >= 0; slash = name.indexOf('/', slash + 1)) {
           if (names.add(name.substring(0, slash + 1))) {
-            zip.add(Entry.ofText(name.substring(0, slash + 1), ""));
+            zip.add(ArtifactEntry.ofText(name.substring(0, slash + 1), ""));
           }
         }
         zip.add(entry);
@@ -75,7 +75,7 @@ public final class UnixZip implements AutoCloseable {
     out.setLevel(Deflater.BEST_SPEED);
   }
 
-  private void add(Entry entry) throws IOException {
+  private void add(ArtifactEntry entry) throws IOException {
     ZipEntry header = new ZipEntry(entry.name());
     header.setTimeLocal(ENTRY_TIME);
     add(
@@ -84,7 +84,7 @@ public final class UnixZip implements AutoCloseable {
         header.isDirectory() ? 040755 : entry.executable() ? 0100755 : 0100644);
   }
 
-  private void add(ZipEntry header, Entry.Content content, int mode) throws IOException {
+  private void add(ZipEntry header, ArtifactEntry.Content content, int mode) throws IOException {
     out.putNextEntry(header);
     try (InputStream in = content.open()) {
       in.transferTo(out);

@@ -2,7 +2,7 @@ package io.fatbin.cuda.artifact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.FileStamp;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.Dependency;
@@ -40,19 +40,19 @@ public final class Unpacker {
   public static Dependency unpack(Project project, String id, String name, Path file)
       throws IOException {
     Path folder = project.outputDirectory().resolve("dependencies").resolve(name);
-    Mirror mirror = new Mirror(project, "dependency-" + name, folder);
+    DirectorySync sync = new DirectorySync(project, "dependency-" + name, folder);
     if (Files.isDirectory(file)) {
-      mirror.update(
-          Stamp.describeExactly(Entry.filesIn(file)),
+      sync.update(
+          FileStamp.describeExactly(ArtifactEntry.filesIn(file)),
           () ->
               own(
                   id,
-                  Entry.namesIn(file).stream()
-                      .map(each -> Entry.ofFile(each, file.resolve(each)))
+                  ArtifactEntry.namesIn(file).stream()
+                      .map(each -> ArtifactEntry.ofFile(each, file.resolve(each)))
                       .toList()));
     } else {
       try (ZipFile zip = new ZipFile(file.toFile())) {
-        mirror.update(Stamp.describeExactly(List.of(file)), () -> own(id, entries(id, zip)));
+        sync.update(FileStamp.describeExactly(List.of(file)), () -> own(id, entries(id, zip)));
       } catch (ZipException | EOFException e) {
         throw new BuildException(
             "The dependency "
@@ -71,21 +71,23 @@ public final class Unpacker {
             id,
             folder,
             record(
-                id, List.of(Entry.ofFile(BuildRecord.PATH, unpacked.resolve(BuildRecord.PATH)))));
+                id,
+                List.of(
+                    ArtifactEntry.ofFile(BuildRecord.PATH, unpacked.resolve(BuildRecord.PATH)))));
     List<Path> shared =
         dependency.sharedLibraries().stream().map(project.directory()::resolve).toList();
-    new Mirror(project, "sonames-" + name, folder)
-        .update(Stamp.describeExactly(shared), () -> underSonames(shared));
+    new DirectorySync(project, "sonames-" + name, folder)
+        .update(FileStamp.describeExactly(shared), () -> underSonames(shared));
     return dependency;
   }
 
   /** The linker takes a library by its file's name, and the loader by its soname. */
-  private static List<Entry> underSonames(List<Path> libraries) throws IOException {
-    List<Entry> copies = new ArrayList<>();
+  private static List<ArtifactEntry> underSonames(List<Path> libraries) throws IOException {
+    List<ArtifactEntry> copies = new ArrayList<>();
     for (Path library : libraries) {
       String soname = Sonames.of(library);
       if (!library.endsWith(soname)) {
-        copies.add(Entry.ofFile("lib/" + soname, library));
+        copies.add(ArtifactEntry.ofFile("lib/" + soname, library));
       }
     }
     return copies;
@@ -94,7 +96,8 @@ public final class Unpacker {
   /**
    * Leaves out its copies of other modules' libraries: the user may have later versions of those.
    */
-  private static List<Entry> own(String id, List<Entry> entries) throws IOException {
+  private static List<ArtifactEntry> own(String id, List<ArtifactEntry> entries)
+      throws IOException {
     List<String> binaries =
         record(id, entries).binaries().stream().map(binary -> binary.path().toString()).toList();
     return entries.stream()
@@ -102,8 +105,8 @@ public final class Unpacker {
         .toList();
   }
 
-  private static BuildRecord record(String id, List<Entry> entries) throws IOException {
-    Entry record =
+  private static BuildRecord record(String id, List<ArtifactEntry> entries) throws IOException {
+    ArtifactEntry record =
         entries.stream()
             .filter(entry -> entry.name().equals(BuildRecord.PATH))
             .findFirst()
@@ -121,8 +124,8 @@ public final class Unpacker {
     }
   }
 
-  private static List<Entry> entries(String id, ZipFile zip) {
-    List<Entry> entries = new ArrayList<>();
+  private static List<ArtifactEntry> entries(String id, ZipFile zip) {
+    List<ArtifactEntry> entries = new ArrayList<>();
     long size = 0;
     for (ZipEntry entry :
         zip.size() > MOST_FILES ? List.<ZipEntry>of() : Collections.list(zip.entries())) {
@@ -130,7 +133,7 @@ public final class Unpacker {
       String name = entry.getName();
       if (!entry.isDirectory() && !name.startsWith("bin/")) {
         entries.add(
-            new Entry(
+            new ArtifactEntry(
                 name,
                 name.startsWith("lib/") && !name.endsWith(".a"),
                 () -> new CheckedEntry(zip, entry)));

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver;
 
 import com.google.gson.stream.JsonWriter;
-import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.engine.AtomicFiles;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Source;
 import java.io.IOException;
@@ -19,12 +19,12 @@ final class CompileCommands {
     return project.directory().resolve(project.outputDirectory()).resolve("compile_commands.json");
   }
 
-  static void write(Project project, List<Driver> drivers) throws IOException {
+  static void write(Project project, List<OutputPlan> drivers) throws IOException {
     StringWriter text = new StringWriter();
     Set<Path> listed = new HashSet<>();
     try (JsonWriter json = new JsonWriter(text)) {
       json.beginArray();
-      for (Driver driver : drivers) {
+      for (OutputPlan driver : drivers) {
         for (Source source : driver.sources()) {
           if (listed.add(source.path())) {
             entry(json, project.directory(), source, driver.editorLine(source));
@@ -33,7 +33,7 @@ final class CompileCommands {
       }
       json.endArray();
     }
-    WholeFile.update(file(project), text.toString());
+    AtomicFiles.update(file(project), text.toString());
   }
 
   private static void entry(JsonWriter json, Path directory, Source source, List<String> line)

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.driver;
 
-import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.engine.RunSummary;
 import io.fatbin.cuda.model.Words;
 import java.io.File;
 import java.nio.file.Path;
@@ -60,14 +60,14 @@ final class Diagnostics {
    * @param directory where relative paths start; they are made absolute, for editors and for a
    *     reactor
    */
-  static List<Diagnostic> merge(List<Summary.Message> messages, Path directory) {
-    List<Summary.Message> ordered = new ArrayList<>(messages);
+  static List<Diagnostic> merge(List<RunSummary.Message> messages, Path directory) {
+    List<RunSummary.Message> ordered = new ArrayList<>(messages);
     ordered.sort(
-        Comparator.comparing((Summary.Message message) -> message.label().subject())
+        Comparator.comparing((RunSummary.Message message) -> message.label().subject())
             .thenComparing(message -> message.label().variant().length())
             .thenComparing(message -> message.label().variant()));
     Map<String, Diagnostic> merged = new LinkedHashMap<>();
-    for (Summary.Message message : ordered) {
+    for (RunSummary.Message message : ordered) {
       for (String block : split(NVCC_PLACE.matcher(message.text()).replaceAll("$1:$2: "))) {
         boolean located = block.lines().anyMatch(line -> HEAD.matcher(line).matches());
         boolean warning = block.contains("warning");

@@ -7,20 +7,20 @@ import io.fatbin.cuda.binary.DeviceNames;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.OffloadImage;
 import io.fatbin.cuda.driver.compile.CompilePlan;
-import io.fatbin.cuda.driver.compile.Shape;
-import io.fatbin.cuda.driver.compile.Translator;
-import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
+import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.LaunchCheck;
 import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.JavaTask;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.toolchain.Difference;
+import io.fatbin.cuda.toolchain.NvccDifference;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,13 +37,13 @@ import java.util.function.Function;
 /** Makes the jobs that carry out an output's compile actions, with each source's translator. */
 final class JobBuilder {
   private final CompilePlan plan;
-  private final Function<Source, Translator> translators;
+  private final Function<Source, CompilerBackend> backends;
   private final Graph graph;
   private final Map<Action, Path> results = new HashMap<>();
 
-  JobBuilder(CompilePlan plan, Function<Source, Translator> translators, Graph graph) {
+  JobBuilder(CompilePlan plan, Function<Source, CompilerBackend> backends, Graph graph) {
     this.plan = plan;
-    this.translators = translators;
+    this.backends = backends;
     this.graph = graph;
   }
 
@@ -61,27 +61,27 @@ final class JobBuilder {
     List<Path> lists = new ArrayList<>();
     for (Action action : plan.request().pipeline().launchCheck() ? objects : List.<Action>of()) {
       Optional<Action> bundle = embedded(action);
-      Shape shape = translators.apply(action.source()).shape();
-      if (bundle.isPresent() && (!shape.relocatable() || shape.offload() == Offload.CUDA)) {
-        lists.add(launchCheck(action.source(), shape, result(action), bundle.get()));
+      DeviceFormat format = backends.apply(action.source()).format();
+      if (bundle.isPresent() && (!format.relocatable() || format.offload() == Offload.CUDA)) {
+        lists.add(launchCheck(action.source(), format, result(action), bundle.get()));
       }
     }
     return lists;
   }
 
-  private static boolean hasPtx(Shape shape) {
-    return shape.offload() == Offload.CUDA && !shape.bitcode();
+  private static boolean hasPtx(DeviceFormat format) {
+    return format.offload() == Offload.CUDA && !format.bitcode();
   }
 
   /** One command may cover several phases, such as those from the input to the back end. */
   private Path result(Action action) {
     Path known = results.get(action);
     if (known == null) {
-      Translator translator = translators.apply(action.source());
+      CompilerBackend backend = backends.apply(action.source());
       known =
           action.device()
-              ? device((Translator.Offloading) translator, action)
-              : translator.host(
+              ? device((CompilerBackend.Offloading) backend, action)
+              : backend.host(
                   graph,
                   action.source(),
                   embedded(action).map(this::result).orElse(null),
@@ -91,15 +91,15 @@ final class JobBuilder {
     return known;
   }
 
-  private Path device(Translator.Offloading translator, Action action) {
+  private Path device(CompilerBackend.Offloading backend, Action action) {
     Source source = action.source();
     return switch (action.kind()) {
-      case BACKEND -> translator.device(graph, source, action.arch().orElseThrow());
+      case BACKEND -> backend.device(graph, source, action.arch().orElseThrow());
       case ASSEMBLER ->
-          translator.assemble(
+          backend.assemble(
               graph, source, action.arch().orElseThrow(), () -> result(action.inputs().get(0)));
-      case LINKER -> translator.bundle(graph, source, images(action));
-      case CLANG_OFFLOAD_PACKAGER -> offloadPackage(translator.shape(), action);
+      case LINKER -> backend.bundle(graph, source, images(action));
+      case CLANG_OFFLOAD_PACKAGER -> offloadPackage(backend.format(), action);
       default -> result(action.inputs().get(0));
     };
   }
@@ -108,33 +108,33 @@ final class JobBuilder {
    * Bitcode comes with its symbols, read from its text, so that a link can tell whether it is
    * needed. The first cubin comes with the source's fatbin, which later GPUs need.
    */
-  private Path offloadPackage(Shape shape, Action action) {
-    List<Image> images = images(action);
-    List<Path> inputs = new ArrayList<>(images.stream().map(Image::file).toList());
-    for (Action image : shape.bitcode() ? action.inputs() : List.<Action>of()) {
+  private Path offloadPackage(DeviceFormat format, Action action) {
+    List<DeviceImage> images = images(action);
+    List<Path> inputs = new ArrayList<>(images.stream().map(DeviceImage::file).toList());
+    for (Action image : format.bitcode() ? action.inputs() : List.<Action>of()) {
       inputs.add(result(image.inputs().get(0).inputs().get(0)));
     }
-    if (hasPtx(shape)) {
+    if (hasPtx(format)) {
       inputs.add(plan.paths().device(action.source(), ".fatbin"));
     }
     return graph.output(
-        new Step(
+        new JavaTask(
             new Label("bundle", action.source().name(), "device link"),
-            shape.offload().name(),
+            format.offload().name(),
             inputs,
             List.of(plan.paths().device(action.source(), ".offload")),
             outputs -> {
               try (OutputStream out = Files.newOutputStream(outputs.get(0))) {
                 for (int i = 0; i < images.size(); i++) {
                   Map<String, String> symbols =
-                      shape.bitcode()
+                      format.bitcode()
                           ? IrText.symbols(
                               Files.readString(
                                   plan.directory().resolve(inputs.get(images.size() + i)),
                                   ISO_8859_1))
                           : Map.of();
                   Bytes code = Bytes.of(plan.directory().resolve(inputs.get(i)));
-                  if (hasPtx(shape)) {
+                  if (hasPtx(format)) {
                     requireBuiltins(action.source(), new Elf(code));
                     symbols =
                         i > 0
@@ -144,7 +144,7 @@ final class JobBuilder {
                                     plan.directory().resolve(inputs.get(images.size()))));
                   }
                   out.write(
-                      OffloadImage.of(shape.offload(), images.get(i).arch(), symbols, code)
+                      OffloadImage.of(format.offload(), images.get(i).arch(), symbols, code)
                           .encode());
                 }
               }
@@ -160,32 +160,32 @@ final class JobBuilder {
             source.path()
                 + ": error: "
                 + symbol.name()
-                + Difference.NEEDS_NVCC
+                + NvccDifference.NEEDS_NVCC
                 + "clang does not define it");
       }
     }
   }
 
   /** The names in relocatable code are checked after the device link. */
-  private Path launchCheck(Source source, Shape shape, Path object, Action bundle) {
+  private Path launchCheck(Source source, DeviceFormat format, Path object, Action bundle) {
     Path directory = plan.directory();
-    Map<GpuArch, Image> images = new TreeMap<>();
-    for (Image image : shape.relocatable() ? List.<Image>of() : images(bundle)) {
+    Map<GpuArch, DeviceImage> images = new TreeMap<>();
+    for (DeviceImage image : format.relocatable() ? List.<DeviceImage>of() : images(bundle)) {
       images.putIfAbsent(image.arch(), image);
     }
     Set<Path> inputs = new LinkedHashSet<>(List.of(object));
     images.values().forEach(image -> inputs.add(image.file()));
     Map<GpuArch, Path> texts = new TreeMap<>();
     for (GpuTarget target :
-        shape.offload() == Offload.CUDA ? plan.toolchain().targets() : List.<GpuTarget>of()) {
-      Path file = plan.paths().device(source, target.arch(), shape.bitcode() ? "ll" : "ptx");
+        format.offload() == Offload.CUDA ? plan.toolchain().targets() : List.<GpuTarget>of()) {
+      Path file = plan.paths().device(source, target.arch(), format.bitcode() ? "ll" : "ptx");
       inputs.add(file);
       texts.put(target.arch(), directory.resolve(file));
     }
     String subject = source.path().toString();
-    Translator.Offloading translator = (Translator.Offloading) translators.apply(source);
+    CompilerBackend.Offloading backend = (CompilerBackend.Offloading) backends.apply(source);
     return graph.output(
-        new Step(
+        new JavaTask(
             new Label("check", source.name(), ""),
             subject,
             List.copyOf(inputs),
@@ -195,7 +195,7 @@ final class JobBuilder {
               Set<String> registered = Set.of();
               if (Elf.matches(bytes)) {
                 Elf elf = new Elf(bytes);
-                translator.checkParameters(source, elf, texts, outputs.get(0));
+                backend.checkParameters(source, elf, texts, outputs.get(0));
                 registered = images.isEmpty() ? registered : DeviceNames.registeredBy(elf);
               }
               return LaunchCheck.run(
@@ -203,11 +203,11 @@ final class JobBuilder {
             }));
   }
 
-  private List<Image> images(Action bundle) {
-    List<Image> images = new ArrayList<>();
+  private List<DeviceImage> images(Action bundle) {
+    List<DeviceImage> images = new ArrayList<>();
     for (Action image : bundle.inputs()) {
       images.add(
-          new Image(
+          new DeviceImage(
               image.arch().orElseThrow(),
               image.inputs().get(0).kind() == Action.Kind.ASSEMBLER,
               result(image)));

@@ -2,12 +2,12 @@ package io.fatbin.cuda.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import io.fatbin.cuda.driver.compile.Context;
+import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.OutputPaths;
-import io.fatbin.cuda.driver.link.Library;
+import io.fatbin.cuda.driver.link.BuiltLibrary;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.Expansion;
+import io.fatbin.cuda.engine.DynamicJob;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Workspace;
@@ -31,8 +31,8 @@ import java.util.Set;
 /** The one graph of a module: the jobs of all its outputs, of which each goal wants some. */
 public final class ModulePlan {
   private final Project project;
-  private final List<Driver> drivers = new ArrayList<>();
-  private final Context context;
+  private final List<OutputPlan> drivers = new ArrayList<>();
+  private final CompileContext context;
   private final String fingerprint;
 
   public ModulePlan(
@@ -42,7 +42,7 @@ public final class ModulePlan {
       Workspace workspace,
       Settings settings) {
     this.project = project;
-    context = new Context(project, imports, workspace, settings.preambles());
+    context = new CompileContext(project, imports, workspace, settings.preambles());
     Map<String, String> compiled = new HashMap<>();
     Set<Path> binaries = new HashSet<>();
     Digest digest =
@@ -53,7 +53,7 @@ public final class ModulePlan {
             .add("preambles " + settings.preambles());
     for (Output output : outputs) {
       String name = output.request().name();
-      Driver driver = new Driver(context, output, OutputPaths.of(project, name));
+      OutputPlan driver = new OutputPlan(context, output, OutputPaths.of(project, name));
       String own = driver.compileFingerprint();
       if (!binaries.add(output.binary(project))
           || !compiled.computeIfAbsent(name, key -> own).equals(own)) {
@@ -81,7 +81,7 @@ public final class ModulePlan {
    * @return the files that a stage gives for the chosen outputs
    */
   public List<Path> fill(Graph graph, Stage stage, List<Request> chosen) {
-    Map<String, Driver.Compiled> compiled = addJobs(graph);
+    Map<String, OutputPlan.Compiled> compiled = addJobs(graph);
     List<Path> wanted = new ArrayList<>();
     for (Request request : chosen) {
       wanted.addAll(
@@ -93,13 +93,13 @@ public final class ModulePlan {
   }
 
   /** Adds every job of the module, and returns what each output's name compiles to. */
-  Map<String, Driver.Compiled> addJobs(Graph graph) {
-    Map<String, Driver.Compiled> compiled = new HashMap<>();
+  Map<String, OutputPlan.Compiled> addJobs(Graph graph) {
+    Map<String, OutputPlan.Compiled> compiled = new HashMap<>();
     Set<Path> workFolders = new HashSet<>();
-    for (Driver driver : drivers) {
+    for (OutputPlan driver : drivers) {
       Request request = driver.request();
       // A static and a shared library of one name are made of the same objects.
-      Driver.Compiled results =
+      OutputPlan.Compiled results =
           compiled.computeIfAbsent(request.name(), name -> driver.addCompileJobs(graph));
       if (request.pipeline().links()) {
         driver.addLink(
@@ -122,7 +122,7 @@ public final class ModulePlan {
     return context.imports();
   }
 
-  Context context() {
+  CompileContext context() {
     return context;
   }
 
@@ -164,7 +164,7 @@ public final class ModulePlan {
     List<String> lines = new ArrayList<>();
     for (Job job : graph.jobsFor(fill(graph, Stage.LINK, List.of(request)))) {
       for (Job each :
-          job instanceof Expansion expansion ? expansion.forecast().get() : List.of(job)) {
+          job instanceof DynamicJob expansion ? expansion.forecast().get() : List.of(job)) {
         if (each instanceof Command command) {
           command
               .texts()
@@ -172,12 +172,12 @@ public final class ModulePlan {
                   (file, text) -> lines.add("# " + file + ": " + text.strip().replace('\n', ' ')));
           for (Command.Call call : command.calls()) {
             if (call.before() != null) {
-              lines.add("# " + call.before().file() + ": " + call.before().repair().name());
+              lines.add("# " + call.before().file() + ": " + call.before().postProcessor().name());
             }
             lines.add(call.quoted());
           }
-          if (command.repair() != null) {
-            lines.add("# " + command.outputs().get(0) + ": " + command.repair().name());
+          if (command.postProcessor() != null) {
+            lines.add("# " + command.outputs().get(0) + ": " + command.postProcessor().name());
           }
         } else {
           lines.add("# " + each.label());
@@ -191,26 +191,26 @@ public final class ModulePlan {
    * The libraries of the build that an output can link: the dependencies', and the module's other
    * ones. Of two with one name the shared one counts, as for {@code -l}.
    */
-  public Map<String, Library> libraries(Request user, Imports imports) {
-    return libraries(project, drivers.stream().map(Driver::request).toList(), user, imports);
+  public Map<String, BuiltLibrary> libraries(Request user, Imports imports) {
+    return libraries(project, drivers.stream().map(OutputPlan::request).toList(), user, imports);
   }
 
   /** As {@link #libraries(Request, Imports)}, before the module is planned. */
-  public static Map<String, Library> libraries(
+  public static Map<String, BuiltLibrary> libraries(
       Project project, List<Request> all, Request user, Imports imports) {
-    Map<String, Library> libraries = Library.of(imports.dependencies());
+    Map<String, BuiltLibrary> libraries = BuiltLibrary.of(imports.dependencies());
     for (OutputType type : List.of(OutputType.STATIC, OutputType.SHARED)) {
       for (Request other : all) {
         if (!other.isSameOutput(user)
             && other.linking().type() == type
             && other.pipeline().links()) {
-          Library namesake = libraries.get(other.name());
+          BuiltLibrary namesake = libraries.get(other.name());
           if (namesake != null && namesake.imported()) {
             libraries.put(namesake.file().toString(), namesake);
           }
           libraries.put(
               other.name(),
-              new Library(
+              new BuiltLibrary(
                   OutputPaths.binary(project, other),
                   other.linking().libraries(),
                   other.linking().libraryDirectories(),
@@ -221,7 +221,7 @@ public final class ModulePlan {
     return libraries;
   }
 
-  private Driver driver(Request request) {
+  private OutputPlan driver(Request request) {
     return drivers.stream()
         .filter(driver -> driver.request().isSameOutput(request))
         .findFirst()

@@ -2,16 +2,16 @@ package io.fatbin.cuda.driver;
 
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
-import io.fatbin.cuda.driver.compile.Context;
+import io.fatbin.cuda.driver.compile.CompileContext;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.compile.OutputPaths;
-import io.fatbin.cuda.driver.compile.Shape;
 import io.fatbin.cuda.driver.link.LinkPlan;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Expansion;
+import io.fatbin.cuda.engine.DynamicJob;
 import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.JavaTask;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
@@ -33,7 +33,7 @@ public final class TestPlan {
   private final ModulePlan module;
   private final Output subject;
   private final Imports imports;
-  private final Driver driver;
+  private final OutputPlan driver;
   private final String fingerprint;
   private final Toolchain toolchain;
   private final boolean mixed;
@@ -52,7 +52,7 @@ public final class TestPlan {
    *     need it
    */
   public TestPlan(ModulePlan module, Output subject, Output tests, Imports imports) {
-    Context context = module.context().with(imports);
+    CompileContext context = module.context().with(imports);
     this.project = context.project();
     this.module = module;
     this.subject = subject;
@@ -60,7 +60,7 @@ public final class TestPlan {
     this.mixed =
         !tests.toolchain().compiler().title().equals(subject.toolchain().compiler().title());
     this.toolchain = tests.toolchain();
-    this.driver = new Driver(context, tests, OutputPaths.forTests(project));
+    this.driver = new OutputPlan(context, tests, OutputPaths.forTests(project));
     this.fingerprint =
         module.fingerprint()
             + driver.compileFingerprint()
@@ -75,18 +75,18 @@ public final class TestPlan {
 
   /** Adds every job, and returns the list of programs that they make. */
   public List<Path> fill(Graph graph) {
-    Driver.Compiled code =
+    OutputPlan.Compiled code =
         module
             .addJobs(graph)
             .getOrDefault(
                 subject.request().name(),
-                new Driver.Compiled(List.of(), List.of(), List.of(), Map.of(), List.of()));
-    Driver.Compiled tests = driver.addCompileJobs(graph);
+                new OutputPlan.Compiled(List.of(), List.of(), List.of(), Map.of(), List.of()));
+    OutputPlan.Compiled tests = driver.addCompileJobs(graph);
     List<Path> objects = new ArrayList<>(code.host());
     objects.addAll(tests.host());
     // Which sources are programs shows in their objects.
     graph.add(
-        new Expansion(
+        new DynamicJob(
             new Label("link", "the tests", ""),
             objects,
             List.of(list()),
@@ -104,7 +104,8 @@ public final class TestPlan {
     return programs;
   }
 
-  private void link(Graph graph, Driver.Compiled code, Driver.Compiled tests) throws IOException {
+  private void link(Graph graph, OutputPlan.Compiled code, OutputPlan.Compiled tests)
+      throws IOException {
     Map<String, List<Path>> programs = new TreeMap<>();
     List<Path> shared = new ArrayList<>();
     for (int i = 0; i < tests.host().size(); i++) {
@@ -120,12 +121,12 @@ public final class TestPlan {
       // A framework's library has the main function.
       programs.put(subject.request().name(), List.of());
     }
-    Map<Path, Shape> relocatable = new HashMap<>(tests.relocatable());
+    Map<Path, DeviceFormat> relocatable = new HashMap<>(tests.relocatable());
     for (Path object : code.host()) {
       shared.add(hasMain(object) ? withoutMain(graph, object) : object);
-      Shape shape = code.relocatable().get(object);
-      if (shape != null) {
-        relocatable.put(shared.get(shared.size() - 1), shape);
+      DeviceFormat format = code.relocatable().get(object);
+      if (format != null) {
+        relocatable.put(shared.get(shared.size() - 1), format);
       }
     }
     List<Path> checks = new ArrayList<>(code.checks());
@@ -133,10 +134,10 @@ public final class TestPlan {
     programs.forEach(
         (name, own) -> {
           List<Path> objects = Stream.of(own, shared).flatMap(List::stream).toList();
-          Map<Path, Shape> shapes = new LinkedHashMap<>();
+          Map<Path, DeviceFormat> formats = new LinkedHashMap<>();
           objects.stream()
               .filter(relocatable::containsKey)
-              .forEach(object -> shapes.put(object, relocatable.get(object)));
+              .forEach(object -> formats.put(object, relocatable.get(object)));
           graph.add(
               LinkerWrapper.job(
                   new LinkPlan(
@@ -145,7 +146,7 @@ public final class TestPlan {
                       project,
                       OutputPaths.forTests(project).link(name),
                       objects,
-                      shapes,
+                      formats,
                       checks,
                       executable(name),
                       module.libraries(subject.request(), imports),
@@ -153,7 +154,7 @@ public final class TestPlan {
         });
     String names = String.join("\0", programs.keySet());
     graph.add(
-        new Step(
+        new JavaTask(
             new Label("list", "the tests", ""),
             names,
             programs.keySet().stream().map(this::executable).toList(),

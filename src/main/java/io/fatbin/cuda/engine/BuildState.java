@@ -15,30 +15,30 @@ import org.jspecify.annotations.Nullable;
 
 /** What earlier builds left in one module's folder: each task's last outcome, and file digests. */
 final class BuildState {
-  private final Map<Path, Outcome> outcomes = new ConcurrentHashMap<>();
+  private final Map<Path, JobResult> results = new ConcurrentHashMap<>();
   private final Map<String, Snapshot> snapshots = new ConcurrentHashMap<>();
-  private final Map<Path, FileFacts.Fact> facts = new ConcurrentHashMap<>();
+  private final Map<Path, FileHashCache.FileHash> hashes = new ConcurrentHashMap<>();
   private volatile boolean changed;
 
   static BuildState load(Path file) {
-    return SealedFile.read(file, BuildState::read).orElseGet(BuildState::new);
+    return ChecksummedFile.read(file, BuildState::read).orElseGet(BuildState::new);
   }
 
-  @Nullable Outcome outcome(Job job) {
-    return outcomes.get(job.outputs().get(0));
+  @Nullable JobResult result(Job job) {
+    return results.get(job.outputs().get(0));
   }
 
-  Collection<Outcome> outcomes() {
-    return outcomes.values();
+  Collection<JobResult> results() {
+    return results.values();
   }
 
-  void put(Outcome outcome) {
-    outcomes.put(outcome.products().get(0).path(), outcome);
+  void put(JobResult result) {
+    results.put(result.outputs().get(0).path(), result);
     changed = true;
   }
 
-  void remove(Outcome outcome) {
-    outcomes.remove(outcome.products().get(0).path());
+  void remove(JobResult result) {
+    results.remove(result.outputs().get(0).path());
     changed = true;
   }
 
@@ -52,8 +52,8 @@ final class BuildState {
     return earlier != null ? earlier : snapshot;
   }
 
-  Map<Path, FileFacts.Fact> facts() {
-    return facts;
+  Map<Path, FileHashCache.FileHash> hashes() {
+    return hashes;
   }
 
   boolean changed() {
@@ -68,36 +68,36 @@ final class BuildState {
   void save(Path file, Predicate<Path> alsoKept) throws IOException {
     Map<String, Snapshot> used = new HashMap<>();
     Set<Path> named = new HashSet<>();
-    for (Outcome outcome : outcomes.values()) {
-      for (String id : outcome.snapshots()) {
+    for (JobResult result : results.values()) {
+      for (String id : result.snapshots()) {
         Snapshot snapshot = snapshots.get(id);
         if (snapshot != null && used.put(id, snapshot) == null) {
           named.addAll(snapshot.paths());
         }
       }
-      for (Outcome.Product product : outcome.products()) {
-        named.add(product.path());
+      for (JobResult.OutputFile output : result.outputs()) {
+        named.add(output.path());
       }
     }
-    Map<Path, FileFacts.Fact> kept = new HashMap<>(facts);
+    Map<Path, FileHashCache.FileHash> kept = new HashMap<>(hashes);
     kept.keySet().removeIf(path -> !named.contains(path) && !alsoKept.test(path));
-    SealedFile.write(file, out -> write(out, used.values(), kept));
+    ChecksummedFile.write(file, out -> write(out, used.values(), kept));
     changed = false;
   }
 
   private void write(
-      DataOutputStream out, Collection<Snapshot> used, Map<Path, FileFacts.Fact> kept)
+      DataOutputStream out, Collection<Snapshot> used, Map<Path, FileHashCache.FileHash> kept)
       throws IOException {
-    out.writeInt(outcomes.size());
-    for (Outcome outcome : outcomes.values()) {
-      outcome.write(out);
+    out.writeInt(results.size());
+    for (JobResult result : results.values()) {
+      result.write(out);
     }
     out.writeInt(used.size());
     for (Snapshot snapshot : used) {
       snapshot.write(out);
     }
     out.writeInt(kept.size());
-    for (Map.Entry<Path, FileFacts.Fact> entry : kept.entrySet()) {
+    for (Map.Entry<Path, FileHashCache.FileHash> entry : kept.entrySet()) {
       out.writeUTF(entry.getKey().toString());
       entry.getValue().stamp().write(out);
       out.writeUTF(entry.getValue().digest());
@@ -107,14 +107,15 @@ final class BuildState {
   private static BuildState read(DataInputStream in) throws IOException {
     BuildState state = new BuildState();
     for (int left = in.readInt(); left > 0; left--) {
-      state.put(Outcome.read(in));
+      state.put(JobResult.read(in));
     }
     for (int left = in.readInt(); left > 0; left--) {
       state.intern(Snapshot.read(in));
     }
     for (int left = in.readInt(); left > 0; left--) {
-      state.facts.put(
-          Path.of(in.readUTF()), new FileFacts.Fact(Stamp.read(in), in.readUTF(), true));
+      state.hashes.put(
+          Path.of(in.readUTF()),
+          new FileHashCache.FileHash(FileStamp.read(in), in.readUTF(), true));
     }
     state.changed = false;
     return state;

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param texts small files that are written first, such as response files
  * @param scratch files that are deleted afterwards
- * @param discovery reads further inputs from the programs' standard output
- * @param shortcut a faster way to the same outputs
- * @param repair mends the first output, a text, once the programs have ended
+ * @param dependencies reads further inputs from the programs' standard output
+ * @param fastPath a faster way to the same outputs
+ * @param postProcessor mends the first output, a text, once the programs have ended
  */
 public record Command(
     Label label,
@@ -25,19 +25,19 @@ public record Command(
     List<Path> outputs,
     Map<Path, String> texts,
     List<Path> scratch,
-    @Nullable Discovery discovery,
-    @Nullable Shortcut shortcut,
-    @Nullable Repair repair)
+    @Nullable DependencyParser dependencies,
+    @Nullable FastPath fastPath,
+    @Nullable PostProcessor postProcessor)
     implements Task {
   /**
    * A change to a text, whatever its encoding.
    *
    * @param name what it does, with all that its result depends on besides the text
    */
-  public record Repair(String name, UnaryOperator<String> change) {}
+  public record PostProcessor(String name, UnaryOperator<String> change) {}
 
   /** A repair of a file that one program has written, before the next reads it. */
-  public record Edit(Path file, Repair repair) {}
+  public record Edit(Path file, PostProcessor postProcessor) {}
 
   /**
    * One run of a program.
@@ -84,23 +84,34 @@ public record Command(
   public Command withText(Path file, String text) {
     Map<Path, String> all = new TreeMap<>(texts);
     all.put(file, text);
-    return new Command(label, calls, inputs, outputs, all, scratch, discovery, shortcut, repair);
+    return new Command(
+        label, calls, inputs, outputs, all, scratch, dependencies, fastPath, postProcessor);
   }
 
   public Command withScratch(List<Path> more) {
     return new Command(
-        label, calls, inputs, outputs, texts, joined(scratch, more), discovery, shortcut, repair);
+        label,
+        calls,
+        inputs,
+        outputs,
+        texts,
+        joined(scratch, more),
+        dependencies,
+        fastPath,
+        postProcessor);
   }
 
-  public Command withDiscovery(Discovery next) {
-    return new Command(label, calls, inputs, outputs, texts, scratch, next, shortcut, repair);
+  public Command withDependencies(DependencyParser next) {
+    return new Command(
+        label, calls, inputs, outputs, texts, scratch, next, fastPath, postProcessor);
   }
 
-  public Command withShortcut(@Nullable Shortcut next) {
-    return new Command(label, calls, inputs, outputs, texts, scratch, discovery, next, repair);
+  public Command withFastPath(@Nullable FastPath next) {
+    return new Command(
+        label, calls, inputs, outputs, texts, scratch, dependencies, next, postProcessor);
   }
 
-  public Command withRepair(String name, UnaryOperator<String> change) {
+  public Command withPostProcessor(String name, UnaryOperator<String> change) {
     return new Command(
         label,
         calls,
@@ -108,9 +119,9 @@ public record Command(
         outputs,
         texts,
         scratch,
-        discovery,
-        shortcut,
-        new Repair(name, change));
+        dependencies,
+        fastPath,
+        new PostProcessor(name, change));
   }
 
   /** This command, and then one whose outputs are kept too. */
@@ -122,9 +133,9 @@ public record Command(
         joined(outputs, next.outputs),
         texts,
         scratch,
-        discovery,
-        shortcut,
-        repair);
+        dependencies,
+        fastPath,
+        postProcessor);
   }
 
   /** This command, and then a program that turns its outputs into others. */
@@ -133,7 +144,8 @@ public record Command(
   }
 
   /** As {@link #then}, with a repair of this command's first output in between. */
-  public Command then(Repair between, Tool tool, List<String> arguments, List<Path> results) {
+  public Command then(
+      PostProcessor between, Tool tool, List<String> arguments, List<Path> results) {
     return then(new Call(tool, arguments, new Edit(outputs.get(0), between)), results);
   }
 
@@ -145,20 +157,21 @@ public record Command(
         results,
         texts,
         joined(scratch, outputs),
-        discovery,
-        shortcut,
-        repair);
+        dependencies,
+        fastPath,
+        postProcessor);
   }
 
   /** This command with more arguments for its first program. */
   public Command plus(List<String> more) {
     List<Call> all = new ArrayList<>(calls);
     all.set(0, new Call(calls.get(0).tool(), joined(calls.get(0).arguments(), more)));
-    return new Command(label, all, inputs, outputs, texts, scratch, discovery, shortcut, repair);
+    return new Command(
+        label, all, inputs, outputs, texts, scratch, dependencies, fastPath, postProcessor);
   }
 
   @Override
-  public String recipe(UnaryOperator<String> spelling) {
+  public String commandDigest(UnaryOperator<String> spelling) {
     Digest digest = new Digest();
     for (Call call : calls) {
       Tool tool = call.tool();
@@ -170,12 +183,12 @@ public record Command(
                       ? ""
                       : new TreeMap<>(tool.environment()).toString())));
       digest.add(call.arguments().size() + spelling.apply(String.join("\0", call.arguments())));
-      digest.add(call.before() == null ? "" : call.before().repair().name());
+      digest.add(call.before() == null ? "" : call.before().postProcessor().name());
     }
     return digest
         .add(spelling.apply(String.join("\0", texts.values())))
-        .add(shortcut == null ? "" : shortcut.influence())
-        .add(repair == null ? "" : repair.name())
+        .add(fastPath == null ? "" : fastPath.keyPart())
+        .add(postProcessor == null ? "" : postProcessor.name())
         .addAll(outputs)
         .finish();
   }

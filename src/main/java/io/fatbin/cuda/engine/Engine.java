@@ -24,7 +24,7 @@ public final class Engine {
   private final Path stateFile;
   private final Trace trace = new Trace();
   private BuildState state = new BuildState();
-  private Stamp stateStamp = Stamp.NO_FILE;
+  private FileStamp stateStamp = FileStamp.NO_FILE;
 
   public Engine(Workspace workspace) {
     this.workspace = workspace;
@@ -37,7 +37,7 @@ public final class Engine {
    * @param name the same for the plans that replace one another from build to build
    * @param fingerprint equal only for plans that fill the graph alike
    */
-  public Summary run(
+  public RunSummary run(
       String name, String fingerprint, Plan plan, Settings settings, Reporter reporter)
       throws IOException {
     return run(name, fingerprint, plan, settings, reporter, failure -> false);
@@ -48,18 +48,18 @@ public final class Engine {
    *
    * @param lasting whether a failure would recur, and so holds until a file changes
    */
-  public Summary run(
+  public RunSummary run(
       String name,
       String fingerprint,
       Plan plan,
       Settings settings,
       Reporter reporter,
-      Predicate<Summary.Message> lasting)
+      Predicate<RunSummary.Message> lasting)
       throws IOException {
-    Path receipt = workspace.stateDirectory().resolve(new Digest().add(name).finish());
+    Path manifest = workspace.stateDirectory().resolve(new Digest().add(name).finish());
     String proven = workspace.version() + fingerprint;
     try (FolderLock lock = FolderLock.acquire(workspace.stateDirectory())) {
-      Optional<Summary> settled = Receipt.check(receipt, proven, workspace.directory());
+      Optional<RunSummary> settled = NoOpManifest.check(manifest, proven, workspace.directory());
       if (settled.isPresent()) {
         return settled.get();
       }
@@ -67,11 +67,11 @@ public final class Engine {
       Graph graph = new Graph();
       Collection<Path> wanted = plan.fill(graph);
       loadState(graph);
-      FileFacts files = new FileFacts(workspace.directory(), state.facts());
+      FileHashCache files = new FileHashCache(workspace.directory(), state.hashes());
       // The marker outlasts a build that is killed.
       Path running = workspace.stateDirectory().resolve("running");
       if (Files.exists(running)) {
-        Orphans.stop(workspace.stateDirectory());
+        OrphanProcesses.stop(workspace.stateDirectory());
       }
       Files.write(running, new byte[0]);
       try (RemoteCache remote =
@@ -82,18 +82,19 @@ public final class Engine {
           Workers workers = new Workers(settings.jobs(), workspace.slots(), trace)) {
         Scheduler scheduler =
             new Scheduler(graph, workspace, settings, reporter, state, files, workers, remote);
-        Summary summary = scheduler.run(wanted);
+        RunSummary summary = scheduler.run(wanted);
         Files.deleteIfExists(running);
         sweep(graph);
         if (summary.run() > 0) {
           trace.write(workspace.stateDirectory().resolveSibling("trace.json"));
         }
-        Optional<Map<Path, Stamp>> proof = files.proof();
+        Optional<Map<Path, FileStamp>> proof = files.proof();
         if (summary.failures().stream().allMatch(lasting)
             && scheduler.repeatable()
             && proof.isPresent()) {
-          List<Absences> absences = Absences.takeFrom(proof.get(), workspace.directory(), started);
-          Receipt.write(receipt, proven, absences, proof.get(), summary);
+          List<MissingFiles> missing =
+              MissingFiles.takeFrom(proof.get(), workspace.directory(), started);
+          NoOpManifest.write(manifest, proven, missing, proof.get(), summary);
         }
         return summary;
       } finally {
@@ -105,11 +106,11 @@ public final class Engine {
 
   /** Reads the state, unless this engine was the last to write it. */
   private void loadState(Graph graph) throws IOException {
-    Stamp stamp = Stamp.of(stateFile);
+    FileStamp stamp = FileStamp.of(stateFile);
     if (!stamp.sameAs(stateStamp)) {
       state = BuildState.load(stateFile);
       stateStamp = stamp;
-      if (stamp.isFile() && state.outcomes().isEmpty()) {
+      if (stamp.isFile() && state.results().isEmpty()) {
         sweepUnrecorded(graph);
       }
     }
@@ -125,15 +126,15 @@ public final class Engine {
     for (Path file : found) {
       if (!file.startsWith(workspace.stateDirectory())
           && (graph.isObsolete(directory.relativize(file)) || graph.isObsolete(file))) {
-        WholeFile.deleteWithin(directory, file);
+        AtomicFiles.deleteWithin(directory, file);
       }
     }
   }
 
-  private void saveState(FileFacts files) throws IOException {
+  private void saveState(FileHashCache files) throws IOException {
     if (state.changed() || files.learned()) {
       state.save(stateFile, workspace.cache()::isBlob);
-      stateStamp = Stamp.of(stateFile);
+      stateStamp = FileStamp.of(stateFile);
     }
   }
 
@@ -147,13 +148,13 @@ public final class Engine {
 
   /** Deletes what earlier builds made and this one has no job for, and the folders left empty. */
   private void sweep(Graph graph) throws IOException {
-    for (Outcome outcome : List.copyOf(state.outcomes())) {
-      if (graph.isObsolete(outcome.products().get(0).path())) {
-        state.remove(outcome);
-        for (Outcome.Product product : outcome.products()) {
-          if (graph.isObsolete(product.path())) {
-            WholeFile.deleteWithin(
-                workspace.directory(), workspace.directory().resolve(product.path()));
+    for (JobResult result : List.copyOf(state.results())) {
+      if (graph.isObsolete(result.outputs().get(0).path())) {
+        state.remove(result);
+        for (JobResult.OutputFile output : result.outputs()) {
+          if (graph.isObsolete(output.path())) {
+            AtomicFiles.deleteWithin(
+                workspace.directory(), workspace.directory().resolve(output.path()));
           }
         }
       }

@@ -18,7 +18,7 @@ public final class FolderLock implements AutoCloseable {
 
   public static FolderLock acquire(Path folder) throws IOException {
     Path file = folder.resolve("lock");
-    WholeFile.createParent(file);
+    AtomicFiles.createParent(file);
     FileChannel channel =
         FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     try {
@@ -31,7 +31,7 @@ public final class FolderLock implements AutoCloseable {
       throw e;
     } catch (InterruptedException e) {
       channel.close();
-      throw Processes.interrupted(e);
+      throw LocalProcesses.interrupted(e);
     }
   }
 

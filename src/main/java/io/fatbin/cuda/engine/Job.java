@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** A node of the graph. It waits for the jobs whose outputs are its inputs. */
-public sealed interface Job permits Task, Expansion {
+public sealed interface Job permits Task, DynamicJob {
   Label label();
 
   List<Path> inputs();

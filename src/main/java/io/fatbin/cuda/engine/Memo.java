@@ -19,65 +19,69 @@ final class Memo {
    * A task with the state of its declared inputs: the one description from which both its cache key
    * and the reason to run it follow.
    */
-  record Attempt(Task task, String recipe, Snapshot declared) {
+  record ActionKey(Task task, String commandDigest, Snapshot declared) {
     String key() {
-      return new Digest().add(recipe).add(declared.id()).finish();
+      return new Digest().add(commandDigest).add(declared.id()).finish();
     }
   }
 
   private final Workspace workspace;
-  private final Cache cache;
+  private final LocalCache cache;
   private final BuildState state;
-  private final FileFacts files;
+  private final FileHashCache files;
   private final Map<String, Optional<String>> differences = new HashMap<>();
-  private final Map<String, Optional<Snapshot>> unrivalled = new HashMap<>();
+  private final Map<String, Optional<Snapshot>> unshadowed = new HashMap<>();
 
-  Memo(Workspace workspace, BuildState state, FileFacts files) {
+  Memo(Workspace workspace, BuildState state, FileHashCache files) {
     this.workspace = workspace;
     this.cache = workspace.cache();
     this.state = state;
     this.files = files;
   }
 
-  Attempt describe(Task task) {
-    return new Attempt(
-        task, workspace.version() + task.recipe(), Snapshot.ofContents(task.inputs(), files));
+  ActionKey describe(Task task) {
+    return new ActionKey(
+        task,
+        workspace.version() + task.commandDigest(),
+        Snapshot.ofContents(task.inputs(), files));
   }
 
   /** Why the task's outputs are not up to date; empty if they are. */
-  Optional<String> staleness(Attempt attempt) {
-    Outcome last = state.outcome(attempt.task());
+  Optional<String> staleness(ActionKey action) {
+    JobResult last = state.result(action.task());
     if (last == null) {
       return Optional.of("it has not been built here");
     }
-    if (!last.recipe().equals(attempt.recipe())) {
+    if (!last.commandDigest().equals(action.commandDigest())) {
       return Optional.of("its command or its tool changed");
     }
-    if (!last.session().isEmpty() && !last.session().equals(workspace.session())) {
+    if (!last.round().isEmpty() && !last.round().equals(workspace.round())) {
       return Optional.of(
           "its last result cannot be repeated: it depends on the time or on a file that is not"
               + " tracked, or an input was being edited");
     }
     String declared = last.snapshots().get(0);
-    if (!declared.equals(attempt.declared().id())) {
+    if (!declared.equals(action.declared().id())) {
       return difference(declared).or(() -> Optional.of("its list of inputs changed"));
     }
     Optional<String> discovered = discoveredDifference(last);
     if (discovered.isPresent()) {
       return discovered;
     }
-    for (Outcome.Product product : last.products()) {
-      if (!files.digest(product.path()).equals(product.digest())) {
-        return Optional.of(product.path() + " is missing or was altered");
+    for (JobResult.OutputFile output : last.outputs()) {
+      if (!files.digest(output.path()).equals(output.digest())) {
+        return Optional.of(output.path() + " is missing or was altered");
       }
     }
     return Optional.empty();
   }
 
   /** What the task found when it last ran here, if that was with the same recipe. */
-  List<Snapshot> lastDiscovered(Attempt attempt) {
-    Outcome last = state.outcome(attempt.task());
-    if (last == null || !last.recipe().equals(attempt.recipe()) || !last.session().isEmpty()) {
+  List<Snapshot> lastDiscovered(ActionKey action) {
+    JobResult last = state.result(action.task());
+    if (last == null
+        || !last.commandDigest().equals(action.commandDigest())
+        || !last.round().isEmpty()) {
       return List.of();
     }
     List<Snapshot> snapshots = new ArrayList<>();
@@ -93,22 +97,23 @@ final class Memo {
 
   /** Deletes what the task wrote last time, and no job writes now. */
   void deleteFormerOutputs(Task task, Graph graph) throws IOException {
-    Outcome last = state.outcome(task);
-    for (Outcome.Product product : last == null ? List.<Outcome.Product>of() : last.products()) {
-      if (graph.producer(product.path()) == null) {
-        Files.deleteIfExists(workspace.directory().resolve(product.path()));
+    JobResult last = state.result(task);
+    for (JobResult.OutputFile output :
+        last == null ? List.<JobResult.OutputFile>of() : last.outputs()) {
+      if (graph.producer(output.path()) == null) {
+        Files.deleteIfExists(workspace.directory().resolve(output.path()));
       }
     }
   }
 
   /** Copies the task's outputs from the cache, if it has them. */
-  Optional<Outcome> restore(Attempt attempt) throws IOException {
+  Optional<JobResult> restore(ActionKey action) throws IOException {
     if (cache.keepsResults()) {
-      for (Outcome outcome : cache.outcomes(attempt.key())) {
-        if (discoveredDifference(outcome).isEmpty() && copyOut(outcome, attempt.task().outputs())) {
-          state.intern(attempt.declared());
-          state.put(outcome);
-          return Optional.of(outcome);
+      for (JobResult result : cache.results(action.key())) {
+        if (discoveredDifference(result).isEmpty() && copyOut(result, action.task().outputs())) {
+          state.intern(action.declared());
+          state.put(result);
+          return Optional.of(result);
         }
       }
     }
@@ -116,18 +121,18 @@ final class Memo {
   }
 
   /** Finds a helper's output in the cache. */
-  Optional<Aid> findAid(Attempt attempt) {
-    for (Outcome outcome : cache.outcomes(attempt.key())) {
-      if (discoveredDifference(outcome).isEmpty()) {
-        String digest = outcome.products().get(0).digest();
-        Cache.touchLarge(cache.blob(digest));
+  Optional<HelperOutput> findHelperOutput(ActionKey action) {
+    for (JobResult result : cache.results(action.key())) {
+      if (discoveredDifference(result).isEmpty()) {
+        String digest = result.outputs().get(0).digest();
+        LocalCache.touchLarge(cache.blob(digest));
         if (files.digest(cache.blob(digest)).equals(digest)) {
           return Optional.of(
-              new Aid(
-                  attempt.key(),
+              new HelperOutput(
+                  action.key(),
                   cache.blob(digest),
-                  outcome.log(),
-                  discovered(outcome).stream()
+                  result.log(),
+                  discovered(result).stream()
                       .map(id -> requireNonNull(state.snapshot(id)))
                       .toList()));
         }
@@ -137,100 +142,102 @@ final class Memo {
   }
 
   /** Proof that a shortcut's aid has no rival; empty if it has one. */
-  Optional<Snapshot> unrivalled(Shortcut.Take take) {
-    Digest key = new Digest().add(workspace.version()).add(take.rivals().name());
-    if (take.aid() != null) {
-      take.aid().sources().forEach(source -> key.add(source.id()));
+  Optional<Snapshot> unshadowed(FastPath.Shortened take) {
+    Digest key = new Digest().add(workspace.version()).add(take.shadowing().name());
+    if (take.helperOutput() != null) {
+      take.helperOutput().sources().forEach(source -> key.add(source.id()));
     }
-    return unrivalled.computeIfAbsent(key.finish(), name -> findUnrivalled(name, take.rivals()));
+    return unshadowed.computeIfAbsent(key.finish(), name -> findUnshadowed(name, take.shadowing()));
   }
 
-  private Optional<Snapshot> findUnrivalled(String key, Shortcut.Rivals rivals) {
-    for (Outcome outcome : cache.outcomes(key)) {
-      if (discoveredDifference(outcome).isEmpty()) {
-        return Optional.ofNullable(state.snapshot(discovered(outcome).get(0)));
+  private Optional<Snapshot> findUnshadowed(String key, FastPath.ShadowingPaths shadowing) {
+    for (JobResult result : cache.results(key)) {
+      if (discoveredDifference(result).isEmpty()) {
+        return Optional.ofNullable(state.snapshot(discovered(result).get(0)));
       }
     }
-    Optional<Snapshot> proof = Snapshot.ofNoFile(rivals.paths().get(), files);
+    Optional<Snapshot> proof = Snapshot.ofNoFile(shadowing.paths().get(), files);
     proof.ifPresent(
         found ->
             cache.put(
                 key,
-                new Outcome("", List.of("", found.id()), List.of(), "", 0, ""),
+                new JobResult("", List.of("", found.id()), List.of(), "", 0, ""),
                 List.of(found)));
     return proof;
   }
 
   /** Records a run whose outputs are in place. Called from the workers. */
-  Outcome record(Attempt attempt, Performer.Done done) throws IOException {
-    Outcome outcome = outcome(attempt, done);
-    state.intern(attempt.declared());
-    state.put(outcome);
-    boolean store = cache.keepsResults() && done.repeatable();
-    for (Outcome.Product product : outcome.products()) {
-      files.produced(product.path(), product.digest());
+  JobResult record(ActionKey action, TaskRunner.Execution execution) throws IOException {
+    JobResult result = result(action, execution);
+    state.intern(action.declared());
+    state.put(result);
+    boolean store = cache.keepsResults() && execution.repeatable();
+    for (JobResult.OutputFile output : result.outputs()) {
+      files.produced(output.path(), output.digest());
       store =
           store
               && cache.putBlob(
-                  workspace.directory().resolve(product.path()), product.digest(), false);
+                  workspace.directory().resolve(output.path()), output.digest(), false);
     }
     if (store) {
-      cache.put(attempt.key(), outcome, done.discovered());
+      cache.put(action.key(), result, execution.discovered());
     }
-    return outcome;
+    return result;
   }
 
   /** Moves a helper's output into the cache, if it is fit for use. Called from the workers. */
-  Optional<Aid> recordAid(Attempt attempt, Performer.Done done) throws IOException {
-    Outcome outcome = outcome(attempt, done);
-    Outcome.Product product = outcome.products().get(0);
-    Path made = workspace.directory().resolve(product.path());
-    if (!done.repeatable() || !cache.putBlob(made, product.digest(), true)) {
+  Optional<HelperOutput> recordHelperOutput(ActionKey action, TaskRunner.Execution execution)
+      throws IOException {
+    JobResult result = result(action, execution);
+    JobResult.OutputFile output = result.outputs().get(0);
+    Path made = workspace.directory().resolve(output.path());
+    if (!execution.repeatable() || !cache.putBlob(made, output.digest(), true)) {
 
       Files.deleteIfExists(made);
       return Optional.empty();
     }
-    files.produced(cache.blob(product.digest()), product.digest());
-    cache.put(attempt.key(), outcome, done.discovered());
+    files.produced(cache.blob(output.digest()), output.digest());
+    cache.put(action.key(), result, execution.discovered());
     return Optional.of(
-        new Aid(attempt.key(), cache.blob(product.digest()), done.log(), done.discovered()));
+        new HelperOutput(
+            action.key(), cache.blob(output.digest()), execution.log(), execution.discovered()));
   }
 
-  private Outcome outcome(Attempt attempt, Performer.Done done) throws IOException {
-    List<String> snapshots = new ArrayList<>(List.of(attempt.declared().id()));
-    for (Snapshot snapshot : done.discovered()) {
+  private JobResult result(ActionKey action, TaskRunner.Execution execution) throws IOException {
+    List<String> snapshots = new ArrayList<>(List.of(action.declared().id()));
+    for (Snapshot snapshot : execution.discovered()) {
       snapshots.add(state.intern(snapshot).id());
     }
-    List<Outcome.Product> products = new ArrayList<>();
-    for (Path output : attempt.task().outputs()) {
+    List<JobResult.OutputFile> outputs = new ArrayList<>();
+    for (Path output : action.task().outputs()) {
       Path file = workspace.directory().resolve(output);
-      products.add(new Outcome.Product(output, Digest.of(file), Files.isExecutable(file)));
+      outputs.add(new JobResult.OutputFile(output, Digest.of(file), Files.isExecutable(file)));
     }
-    return new Outcome(
-        attempt.recipe(),
+    return new JobResult(
+        action.commandDigest(),
         snapshots,
-        products,
-        done.log(),
-        done.millis(),
-        done.repeatable() ? "" : workspace.session());
+        outputs,
+        execution.log(),
+        execution.millis(),
+        execution.repeatable() ? "" : workspace.round());
   }
 
-  private boolean copyOut(Outcome outcome, List<Path> outputs) throws IOException {
+  private boolean copyOut(JobResult result, List<Path> outputs) throws IOException {
     for (int i = 0; i < outputs.size(); i++) {
-      Outcome.Product product = outcome.products().get(i);
-      Path blob = cache.blob(product.digest());
+      JobResult.OutputFile stored = result.outputs().get(i);
+      Path blob = cache.blob(stored.digest());
       Path output = workspace.directory().resolve(outputs.get(i));
-      Path partial = Performer.prepare(output);
-      if (!copies(blob, partial, product.digest())) {
+      Path partial = TaskRunner.prepare(output);
+      if (!copies(blob, partial, stored.digest())) {
         Files.deleteIfExists(partial);
         return false;
       }
-      if (product.executable()) {
+      if (stored.executable()) {
         partial.toFile().setExecutable(true, false);
       }
       Files.move(partial, output, StandardCopyOption.ATOMIC_MOVE);
-      files.produced(outputs.get(i), product.digest());
-      Cache.touch(blob);
+      files.produced(outputs.get(i), stored.digest());
+      LocalCache.touch(blob);
     }
     return true;
   }
@@ -244,12 +251,12 @@ final class Memo {
     }
   }
 
-  private static List<String> discovered(Outcome outcome) {
-    return outcome.snapshots().subList(1, outcome.snapshots().size());
+  private static List<String> discovered(JobResult result) {
+    return result.snapshots().subList(1, result.snapshots().size());
   }
 
-  private Optional<String> discoveredDifference(Outcome outcome) {
-    for (String id : discovered(outcome)) {
+  private Optional<String> discoveredDifference(JobResult result) {
+    for (String id : discovered(result)) {
       Optional<String> difference = differences.computeIfAbsent(id, this::difference);
       if (difference.isPresent()) {
         return difference;

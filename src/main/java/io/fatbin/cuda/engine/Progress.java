@@ -12,7 +12,7 @@ final class Progress {
   private static final long LAST_INTERVAL_MILLIS = 30_000;
 
   private final Reporter reporter;
-  private final List<Summary.Message> messages = new ArrayList<>();
+  private final List<RunSummary.Message> messages = new ArrayList<>();
   private final Set<String> failedSubjects = new HashSet<>();
   private long interval = FIRST_INTERVAL_MILLIS;
   private long lastLine = System.currentTimeMillis();
@@ -44,7 +44,7 @@ final class Progress {
 
   private void note(Label label, String log, int exitCode) {
     if (!log.isBlank() || exitCode != 0) {
-      messages.add(new Summary.Message(label, log, exitCode));
+      messages.add(new RunSummary.Message(label, log, exitCode));
     }
   }
 
@@ -59,15 +59,15 @@ final class Progress {
     return !failed() || failedSubjects.contains(label.subject());
   }
 
-  void tick(Agenda agenda, List<Label> busy) {
+  void tick(ReadyQueue queue, List<Label> busy) {
     long now = System.currentTimeMillis();
     if (now - lastLine >= interval && !busy.isEmpty()) {
       String others = busy.size() > 1 ? ", and " + (busy.size() - 1) + " more" : "";
       reporter.info(
           "["
-              + (agenda.size() - agenda.unfinished())
+              + (queue.size() - queue.unfinished())
               + "/"
-              + agenda.size()
+              + queue.size()
               + "] "
               + busy.get(0)
               + others);
@@ -76,7 +76,7 @@ final class Progress {
     }
   }
 
-  Summary summary() {
-    return new Summary(run, cached, upToDate, List.copyOf(messages));
+  RunSummary summary() {
+    return new RunSummary(run, cached, upToDate, List.copyOf(messages));
   }
 }

@@ -36,8 +36,8 @@ final class RemoteCache implements AutoCloseable {
 
   private final RemoteServer server;
   private final Workspace workspace;
-  private final Cache cache;
-  private final FileFacts files;
+  private final LocalCache cache;
+  private final FileHashCache files;
   private final Reporter reporter;
   private final List<Future<?>> uploads = new ArrayList<>();
   private final Set<String> fetched = ConcurrentHashMap.newKeySet();
@@ -57,7 +57,7 @@ final class RemoteCache implements AutoCloseable {
     void run() throws IOException;
   }
 
-  RemoteCache(RemoteServer server, Workspace workspace, FileFacts files, Reporter reporter) {
+  RemoteCache(RemoteServer server, Workspace workspace, FileHashCache files, Reporter reporter) {
     this.server = server;
     this.workspace = workspace;
     this.cache = workspace.cache();
@@ -66,22 +66,22 @@ final class RemoteCache implements AutoCloseable {
   }
 
   /** Puts the results that the server has for these attempts into the local cache. */
-  void fetch(List<Memo.Attempt> attempts) throws IOException {
+  void fetch(List<Memo.ActionKey> actions) throws IOException {
     List<Future<?>> lookups = new ArrayList<>();
-    for (Memo.Attempt attempt : attempts) {
-      String key = key(attempt);
-      lookups.add(start(() -> download(key, attempt)));
+    for (Memo.ActionKey action : actions) {
+      String key = key(action);
+      lookups.add(start(() -> download(key, action)));
     }
     await(lookups);
   }
 
   /** Sends a result that is in the local cache, in the background, if writing is on. */
-  void offer(Memo.Attempt attempt, Outcome outcome) {
-    if (server.writes() && outcome.session().isEmpty() && !fetched.contains(attempt.key())) {
-      String key = key(attempt);
+  void offer(Memo.ActionKey action, JobResult result) {
+    if (server.writes() && result.round().isEmpty() && !fetched.contains(action.key())) {
+      String key = key(action);
       // A longer build may wait a little longer for its last results to be sent.
-      server.allowance().addAndGet(outcome.millis() / 10 + CREDIT_FOR_AN_ANSWER);
-      uploads.add(start(() -> upload(key, outcome)));
+      server.allowance().addAndGet(result.millis() / 10 + CREDIT_FOR_AN_ANSWER);
+      uploads.add(start(() -> upload(key, result)));
     }
   }
 
@@ -94,11 +94,11 @@ final class RemoteCache implements AutoCloseable {
     }
   }
 
-  private String key(Memo.Attempt attempt) {
+  private String key(Memo.ActionKey action) {
     return new Digest()
         .add(workspace.version())
-        .add(attempt.task().recipe(cache::portable))
-        .add(attempt.declared().respelled(cache::portable).id())
+        .add(action.task().commandDigest(cache::portable))
+        .add(action.declared().respelled(cache::portable).id())
         .finish();
   }
 
@@ -110,20 +110,20 @@ final class RemoteCache implements AutoCloseable {
             .orElseThrow(() -> new ZipException("wrong checksum"));
   }
 
-  private void download(String key, Memo.Attempt attempt) throws IOException {
+  private void download(String key, Memo.ActionKey action) throws IOException {
     List<RemoteEntry> entries = entries(key);
     server.allowance().addAndGet(CREDIT_FOR_AN_ANSWER);
     for (RemoteEntry portable : entries) {
       RemoteEntry entry = portable.respelled(cache::local);
-      if (entry.outcome().products().stream()
-              .map(Outcome.Product::path)
+      if (entry.result().outputs().stream()
+              .map(JobResult.OutputFile::path)
               .toList()
-              .equals(attempt.task().outputs())
+              .equals(action.task().outputs())
           && entry.discovered().stream().allMatch(snapshot -> snapshot.difference(files).isEmpty())
           && downloadBlobs(entry)) {
-        cache.put(attempt.key(), entry.of(attempt), entry.discovered());
-        fetched.add(attempt.key());
-        server.allowance().addAndGet(entry.outcome().millis());
+        cache.put(action.key(), entry.of(action), entry.discovered());
+        fetched.add(action.key());
+        server.allowance().addAndGet(entry.result().millis());
         return;
       }
     }
@@ -133,7 +133,7 @@ final class RemoteCache implements AutoCloseable {
     Path file = scratch();
     try {
       for (int i = 0; i < entry.blobs().size(); i++) {
-        String digest = entry.outcome().products().get(i).digest();
+        String digest = entry.result().outputs().get(i).digest();
         if (!server.getBlob(entry.blobs().get(i), file, MOST_BLOB_BYTES)) {
           return false;
         }
@@ -176,23 +176,23 @@ final class RemoteCache implements AutoCloseable {
   }
 
   /** The entry goes last, so that a reader who finds it finds its blobs. */
-  private void upload(String key, Outcome outcome) throws IOException {
+  private void upload(String key, JobResult result) throws IOException {
     List<Snapshot> discovered = new ArrayList<>();
-    outcome.snapshots().stream()
+    result.snapshots().stream()
         .skip(1)
         .forEach(id -> cache.snapshot(id).ifPresent(discovered::add));
-    if (discovered.size() < outcome.snapshots().size() - 1) {
+    if (discovered.size() < result.snapshots().size() - 1) {
       return;
     }
     List<String> blobs = new ArrayList<>();
-    for (Outcome.Product product : outcome.products()) {
-      Optional<String> blob = uploadBlob(product.digest());
+    for (JobResult.OutputFile output : result.outputs()) {
+      Optional<String> blob = uploadBlob(output.digest());
       if (blob.isEmpty()) {
         return;
       }
       blobs.add(blob.get());
     }
-    RemoteEntry own = new RemoteEntry(outcome, discovered, blobs).respelled(cache::portable);
+    RemoteEntry own = new RemoteEntry(result, discovered, blobs).respelled(cache::portable);
     List<RemoteEntry> all = new ArrayList<>(List.of(own));
     try {
       entries(key).stream()
@@ -237,7 +237,7 @@ final class RemoteCache implements AutoCloseable {
         } catch (TimeoutException | ExecutionException notDone) {
           // The allowance decides.
         } catch (InterruptedException e) {
-          throw Processes.interrupted(e);
+          throw LocalProcesses.interrupted(e);
         }
         if (server.allowance().addAndGet(started - System.currentTimeMillis()) < 0) {
           giveUp("it is too slow");

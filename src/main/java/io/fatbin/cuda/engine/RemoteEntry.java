@@ -14,17 +14,17 @@ import java.util.function.UnaryOperator;
  * @param discovered its discovered inputs; the declared ones are in the entry's key
  * @param blobs the server's names for its products
  */
-record RemoteEntry(Outcome outcome, List<Snapshot> discovered, List<String> blobs) {
+record RemoteEntry(JobResult result, List<Snapshot> discovered, List<String> blobs) {
   private static final int KEPT = 8;
 
   static byte[] encode(String key, List<RemoteEntry> entries) throws IOException {
     List<RemoteEntry> kept = entries.subList(0, Math.min(KEPT, entries.size()));
-    return SealedFile.seal(
+    return ChecksummedFile.seal(
         out -> {
           out.writeUTF(key);
           out.writeInt(kept.size());
           for (RemoteEntry entry : kept) {
-            entry.outcome.write(out);
+            entry.result.write(out);
             out.writeInt(entry.discovered.size());
             for (Snapshot snapshot : entry.discovered) {
               snapshot.write(out);
@@ -38,29 +38,29 @@ record RemoteEntry(Outcome outcome, List<Snapshot> discovered, List<String> blob
 
   /** Empty if the bytes are damaged, or are another key's. */
   static Optional<List<RemoteEntry>> decode(String key, byte[] bytes) {
-    return SealedFile.open(
+    return ChecksummedFile.open(
         bytes,
         in -> {
           if (!in.readUTF().equals(key)) {
             throw new IOException("another key");
           }
-          return SealedFile.readList(in, RemoteEntry::read);
+          return ChecksummedFile.readList(in, RemoteEntry::read);
         });
   }
 
   private static RemoteEntry read(DataInputStream in) throws IOException {
-    Outcome outcome = Outcome.read(in);
-    List<Snapshot> discovered = SealedFile.readList(in, Snapshot::read);
+    JobResult result = JobResult.read(in);
+    List<Snapshot> discovered = ChecksummedFile.readList(in, Snapshot::read);
     List<String> blobs = new ArrayList<>();
-    while (blobs.size() < outcome.products().size()) {
+    while (blobs.size() < result.outputs().size()) {
       blobs.add(in.readUTF());
     }
-    return new RemoteEntry(outcome, discovered, blobs);
+    return new RemoteEntry(result, discovered, blobs);
   }
 
   RemoteEntry respelled(UnaryOperator<String> spelling) {
     return new RemoteEntry(
-        outcome, discovered.stream().map(snapshot -> snapshot.respelled(spelling)).toList(), blobs);
+        result, discovered.stream().map(snapshot -> snapshot.respelled(spelling)).toList(), blobs);
   }
 
   List<String> inputIds() {
@@ -68,10 +68,10 @@ record RemoteEntry(Outcome outcome, List<Snapshot> discovered, List<String> blob
   }
 
   /** The outcome, as if the attempt had run here. */
-  Outcome of(Memo.Attempt attempt) {
-    List<String> snapshots = new ArrayList<>(List.of(attempt.declared().id()));
+  JobResult of(Memo.ActionKey action) {
+    List<String> snapshots = new ArrayList<>(List.of(action.declared().id()));
     snapshots.addAll(inputIds());
-    return new Outcome(
-        attempt.recipe(), snapshots, outcome.products(), outcome.log(), outcome.millis(), "");
+    return new JobResult(
+        action.commandDigest(), snapshots, result.outputs(), result.log(), result.millis(), "");
   }
 }

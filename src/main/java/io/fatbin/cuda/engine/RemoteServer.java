@@ -63,7 +63,9 @@ public record RemoteServer(
     try (InputStream message = body.get()) {
       ByteArrayOutputStream content = new ByteArrayOutputStream();
       inflate(
-          new ByteArrayInputStream(RemoteAction.unwrap(message, mostBytes)), content, mostBytes);
+          new ByteArrayInputStream(BazelActionResult.unwrap(message, mostBytes)),
+          content,
+          mostBytes);
       return Optional.of(content.toByteArray());
     }
   }
@@ -73,7 +75,7 @@ public record RemoteServer(
     try (OutputStream out = deflating(packed)) {
       out.write(content);
     }
-    byte[] message = RemoteAction.wrap(packed.toByteArray());
+    byte[] message = BazelActionResult.wrap(packed.toByteArray());
     put(entryName(key), new ByteArrayInputStream(message), message.length);
   }
 

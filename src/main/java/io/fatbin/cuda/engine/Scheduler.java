@@ -27,15 +27,15 @@ final class Scheduler {
   /**
    * A job that waits for a worker or for a helper.
    *
-   * @param attempt null if the job is not ready, and only its helpers are being made
+   * @param action null if the job is not ready, and only its helpers are being made
    * @param answers what its shortcut has been told
    * @param cause the work for which it has waited last
    */
   private record Pending(
       Node node,
-      Memo.@Nullable Attempt attempt,
+      Memo.@Nullable ActionKey action,
       long priority,
-      List<Optional<Aid>> answers,
+      List<Optional<HelperOutput>> answers,
       Trace.@Nullable Span cause) {}
 
   private final Graph graph;
@@ -43,13 +43,13 @@ final class Scheduler {
   private final Settings settings;
   private final Reporter reporter;
   private final BuildState state;
-  private final FileFacts files;
+  private final FileHashCache files;
   private final Memo memo;
-  private final Performer performer;
+  private final TaskRunner taskRunner;
   private final Workers workers;
   private final @Nullable RemoteCache remote;
-  private final Map<Node, Memo.Attempt> toLookUp = new LinkedHashMap<>();
-  private final Agenda agenda;
+  private final Map<Node, Memo.ActionKey> toLookUp = new LinkedHashMap<>();
+  private final ReadyQueue queue;
   private final Progress progress;
   private final Queue<Pending> runnable =
       new PriorityQueue<>(
@@ -57,7 +57,7 @@ final class Scheduler {
               .thenComparingInt(pending -> pending.node().order));
 
   /** By a helper's key: its result, once known, and the jobs that wait for it until then. */
-  private final Map<String, Optional<Aid>> aids = new HashMap<>();
+  private final Map<String, Optional<HelperOutput>> helperOutputs = new HashMap<>();
 
   private final Map<String, List<Pending>> parked = new HashMap<>();
 
@@ -69,7 +69,7 @@ final class Scheduler {
       Settings settings,
       Reporter reporter,
       BuildState state,
-      FileFacts files,
+      FileHashCache files,
       Workers workers,
       @Nullable RemoteCache remote) {
     this.remote = remote;
@@ -81,13 +81,13 @@ final class Scheduler {
     this.files = files;
     this.workers = workers;
     this.memo = new Memo(workspace, state, files);
-    this.performer = new Performer(workspace, files, memo, this::echo);
-    this.agenda = new Agenda(graph, this::expectedMillis);
+    this.taskRunner = new TaskRunner(workspace, files, memo, this::echo);
+    this.queue = new ReadyQueue(graph, this::expectedMillis);
     this.progress = new Progress(reporter);
   }
 
-  Summary run(Collection<Path> wanted) throws IOException {
-    agenda.want(wanted, null);
+  RunSummary run(Collection<Path> wanted) throws IOException {
+    queue.want(wanted, null);
     while (true) {
       checkReady();
       while (workers.hasRoom() && !runnable.isEmpty()) {
@@ -97,9 +97,9 @@ final class Scheduler {
         break;
       }
       workers.await();
-      progress.tick(agenda, workers.busy());
+      progress.tick(queue, workers.busy());
     }
-    if (agenda.unfinished() > 0 && !progress.failed()) {
+    if (queue.unfinished() > 0 && !progress.failed()) {
       throw new BuildException(
           "The outputs of this module need each other in a circle. Check libraries in each"
               + " execution.");
@@ -116,7 +116,7 @@ final class Scheduler {
    * A job that has never run is taken to cost a millisecond for each 50 bytes of its first input.
    */
   private long expectedMillis(Job job) {
-    Outcome last = state.outcome(job);
+    JobResult last = state.result(job);
     if (last != null) {
       return last.millis();
     }
@@ -130,16 +130,16 @@ final class Scheduler {
    */
   private void checkReady() throws IOException {
     while (true) {
-      for (Node node = agenda.nextReady();
+      for (Node node = queue.nextReady();
           node != null && !progress.failed();
-          node = agenda.nextReady()) {
+          node = queue.nextReady()) {
         check(node);
       }
       if (remote == null || toLookUp.isEmpty()) {
         return;
       }
       remote.fetch(List.copyOf(toLookUp.values()));
-      for (Map.Entry<Node, Memo.Attempt> each : toLookUp.entrySet()) {
+      for (Map.Entry<Node, Memo.ActionKey> each : toLookUp.entrySet()) {
         each.getKey().local = true;
         check(each.getKey(), each.getValue());
       }
@@ -151,46 +151,48 @@ final class Scheduler {
     if (node.job instanceof Task task) {
       check(node, memo.describe(task));
     } else if (node.expanded) {
-      agenda.finish(node);
+      queue.finish(node);
     } else {
       node.expanded = true;
       try {
-        ((Expansion) node.job).planner().expand(graph, file -> files.presence(file).isFile());
-        agenda.want(node.job.outputs(), node);
+        ((DynamicJob) node.job).planner().expand(graph, file -> files.presence(file).isFile());
+        queue.want(node.job.outputs(), node);
       } catch (BuildException e) {
         progress.ran(node.job.label(), String.valueOf(e.getMessage()), 1);
       }
     }
   }
 
-  private void check(Node node, Memo.Attempt attempt) throws IOException {
+  private void check(Node node, Memo.ActionKey action) throws IOException {
     Label label = node.job.label();
-    Outcome last = state.outcome(node.job);
-    Optional<String> reason = memo.staleness(attempt);
+    JobResult last = state.result(node.job);
+    Optional<String> reason = memo.staleness(action);
     if (reason.isEmpty()) {
       progress.upToDate(label, requireNonNull(last).log());
       finish(node, last);
       return;
     }
-    memo.deleteFormerOutputs(attempt.task(), graph);
-    Optional<Outcome> restored = memo.restore(attempt);
+    memo.deleteFormerOutputs(action.task(), graph);
+    Optional<JobResult> restored = memo.restore(action);
     if (restored.isEmpty() && remote != null && !node.local) {
-      toLookUp.put(node, attempt);
+      toLookUp.put(node, action);
       return;
     }
     explain(label, reason.get() + (restored.isPresent() ? "; taken from the cache" : ""));
     if (restored.isPresent()) {
       progress.cached(label, restored.get().log());
-      offer(attempt, restored.get());
+      offer(action, restored.get());
       finish(node, restored.get());
       return;
     }
-    if (node.job instanceof Command command && command.shortcut() != null) {
-      command.shortcut().announce(last != null && last.recipe().equals(attempt.recipe()));
+    if (node.job instanceof Command command && command.fastPath() != null) {
+      command
+          .fastPath()
+          .announce(last != null && last.commandDigest().equals(action.commandDigest()));
       anticipate(node, node.longestPath() - 1);
     }
     runnable.add(
-        new Pending(node, attempt, node.longestPath(), new ArrayList<>(), workers.lastEnded()));
+        new Pending(node, action, node.longestPath(), new ArrayList<>(), workers.lastEnded()));
   }
 
   /**
@@ -200,7 +202,7 @@ final class Scheduler {
     for (Node later : node.consumers) {
       if (!later.anticipated) {
         later.anticipated = true;
-        if (later.job instanceof Command command && command.shortcut() != null) {
+        if (later.job instanceof Command command && command.fastPath() != null) {
           runnable.add(new Pending(later, null, priority, new ArrayList<>(), workers.lastEnded()));
         } else {
           anticipate(later, priority);
@@ -213,36 +215,37 @@ final class Scheduler {
     if (!progress.mayStart(pending.node().job.label())) {
       return;
     }
-    Shortcut shortcut = pending.node().job instanceof Command command ? command.shortcut() : null;
-    Shortcut.Move move = shortcut == null ? new Shortcut.Plain() : shortcut.next(pending.answers());
-    if (move instanceof Shortcut.Ask ask) {
+    FastPath fastPath = pending.node().job instanceof Command command ? command.fastPath() : null;
+    FastPath.Decision move =
+        fastPath == null ? new FastPath.Plain() : fastPath.next(pending.answers());
+    if (move instanceof FastPath.NeedsHelper ask) {
       ask(pending, ask);
-    } else if (pending.attempt() != null) {
-      start(pending, pending.attempt(), move);
+    } else if (pending.action() != null) {
+      start(pending, pending.action(), move);
     }
   }
 
-  private void start(Pending pending, Memo.Attempt attempt, Shortcut.Move move) {
+  private void start(Pending pending, Memo.ActionKey action, FastPath.Decision move) {
     Node node = pending.node();
     Label label = node.job.label();
-    Optional<Snapshot> unrivalled =
-        move instanceof Shortcut.Take take ? memo.unrivalled(take) : Optional.empty();
+    Optional<Snapshot> unshadowed =
+        move instanceof FastPath.Shortened take ? memo.unshadowed(take) : Optional.empty();
     workers.start(
         label,
         pending.cause(),
         () -> {
-          Performer.Done done =
-              unrivalled.isPresent()
-                  ? performer.perform(attempt, (Shortcut.Take) move, unrivalled.get())
-                  : performer.perform(attempt, attempt.task(), null);
-          Outcome outcome = done.exitCode() == 0 ? memo.record(attempt, done) : null;
+          TaskRunner.Execution execution =
+              unshadowed.isPresent()
+                  ? taskRunner.perform(action, (FastPath.Shortened) move, unshadowed.get())
+                  : taskRunner.perform(action, action.task(), null);
+          JobResult result = execution.exitCode() == 0 ? memo.record(action, execution) : null;
           return () -> {
-            progress.ran(label, done.log(), done.exitCode());
-            repeatable &= done.repeatable();
-            if (outcome != null) {
+            progress.ran(label, execution.log(), execution.exitCode());
+            repeatable &= execution.repeatable();
+            if (result != null) {
               node.consumers.forEach(consumer -> consumer.local = true);
-              offer(attempt, outcome);
-              finish(node, outcome);
+              offer(action, result);
+              finish(node, result);
             }
           };
         },
@@ -252,16 +255,17 @@ final class Scheduler {
         });
   }
 
-  private void ask(Pending pending, Shortcut.Ask ask) {
-    Memo.Attempt attempt = memo.describe(ask.helper());
-    String key = attempt.key();
+  private void ask(Pending pending, FastPath.NeedsHelper ask) {
+    Memo.ActionKey action = memo.describe(ask.helper());
+    String key = action.key();
     if (parked.containsKey(key)) {
       parked.get(key).add(pending);
       return;
     }
-    Optional<Aid> known = aids.containsKey(key) ? aids.get(key) : memo.findAid(attempt);
-    if (known.isPresent() || aids.containsKey(key)) {
-      aids.put(key, known);
+    Optional<HelperOutput> known =
+        helperOutputs.containsKey(key) ? helperOutputs.get(key) : memo.findHelperOutput(action);
+    if (known.isPresent() || helperOutputs.containsKey(key)) {
+      helperOutputs.put(key, known);
       answer(pending, known);
     } else if (!ask.make()) {
       answer(pending, Optional.empty());
@@ -272,48 +276,50 @@ final class Scheduler {
           ask.helper().label(),
           pending.cause(),
           () -> {
-            Performer.Done done = performer.perform(attempt, ask.helper(), ask.base());
-            Optional<Aid> aid =
-                done.exitCode() == 0 ? memo.recordAid(attempt, done) : Optional.empty();
+            TaskRunner.Execution execution = taskRunner.perform(action, ask.helper(), ask.base());
+            Optional<HelperOutput> helperOutput =
+                execution.exitCode() == 0
+                    ? memo.recordHelperOutput(action, execution)
+                    : Optional.empty();
             return () -> {
-              if (aid.isEmpty()) {
-                explain(ask.helper().label(), "its result is not used\n" + done.log().strip());
+              if (helperOutput.isEmpty()) {
+                explain(ask.helper().label(), "its result is not used\n" + execution.log().strip());
               }
-              release(key, aid);
+              release(key, helperOutput);
             };
           },
           error -> release(key, Optional.empty()));
     }
   }
 
-  private void release(String key, Optional<Aid> aid) {
-    aids.put(key, aid);
+  private void release(String key, Optional<HelperOutput> helperOutput) {
+    helperOutputs.put(key, helperOutput);
     for (Pending pending : requireNonNull(parked.remove(key))) {
       answer(
           new Pending(
               pending.node(),
-              pending.attempt(),
+              pending.action(),
               pending.priority(),
               pending.answers(),
               workers.lastEnded()),
-          aid);
+          helperOutput);
     }
   }
 
-  private void answer(Pending pending, Optional<Aid> aid) {
-    pending.answers().add(aid);
+  private void answer(Pending pending, Optional<HelperOutput> helperOutput) {
+    pending.answers().add(helperOutput);
     runnable.add(pending);
   }
 
-  private void offer(Memo.Attempt attempt, Outcome outcome) {
+  private void offer(Memo.ActionKey action, JobResult result) {
     if (remote != null) {
-      remote.offer(attempt, outcome);
+      remote.offer(action, result);
     }
   }
 
-  private void finish(Node node, Outcome outcome) {
-    repeatable &= outcome.session().isEmpty();
-    agenda.finish(node);
+  private void finish(Node node, JobResult result) {
+    repeatable &= result.round().isEmpty();
+    queue.finish(node);
   }
 
   private void explain(Label label, String reason) {

@@ -36,11 +36,11 @@ final class Snapshot {
   }
 
   /** The files' content as this run knows it. */
-  static Snapshot ofContents(List<Path> paths, FileFacts files) {
+  static Snapshot ofContents(List<Path> paths, FileHashCache files) {
     List<String> states = new ArrayList<>(paths.size());
     Set<Long> inodes = new HashSet<>();
     for (Path path : paths) {
-      states.add(state(files.fact(path), inodes));
+      states.add(state(files.hash(path), inodes));
     }
     return of(paths, states);
   }
@@ -51,28 +51,31 @@ final class Snapshot {
    * @param earlier the same group's snapshot from the command's last run
    */
   static Optional<Snapshot> after(
-      Routes routes, Discovery.Group group, @Nullable Snapshot earlier, FileFacts files) {
-    return after(routes.started(), group, earlier, files)
-        .filter(snapshot -> snapshot.hasSteady(routes));
+      PathResolution resolution,
+      DependencyParser.Group group,
+      @Nullable Snapshot earlier,
+      FileHashCache files) {
+    return after(resolution.started(), group, earlier, files)
+        .filter(snapshot -> snapshot.hasSteady(resolution));
   }
 
   private static Optional<Snapshot> after(
-      long started, Discovery.Group group, @Nullable Snapshot earlier, FileFacts files) {
+      long started, DependencyParser.Group group, @Nullable Snapshot earlier, FileHashCache files) {
     List<Path> paths = new ArrayList<>(group.read());
     Set<Long> inodes = new HashSet<>();
     List<String> states = new ArrayList<>();
     for (Path path : group.read()) {
-      FileFacts.Fact fact = files.look(path);
-      if (!fact.stamp().isFile() || fact.stamp().changedSince(started)) {
+      FileHashCache.FileHash hash = files.look(path);
+      if (!hash.stamp().isFile() || hash.stamp().changedSince(started)) {
         return Optional.empty();
       }
-      states.add(state(fact, inodes));
+      states.add(state(hash, inodes));
     }
     if (earlier != null && earlier.holdsAfter(started, paths, files)) {
       return Optional.of(earlier);
     }
-    for (Path path : outermostMissing(group.sought().get(), files)) {
-      Stamp stamp = files.seek(path);
+    for (Path path : outermostMissing(group.probedPaths().get(), files)) {
+      FileStamp stamp = files.seek(path);
       if (stamp.changedSince(started)) {
         return Optional.empty();
       }
@@ -82,11 +85,11 @@ final class Snapshot {
     return Optional.of(of(paths, states));
   }
 
-  private boolean hasSteady(Routes routes) {
+  private boolean hasSteady(PathResolution resolution) {
     for (int i = 0; i < paths.size(); i++) {
       Path path = paths.get(i);
-      if (!routes.isSteady(
-          states.get(i).equals(FileFacts.ABSENT) ? path.resolveSibling("") : path)) {
+      if (!resolution.isSteady(
+          states.get(i).equals(FileHashCache.ABSENT) ? path.resolveSibling("") : path)) {
         return false;
       }
     }
@@ -96,7 +99,7 @@ final class Snapshot {
   /**
    * Whether a job that has read these files, which were just looked at, found all as it is here.
    */
-  private boolean holdsAfter(long started, List<Path> read, FileFacts files) {
+  private boolean holdsAfter(long started, List<Path> read, FileHashCache files) {
     if (!read().equals(read)) {
       return false;
     }
@@ -109,22 +112,24 @@ final class Snapshot {
   }
 
   /** Proof that no file is at any of the paths; empty if one is. */
-  static Optional<Snapshot> ofNoFile(Collection<Path> sought, FileFacts files) {
+  static Optional<Snapshot> ofNoFile(Collection<Path> sought, FileHashCache files) {
     List<Path> paths = List.copyOf(outermostMissing(sought, files));
-    List<Stamp> stamps = paths.stream().map(files::presence).toList();
-    return stamps.stream().anyMatch(Stamp::isFile)
+    List<FileStamp> stamps = paths.stream().map(files::presence).toList();
+    return stamps.stream().anyMatch(FileStamp::isFile)
         ? Optional.empty()
-        : Optional.of(of(paths, stamps.stream().map(Stamp::kind).toList()));
+        : Optional.of(of(paths, stamps.stream().map(FileStamp::kind).toList()));
   }
 
   /** One missing folder stands for all the paths below it, which keeps snapshots small. */
-  private static Set<Path> outermostMissing(Collection<Path> sought, FileFacts files) {
+  private static Set<Path> outermostMissing(Collection<Path> sought, FileHashCache files) {
     Set<Path> paths = new LinkedHashSet<>();
-    Map<Path, Stamp> folders = new HashMap<>();
+    Map<Path, FileStamp> folders = new HashMap<>();
     for (Path path : sought) {
       Path outermost = path;
       while (outermost.getParent() != null
-          && folders.computeIfAbsent(outermost.getParent(), files::seek).sameAs(Stamp.NO_FILE)) {
+          && folders
+              .computeIfAbsent(outermost.getParent(), files::seek)
+              .sameAs(FileStamp.NO_FILE)) {
         outermost = outermost.getParent();
       }
       paths.add(outermost);
@@ -158,16 +163,16 @@ final class Snapshot {
   }
 
   /** The first way in which the files differ now, in words. */
-  Optional<String> difference(FileFacts files) {
+  Optional<String> difference(FileHashCache files) {
     Set<Long> inodes = new HashSet<>();
     for (int i = 0; i < paths.size(); i++) {
       Path path = paths.get(i);
       String then = states.get(i);
-      String now = isDigest(then) ? state(files.fact(path), inodes) : files.presence(path).kind();
+      String now = isDigest(then) ? state(files.hash(path), inodes) : files.presence(path).kind();
       if (!now.equals(then)) {
         return Optional.of(
             path
-                + (now.equals(FileFacts.ABSENT)
+                + (now.equals(FileHashCache.ABSENT)
                     ? " is gone"
                     : isDigest(then) ? " changed" : " appeared"));
       }
@@ -176,10 +181,10 @@ final class Snapshot {
   }
 
   /** To {@code #pragma once}, a second name of a file is not the same as a copy of it. */
-  private static String state(FileFacts.Fact fact, Set<Long> earlierInodes) {
-    return !fact.stamp().isFile() || earlierInodes.add(fact.stamp().file())
-        ? fact.digest()
-        : fact.digest() + " again";
+  private static String state(FileHashCache.FileHash hash, Set<Long> earlierInodes) {
+    return !hash.stamp().isFile() || earlierInodes.add(hash.stamp().file())
+        ? hash.digest()
+        : hash.digest() + " again";
   }
 
   private static boolean isDigest(String state) {

@@ -15,7 +15,7 @@ import java.util.TreeMap;
 public record Tool(Path executable, String identity, Map<String, String> environment) {
   /**
    * The only variables that tools inherit. They differ between machines that share results, so they
-   * are in the keys of {@link Probes}, and a job's key holds what those have found there.
+   * are in the keys of {@link ToolProbes}, and a job's key holds what those have found there.
    */
   static final List<String> PLACES = List.of("PATH", "HOME", "TMPDIR");
 
@@ -27,7 +27,7 @@ public record Tool(Path executable, String identity, Map<String, String> environ
     String libraries = System.getenv(LIBRARIES);
     return new Tool(
         executable,
-        Stamp.describe(List.of(executable)),
+        FileStamp.describe(List.of(executable)),
         libraries == null || libraries.isEmpty() ? Map.of() : Map.of(LIBRARIES, libraries));
   }
 

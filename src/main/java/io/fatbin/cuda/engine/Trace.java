@@ -64,6 +64,6 @@ final class Trace {
       }
       json.endArray().endObject();
     }
-    WholeFile.write(file, text.toString().getBytes(UTF_8));
+    AtomicFiles.write(file, text.toString().getBytes(UTF_8));
   }
 }

@@ -48,7 +48,7 @@ public final class TreeScanner extends DirectoryScanner {
       throw new UncheckedIOException(e);
     }
     names.removeIf(wanted.negate());
-    names.forEach(name -> Encoding.checkListed(folder, name));
+    names.forEach(name -> LocaleEncoding.checkListed(folder, name));
     Collections.sort(names);
     return List.copyOf(names);
   }

@@ -30,13 +30,13 @@ final class Workers implements AutoCloseable {
   }
 
   private final int limit;
-  private final Slots slots;
+  private final JobSlots slots;
   private final Trace trace;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final BlockingQueue<Runnable> endings = new LinkedBlockingQueue<>();
   private final List<Ticket> busy = new ArrayList<>();
 
-  Workers(int limit, Slots slots, Trace trace) {
+  Workers(int limit, JobSlots slots, Trace trace) {
     this.limit = limit;
     this.slots = slots;
     this.trace = trace;
@@ -105,7 +105,7 @@ final class Workers implements AutoCloseable {
         ending.run();
       }
     } catch (InterruptedException e) {
-      throw Processes.interrupted(e);
+      throw LocalProcesses.interrupted(e);
     }
   }
 

@@ -14,22 +14,22 @@ import java.util.Optional;
 public record Workspace(
     Path directory,
     Path stateDirectory,
-    Cache cache,
-    Runner runner,
-    Slots slots,
-    String session,
+    LocalCache cache,
+    ProcessRunner runner,
+    JobSlots slots,
+    String round,
     String version,
     Optional<RemoteServer> remote) {
   /** This workspace, with a state of its own and no remote cache. */
   public Workspace apart(
-      Path otherDirectory, Path otherState, Cache otherCache, String otherVersion) {
+      Path otherDirectory, Path otherState, LocalCache otherCache, String otherVersion) {
     return new Workspace(
         otherDirectory,
         otherState,
         otherCache,
         runner,
         slots,
-        session,
+        round,
         otherVersion,
         Optional.empty());
   }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Request(
     String name,
     Sources sources,
-    ToolchainChoice toolchain,
+    ToolchainRequest toolchain,
     Pipeline pipeline,
     Compilation compilation,
     Linking linking,

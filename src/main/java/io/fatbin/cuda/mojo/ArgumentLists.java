@@ -31,7 +31,7 @@ final class ArgumentLists {
     }
     List<String> arguments = new ArrayList<>();
     for (PlexusConfiguration child : element.getChildren()) {
-      Values.optional(parameter, text(parameter, child)).ifPresent(arguments::add);
+      ParameterValues.optional(parameter, text(parameter, child)).ifPresent(arguments::add);
     }
     return arguments;
   }
@@ -97,7 +97,7 @@ final class ArgumentLists {
     try {
       Object value = raw.contains("${") ? evaluator.evaluate(raw) : raw;
       // Maven leaves a parameter's own property in its place when nobody sets it.
-      return Values.text(
+      return ParameterValues.text(
           parameter,
           value != null ? value.toString() : raw.equals("${cuda." + parameter + "}") ? "" : raw,
           "");

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.artifact.Contents;
+import io.fatbin.cuda.artifact.ZipContents;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.model.OutputType;
@@ -34,26 +34,26 @@ public final class CompileMojo extends CudaMojo {
             .toList();
     build.build(Stage.COMPILE, libraries);
     for (Map.Entry<String, List<Output>> group :
-        Publication.byClassifier(project, libraries).entrySet()) {
-      Contents contents = new Contents(build.project(), build.plan(), group.getValue());
-      Publication.publish(project, group.getKey(), contents.stage(group.getKey()), contents);
+        ArtifactAttacher.byClassifier(project, libraries).entrySet()) {
+      ZipContents contents = new ZipContents(build.project(), build.plan(), group.getValue());
+      ArtifactAttacher.publish(project, group.getKey(), contents.stage(group.getKey()), contents);
     }
   }
 
   /** Maven must still find something, or the Java modules that depend on this one would fail. */
   @Override
   void skipped() throws IOException {
-    if (isAwaited() && NativeDependencies.TYPE.equals(project.getPackaging())) {
+    if (isAwaited() && DependencyResolver.TYPE.equals(project.getPackaging())) {
       Path nothing =
           Files.createDirectories(
               new RequestReader(this).project().stateDirectory().resolve("skipped"));
       project.getArtifact().setFile(nothing.toFile());
-      Publication.attach(project, NativeDependencies.TYPE, "", nothing);
+      ArtifactAttacher.attach(project, DependencyResolver.TYPE, "", nothing);
     }
   }
 
   private boolean isAwaited() {
-    return Publication.isAwaited(
-        session, project, use -> NativeDependencies.TYPE.equals(use.getType()));
+    return ArtifactAttacher.isAwaited(
+        session, project, use -> DependencyResolver.TYPE.equals(use.getType()));
   }
 }

@@ -2,22 +2,22 @@ package io.fatbin.cuda.mojo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.driver.Obstacle;
+import io.fatbin.cuda.driver.ClangFailure;
+import io.fatbin.cuda.driver.FailureReporter;
 import io.fatbin.cuda.driver.Output;
-import io.fatbin.cuda.driver.TrialPlan;
-import io.fatbin.cuda.driver.Verdict;
-import io.fatbin.cuda.driver.compile.Context;
-import io.fatbin.cuda.driver.link.Library;
+import io.fatbin.cuda.driver.ReproducerPlan;
+import io.fatbin.cuda.driver.compile.CompileContext;
+import io.fatbin.cuda.driver.link.BuiltLibrary;
+import io.fatbin.cuda.engine.AtomicFiles;
 import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.Summary;
-import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.engine.RunSummary;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.CompilerChoice;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.toolchain.Difference;
 import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.toolchain.NvccDifference;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +46,7 @@ final class CompilerSelection {
   /** Runs a trial's jobs without a word, and remembers if they fail. */
   @FunctionalInterface
   interface Trials {
-    Summary run(String name, TrialPlan plan) throws IOException;
+    RunSummary run(String name, ReproducerPlan plan) throws IOException;
   }
 
   /**
@@ -55,9 +55,10 @@ final class CompilerSelection {
    * @param name tells it from the module's others
    * @param libraries those of the build that it links
    */
-  record Candidate(String name, Output output, Context context, Map<String, Library> libraries) {}
+  record Candidate(
+      String name, Output output, CompileContext context, Map<String, BuiltLibrary> libraries) {}
 
-  private final Toolchains toolchains;
+  private final ToolchainResolver toolchains;
   private final Trials trials;
   private final Reporter reporter;
   private final Map<Object, Object> session;
@@ -65,7 +66,7 @@ final class CompilerSelection {
 
   /** Keeps its choices in the session's map, for the module's later goals. */
   CompilerSelection(
-      Toolchains toolchains, Trials trials, Map<Object, Object> session, Reporter reporter) {
+      ToolchainResolver toolchains, Trials trials, Map<Object, Object> session, Reporter reporter) {
     this.reporter = reporter;
     this.toolchains = toolchains;
     this.trials = trials;
@@ -125,7 +126,7 @@ final class CompilerSelection {
   private void reconsiderSettings() {
     for (Candidate candidate : withClang) {
       try {
-        TrialPlan.sources(candidate.context(), candidate.output());
+        ReproducerPlan.sources(candidate.context(), candidate.output());
       } catch (BuildException refused) {
         if (withNvcc(candidate).isPresent()) {
           throw change(
@@ -139,27 +140,28 @@ final class CompilerSelection {
   }
 
   /** Throws {@link Changed} if nvcc gets past the first failure of a run. */
-  void reconsider(Summary run) throws IOException {
-    Optional<Summary.Message> first =
+  void reconsider(RunSummary run) throws IOException {
+    Optional<RunSummary.Message> first =
         run.failures().stream().min(Comparator.comparing(each -> each.label().toString()));
-    if (first.isPresent() && Verdict.isLasting(first.get())) {
+    if (first.isPresent() && FailureReporter.isLasting(first.get())) {
       reconsider(first.get());
     }
     announceClang(first.isEmpty() ? ", because nothing needs nvcc" : "");
   }
 
-  private void reconsider(Summary.Message failure) throws IOException {
+  private void reconsider(RunSummary.Message failure) throws IOException {
     for (Candidate candidate : withClang) {
       Output clang = candidate.output();
-      Obstacle obstacle =
-          Obstacle.of(failure, TrialPlan.sources(candidate.context(), clang), clang.toolchain())
+      ClangFailure cause =
+          ClangFailure.of(
+                  failure, ReproducerPlan.sources(candidate.context(), clang), clang.toolchain())
               .orElse(null);
-      Output nvcc = obstacle == null ? null : withNvcc(candidate).orElse(null);
-      if (obstacle != null && nvcc != null && getsFurther(candidate, nvcc, obstacle, failure)) {
+      Output nvcc = cause == null ? null : withNvcc(candidate).orElse(null);
+      if (cause != null && nvcc != null && getsFurther(candidate, nvcc, cause, failure)) {
         // Another output may have a source of the same name.
-        Optional<String> reason = reason(candidate, obstacle);
+        Optional<String> reason = reason(candidate, cause);
         if (reason.isPresent()) {
-          WholeFile.update(memory(candidate), obstacle.text());
+          AtomicFiles.update(memory(candidate), cause.text());
           throw change(candidate, reason.get());
         }
       }
@@ -168,14 +170,14 @@ final class CompilerSelection {
 
   /** If nvcc fails elsewhere, it is its errors that the user must see. */
   private boolean getsFurther(
-      Candidate candidate, Output nvcc, Obstacle obstacle, Summary.Message failure)
+      Candidate candidate, Output nvcc, ClangFailure cause, RunSummary.Message failure)
       throws IOException {
-    if (failure.text().contains(Difference.NEEDS_NVCC)) {
+    if (failure.text().contains(NvccDifference.NEEDS_NVCC)) {
       return true;
     }
-    Summary trial = attempt(candidate, nvcc, obstacle);
-    return obstacle.shownBy(trial, nvcc.toolchain()).isEmpty()
-        || (!obstacle.isOfLink() && !Obstacle.isSharedBy(failure, trial));
+    RunSummary trial = attempt(candidate, nvcc, cause);
+    return cause.shownBy(trial, nvcc.toolchain()).isEmpty()
+        || (!cause.isOfLink() && !ClangFailure.isSharedBy(failure, trial));
   }
 
   private Changed change(Candidate candidate, String reason) {
@@ -187,7 +189,7 @@ final class CompilerSelection {
     Request.Flags flags = candidate.output().request().compilation().flags();
     for (String words : flags.forHost()) {
       for (String flag : words.split("[=,\"\\s]")) {
-        Optional<String> reason = Difference.ofFlag(flag, Difference.Handling.NVCC_IF_AUTO);
+        Optional<String> reason = NvccDifference.ofFlag(flag, NvccDifference.Handling.NVCC_IF_AUTO);
         if (reason.isPresent()) {
           return reason.filter(text -> withNvcc(candidate).isPresent());
         }
@@ -201,10 +203,11 @@ final class CompilerSelection {
     if (!memory.toFile().exists()) {
       return "";
     }
-    Optional<Obstacle> obstacle = Obstacle.parse(new String(Files.readAllBytes(memory), UTF_8));
+    Optional<ClangFailure> cause =
+        ClangFailure.parse(new String(Files.readAllBytes(memory), UTF_8));
     try {
       Optional<String> reason =
-          obstacle.isPresent() ? reason(candidate, obstacle.get()) : Optional.empty();
+          cause.isPresent() ? reason(candidate, cause.get()) : Optional.empty();
       if (reason.isPresent() && withNvcc(candidate).isPresent()) {
         return reason.get();
       }
@@ -216,21 +219,21 @@ final class CompilerSelection {
   }
 
   /** What clang says of an obstacle; empty if it gets past it. */
-  private Optional<String> reason(Candidate candidate, Obstacle obstacle) throws IOException {
-    return obstacle.shownBy(
-        attempt(candidate, candidate.output(), obstacle), candidate.output().toolchain());
+  private Optional<String> reason(Candidate candidate, ClangFailure cause) throws IOException {
+    return cause.shownBy(
+        attempt(candidate, candidate.output(), cause), candidate.output().toolchain());
   }
 
-  private Summary attempt(Candidate candidate, Output output, Obstacle obstacle)
+  private RunSummary attempt(Candidate candidate, Output output, ClangFailure cause)
       throws IOException {
     String name =
         file(candidate) + (output.toolchain().compiler() instanceof Nvcc ? ".nvcc" : ".clang");
     Project project = candidate.context().project();
     Path folder = project.outputDirectory().resolve("state").resolve(name);
-    Summary summary =
+    RunSummary summary =
         trials.run(
             name,
-            new TrialPlan(candidate.context(), output, candidate.libraries(), obstacle, folder));
+            new ReproducerPlan(candidate.context(), output, candidate.libraries(), cause, folder));
     if (summary.failures().isEmpty()) {
       FileUtils.deleteDirectory(project.directory().resolve(folder).toFile());
     }
@@ -241,7 +244,7 @@ final class CompilerSelection {
   private Optional<Output> withNvcc(Candidate candidate) {
     try {
       Output nvcc = toolchains.withNvcc(candidate.output());
-      TrialPlan.sources(candidate.context(), nvcc);
+      ReproducerPlan.sources(candidate.context(), nvcc);
       return Optional.of(nvcc);
     } catch (BuildException | IOException unfit) {
       return Optional.empty();

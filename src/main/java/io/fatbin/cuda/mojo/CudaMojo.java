@@ -1,6 +1,6 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.engine.Encoding;
+import io.fatbin.cuda.engine.LocaleEncoding;
 import io.fatbin.cuda.model.BuildException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,7 +41,7 @@ public abstract class CudaMojo extends CudaParameters {
           } else if (isBystander()) {
             getLog().info("This module has no CUDA build");
           } else {
-            ParameterNames.check(this);
+            ParameterNameCheck.check(this);
             if (hasWork()) {
               runUntilSettled();
             }
@@ -64,7 +64,7 @@ public abstract class CudaMojo extends CudaParameters {
     } catch (BuildException e) {
       throw new MojoFailureException(e.getMessage());
     } catch (InvalidPathException e) {
-      throw new MojoFailureException(Encoding.explain(e).getMessage());
+      throw new MojoFailureException(LocaleEncoding.explain(e).getMessage());
     } catch (IOException | UncheckedIOException e) {
       throw new MojoFailureException(
           (e.toString().contains("No space left")
@@ -85,7 +85,8 @@ public abstract class CudaMojo extends CudaParameters {
             project
                 .getBasedir()
                 .toPath()
-                .resolve(Values.text("sourceDirectory", sourceDirectory, "src/main/cuda")));
+                .resolve(
+                    ParameterValues.text("sourceDirectory", sourceDirectory, "src/main/cuda")));
     boolean declared =
         project.getPlugin(execution.getMojoDescriptor().getPluginDescriptor().getPluginLookupKey())
             != null;

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.driver.Checkup;
+import io.fatbin.cuda.driver.Doctor;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Words;
@@ -26,14 +26,14 @@ public final class DoctorMojo extends CudaMojo {
     for (Output output : build.outputs()) {
       reporter.info(
           output.request().name() + " (" + Words.of(output.request().linking().type()) + "):");
-      Checkup checkup = new Checkup(build.project(), output);
-      if (!tried.add(checkup.subject())) {
+      Doctor doctor = new Doctor(build.project(), output);
+      if (!tried.add(doctor.subject())) {
         reporter.info("The same toolchain as above.");
         continue;
       }
-      checkup.describe().forEach(reporter::info);
-      build.buildApart(checkup.project(), checkup.prepareTrial());
-      reporter.info("Trial:     built. " + checkup.runTrial());
+      doctor.describe().forEach(reporter::info);
+      build.buildApart(doctor.project(), doctor.prepareTrial());
+      reporter.info("Trial:     built. " + doctor.runTrial());
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.artifact.Mirror;
+import io.fatbin.cuda.artifact.DirectorySync;
 import io.fatbin.cuda.artifact.jar.ClassifiedJar;
-import io.fatbin.cuda.artifact.jar.Embedding;
+import io.fatbin.cuda.artifact.jar.JarResources;
 import io.fatbin.cuda.artifact.jni.NativeClasses;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.model.BuildException;
@@ -41,33 +41,33 @@ public final class EmbedMojo extends CudaMojo {
             .toList();
     build.buildEmbedded(outputs);
     Project module = build.project();
-    Map<String, Embedding> jars = new LinkedHashMap<>();
+    Map<String, JarResources> jars = new LinkedHashMap<>();
     Set<String> expected = new TreeSet<>();
     for (String classifier : outputs.stream().map(Output::classifier).distinct().toList()) {
       List<Output> held = heldBy(classifier, outputs);
-      Embedding embedding = new Embedding(module, build.plan(), held);
+      JarResources resources = new JarResources(module, build.plan(), held);
       // The main jar may leave some methods to the classified ones.
       if (held.stream().allMatch(output -> output.request().publishing().jniCheck())
           && (!classifier.isEmpty() || held.size() == outputs.size())) {
-        checkNativeMethods(module, classifier, embedding);
+        checkNativeMethods(module, classifier, resources);
       }
       if (!classifier.isEmpty()) {
-        publish(classifier, new ClassifiedJar(module, jar(module, "-" + classifier), embedding));
+        publish(classifier, new ClassifiedJar(module, jar(module, "-" + classifier), resources));
       }
-      expected.addAll(embedding.expected());
-      jars.put(classifier, embedding);
+      expected.addAll(resources.expected());
+      jars.put(classifier, resources);
     }
-    Embedding none = new Embedding(module, build.plan(), List.of());
-    Embedding main = jars.getOrDefault("", none);
-    if (new Mirror(module, "classes", Path.of(project.getBuild().getOutputDirectory()))
+    JarResources none = new JarResources(module, build.plan(), List.of());
+    JarResources main = jars.getOrDefault("", none);
+    if (new DirectorySync(module, "classes", Path.of(project.getBuild().getOutputDirectory()))
         .update(main.stamp(), main::entries)) {
       // The jar plugin looks for newer files, and would not notice one that is gone.
       Files.deleteIfExists(jar(module, ""));
     }
     String tested = testedClassifier(outputs);
-    Embedding ownCopy =
+    JarResources ownCopy =
         tested.isEmpty() && main.expected().isEmpty() ? none : jars.getOrDefault(tested, none);
-    new Mirror(module, "test-classes", Path.of(project.getBuild().getTestOutputDirectory()))
+    new DirectorySync(module, "test-classes", Path.of(project.getBuild().getTestOutputDirectory()))
         .update(ownCopy.stamp(), ownCopy::entriesForTests);
     if (!expected.isEmpty()) {
       build
@@ -97,11 +97,11 @@ public final class EmbedMojo extends CudaMojo {
 
   /** Only the main jar shows what the module means to publish, and any later goal may write it. */
   private void publish(String classifier, ClassifiedJar jar) throws IOException {
-    if (Publication.isAwaited(
+    if (ArtifactAttacher.isAwaited(
         session,
         project,
         use -> "jar".equals(use.getType()) && classifier.equals(use.getClassifier()))) {
-      Publication.attach(
+      ArtifactAttacher.attach(
           project, "jar", classifier, jar.stage(Path.of(project.getBuild().getOutputDirectory())));
     }
     LaterGoals.afterEach(
@@ -111,7 +111,7 @@ public final class EmbedMojo extends CudaMojo {
           File main = project.getArtifact().getFile();
           if (main != null && main.isFile() && main.getName().endsWith(".jar")) {
             jar.follow(main.toPath());
-            Publication.attach(project, "jar", classifier, jar.file());
+            ArtifactAttacher.attach(project, "jar", classifier, jar.file());
           } else if (phase.matches("install|deploy")) {
             throw new BuildException(
                 "The jar with the classifier "
@@ -124,17 +124,17 @@ public final class EmbedMojo extends CudaMojo {
   }
 
   /** The mirror has no files: it only remembers what has passed. */
-  private void checkNativeMethods(Project module, String classifier, Embedding embedding)
+  private void checkNativeMethods(Project module, String classifier, JarResources resources)
       throws IOException {
-    if (embedding.libraries().isEmpty()) {
+    if (resources.libraries().isEmpty()) {
       return;
     }
-    NativeClasses natives = ModuleImports.classes(project);
-    new Mirror(module, "jni-check" + classifier, module.outputDirectory())
+    NativeClasses natives = ImportResolver.classes(project);
+    new DirectorySync(module, "jni-check" + classifier, module.outputDirectory())
         .update(
-            embedding.stamp() + natives.stamp(),
+            resources.stamp() + natives.stamp(),
             () -> {
-              for (List<Path> libraries : embedding.libraries()) {
+              for (List<Path> libraries : resources.libraries()) {
                 natives.check(libraries);
               }
               return List.of();

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.artifact.Mirror;
-import io.fatbin.cuda.artifact.jar.Loader;
+import io.fatbin.cuda.artifact.DirectorySync;
+import io.fatbin.cuda.artifact.jar.LoaderGenerator;
 import io.fatbin.cuda.model.Project;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,17 +23,19 @@ public final class GenerateLoaderMojo extends CudaParameters {
   public void execute() throws MojoFailureException {
     CudaMojo.translateErrors(
         () -> {
-          if (!ModuleImports.isJava(project)) {
+          if (!ImportResolver.isJava(project)) {
             return;
           }
           Project module = new RequestReader(this).project();
-          String name = Values.text("loaderClass", loaderClass, Loader.defaultName(module));
+          String name =
+              ParameterValues.text("loaderClass", loaderClass, LoaderGenerator.defaultName(module));
           Path folder =
               module.directory().resolve(module.buildDirectory()).resolve("generated-sources/cuda");
-          new Mirror(module, "loader-" + execution.getExecutionId().replace('/', '_'), folder)
+          new DirectorySync(
+                  module, "loader-" + execution.getExecutionId().replace('/', '_'), folder)
               .update(
                   name + module.id() + ModuleBuild.version(execution),
-                  () -> List.of(Loader.source(module, name)));
+                  () -> List.of(LoaderGenerator.source(module, name)));
           project.addCompileSourceRoot(folder.toString());
         });
   }

@@ -4,7 +4,7 @@ import io.fatbin.cuda.model.Reporter;
 import org.apache.maven.plugin.logging.Log;
 
 /** Writes to Maven's log. */
-record LogReporter(Log log, Reactor reactor, String module) implements Reporter {
+record LogReporter(Log log, ReactorState reactor, String module) implements Reporter {
   @Override
   public void info(String message) {
     log.info(message);

@@ -1,18 +1,18 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.driver.FailureReporter;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.ReproducerPlan;
 import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.driver.TestPlan;
-import io.fatbin.cuda.driver.TrialPlan;
-import io.fatbin.cuda.driver.Verdict;
-import io.fatbin.cuda.driver.compile.Context;
-import io.fatbin.cuda.engine.Cache;
+import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Engine;
-import io.fatbin.cuda.engine.Processes;
-import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.engine.LocalCache;
+import io.fatbin.cuda.engine.LocalProcesses;
+import io.fatbin.cuda.engine.RunSummary;
 import io.fatbin.cuda.engine.Workspace;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Embedded;
@@ -50,7 +50,7 @@ final class ModuleBuild {
   private final Workspace workspace;
   private final List<Output> outputs = new ArrayList<>();
   private final Imports imports;
-  private final Toolchains toolchains;
+  private final ToolchainResolver toolchains;
   private final CompilerSelection selection;
 
   private @Nullable ModulePlan plan;
@@ -59,26 +59,26 @@ final class ModuleBuild {
   ModuleBuild(CudaMojo mojo) throws IOException {
     context = mojo.context();
     RequestReader reader = new RequestReader(mojo);
-    Reactor reactor = new Reactor(mojo.session);
+    ReactorState reactor = new ReactorState(mojo.session);
     project = reader.project();
     settings = reader.settings();
     reporter = new LogReporter(mojo.getLog(), reactor, project.id());
     executions = new Executions(mojo);
     Path output = project.directory().resolve(project.outputDirectory());
-    Cache cache = openCache(output);
+    LocalCache cache = openCache(output);
     workspace =
         new Workspace(
             project.directory(),
             project.stateDirectory(),
             cache,
-            new Processes(),
+            new LocalProcesses(),
             reactor.slots(settings.jobs()),
             reactor.id(),
             version(mojo.execution),
-            RemoteSettings.server(mojo, reactor).filter(server -> cache.keepsResults()));
-    imports = mojo.needsImports() ? ModuleImports.prepare(mojo, project, false) : Imports.NONE;
+            RemoteCacheSettings.server(mojo, reactor).filter(server -> cache.keepsResults()));
+    imports = mojo.needsImports() ? ImportResolver.prepare(mojo, project, false) : Imports.NONE;
     toolchains =
-        new Toolchains(
+        new ToolchainResolver(
             project,
             workspace,
             imports,
@@ -131,7 +131,7 @@ final class ModuleBuild {
     return new CompilerSelection.Candidate(
         name,
         output,
-        new Context(project, imported, workspace, settings.preambles()),
+        new CompileContext(project, imported, workspace, settings.preambles()),
         ModulePlan.libraries(project, executions.all(), output.request(), imported));
   }
 
@@ -140,13 +140,13 @@ final class ModuleBuild {
     selection.announceClang("");
   }
 
-  Cache cache() {
+  LocalCache cache() {
     return workspace.cache();
   }
 
   ModulePlan plan() {
     if (plan == null) {
-      outputs.forEach(output -> NamedFolders.check(project, output.request(), reporter));
+      outputs.forEach(output -> FolderCheck.check(project, output.request(), reporter));
       plan = selection.plan(() -> new ModulePlan(project, outputs, imports, workspace, settings));
     }
     return plan;
@@ -201,13 +201,13 @@ final class ModuleBuild {
 
   /** Runs a plan in the module's engine, and ends with the summary line or the failure. */
   void run(String name, String fingerprint, Engine.Plan jobs) throws IOException {
-    Summary summary = engine().run(name, fingerprint, jobs, settings, reporter);
+    RunSummary summary = engine().run(name, fingerprint, jobs, settings, reporter);
     selection.reconsider(summary);
 
     conclude(summary);
   }
 
-  private Summary runTrial(String name, TrialPlan trial) throws IOException {
+  private RunSummary runTrial(String name, ReproducerPlan trial) throws IOException {
     return engine()
         .run(
             name,
@@ -215,7 +215,7 @@ final class ModuleBuild {
             trial::fill,
             settings,
             reporter,
-            Verdict::isLasting);
+            FailureReporter::isLasting);
   }
 
   private Engine engine() {
@@ -238,7 +238,7 @@ final class ModuleBuild {
             other.directory(),
             other.stateDirectory(),
             workspace.cache().withoutResults(),
-            workspace.version() + workspace.session());
+            workspace.version() + workspace.round());
     ModulePlan trial = new ModulePlan(other, List.of(output), Imports.NONE, apart, settings);
     conclude(
         new Engine(apart)
@@ -254,14 +254,14 @@ final class ModuleBuild {
    * Runs commands that are no part of the build, with their state in a folder, and keeps their
    * words.
    */
-  Summary runAside(Path folder, List<Command> commands) throws IOException {
+  RunSummary runAside(Path folder, List<Command> commands) throws IOException {
     Workspace aside =
         workspace.apart(
             project.directory(),
             project.directory().resolve(folder).resolve("state"),
             workspace.cache(),
             workspace.version());
-    Summary summary =
+    RunSummary summary =
         new Engine(aside)
             .run(
                 "aside",
@@ -278,9 +278,9 @@ final class ModuleBuild {
     return summary;
   }
 
-  private void conclude(Summary summary) {
+  private void conclude(RunSummary summary) {
     Optional<BuildException> failure =
-        Verdict.report(summary, project, toolchains.found().stream().findFirst(), reporter);
+        FailureReporter.report(summary, project, toolchains.found().stream().findFirst(), reporter);
     reporter.info(summary.describe(System.currentTimeMillis() - started));
     if (failure.isPresent()) {
       throw failure.get();
@@ -296,10 +296,10 @@ final class ModuleBuild {
   }
 
   /** Without the user's cache, probes and preambles are kept in {@code target}. */
-  private Cache openCache(Path output) throws IOException {
+  private LocalCache openCache(Path output) throws IOException {
     if (settings.cache()) {
       try {
-        return Cache.open(settings.cacheDirectory(), settings.cacheSize(), true);
+        return LocalCache.open(settings.cacheDirectory(), settings.cacheSize(), true);
       } catch (IOException e) {
         reporter.warnOnce(
             "Building without the cache: "
@@ -307,7 +307,7 @@ final class ModuleBuild {
                 + " cannot be written. Set cacheDirectory to another folder.");
       }
     }
-    return Cache.open(output.normalize(), settings.cacheSize(), false);
+    return LocalCache.open(output.normalize(), settings.cacheSize(), false);
   }
 
   /** Two builds of the plugin may have one version, so its jar's checksum counts too. */

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.artifact.Contents;
+import io.fatbin.cuda.artifact.ZipContents;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
@@ -32,16 +32,16 @@ public final class PackageMojo extends CudaMojo {
     }
     Project module = build.project();
     if (packed.isEmpty() && !build.outputs().isEmpty()) {
-      for (String classifier : Publication.byClassifier(project, build.outputs()).keySet()) {
+      for (String classifier : ArtifactAttacher.byClassifier(project, build.outputs()).keySet()) {
         Files.deleteIfExists(module.directory().resolve(zip(module, classifier)));
       }
       return;
     }
     ModulePlan plan = build.plan();
     for (Map.Entry<String, List<Output>> group :
-        Publication.byClassifier(project, packed).entrySet()) {
+        ArtifactAttacher.byClassifier(project, packed).entrySet()) {
       Path zip = zip(module, group.getKey());
-      Contents contents = new Contents(module, plan, group.getValue());
+      ZipContents contents = new ZipContents(module, plan, group.getValue());
       build.run(
           "package " + group.getKey(),
           plan.fingerprint() + zip + contents.fingerprint(),
@@ -50,7 +50,7 @@ public final class PackageMojo extends CudaMojo {
             graph.add(contents.zip(zip));
             return List.of(zip);
           });
-      Publication.publish(project, group.getKey(), module.directory().resolve(zip), contents);
+      ArtifactAttacher.publish(project, group.getKey(), module.directory().resolve(zip), contents);
     }
   }
 

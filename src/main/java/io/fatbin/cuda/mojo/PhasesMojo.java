@@ -22,7 +22,9 @@ public final class PhasesMojo extends CudaMojo {
     for (Output output : build.outputs()) {
       Request request = output.request();
       build.reporter().info(request.name() + " (" + Words.of(request.linking().type()) + "):");
-      (Values.flag("commands", commands, false) ? plan.commands(request) : plan.phases(request))
+      (ParameterValues.flag("commands", commands, false)
+              ? plan.commands(request)
+              : plan.phases(request))
           .forEach(build.reporter()::info);
     }
   }

@@ -2,7 +2,7 @@ package io.fatbin.cuda.mojo;
 
 import io.fatbin.cuda.driver.DeviceFiles;
 import io.fatbin.cuda.driver.Stage;
-import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.engine.RunSummary;
 import io.fatbin.cuda.report.Report;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ public final class ReportMojo extends CudaMojo {
     build.build(Stage.LINK, List.of());
     Path folder = build.project().outputDirectory().resolve("report");
     List<DeviceFiles> files = build.plan().deviceFiles(folder);
-    Summary assembled =
+    RunSummary assembled =
         build.runAside(folder, files.stream().flatMap(file -> file.assembler().stream()).toList());
     build
         .reporter()

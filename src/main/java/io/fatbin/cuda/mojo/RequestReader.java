@@ -13,7 +13,7 @@ import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Settings;
-import io.fatbin.cuda.model.ToolchainChoice;
+import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.toolchain.Folders;
 import io.fatbin.cuda.toolchain.Machine;
@@ -50,7 +50,7 @@ final class RequestReader {
   }
 
   boolean skip() {
-    return Values.flag("skip", given.skip, false);
+    return ParameterValues.flag("skip", given.skip, false);
   }
 
   Settings settings() {
@@ -60,18 +60,21 @@ final class RequestReader {
             .filter(folder -> folder.startsWith("/"))
             .orElse("~/.cache");
     return new Settings(
-        Values.count("jobs", given.jobs, Runtime.getRuntime().availableProcessors()),
-        absolute("cacheDirectory", Values.text("cacheDirectory", given.cacheDirectory, userCache))
+        ParameterValues.count("jobs", given.jobs, Runtime.getRuntime().availableProcessors()),
+        absolute(
+                "cacheDirectory",
+                ParameterValues.text("cacheDirectory", given.cacheDirectory, userCache))
             .normalize(),
-        Values.size("cacheSize", given.cacheSize, "10 GB"),
-        Values.flag("cache", given.cache, true),
-        Values.flag("preambles", given.preambles, true),
-        Values.flag("verbose", given.verbose, false),
-        Values.flag("explain", given.explain, false));
+        ParameterValues.size("cacheSize", given.cacheSize, "10 GB"),
+        ParameterValues.flag("cache", given.cache, true),
+        ParameterValues.flag("preambles", given.preambles, true),
+        ParameterValues.flag("verbose", given.verbose, false),
+        ParameterValues.flag("explain", given.explain, false));
   }
 
   Request request() {
-    String name = Values.text("outputName", given.outputName, given.project.getArtifactId());
+    String name =
+        ParameterValues.text("outputName", given.outputName, given.project.getArtifactId());
     if (name.contains("/") || name.startsWith(".")) {
       throw Words.badValue("outputName", name, "a file name, without a folder or a leading dot");
     }
@@ -93,29 +96,30 @@ final class RequestReader {
 
   private Request.Publishing publishing() {
     Set<Embedded> kinds = new TreeSet<>();
-    for (String word : String.join(" ", Values.list("embed", given.embed)).split("[\\s;]+")) {
-      kinds.add(Values.choice("embed", word, Embedded.LIBRARY));
+    for (String word :
+        String.join(" ", ParameterValues.list("embed", given.embed)).split("[\\s;]+")) {
+      kinds.add(ParameterValues.choice("embed", word, Embedded.LIBRARY));
     }
     return new Request.Publishing(
         kinds,
-        Values.text("embedPath", given.embedPath, "META-INF/native/{os}-{arch}"),
+        ParameterValues.text("embedPath", given.embedPath, "META-INF/native/{os}-{arch}"),
         libraries("embedLibraries", given.embedLibraries).stream()
             .map(name -> name.replaceFirst("^:|.*/", ""))
             .toList(),
-        Values.flag("jniCheck", given.jniCheck, true),
-        Values.text("classifier", given.classifier, ""));
+        ParameterValues.flag("jniCheck", given.jniCheck, true),
+        ParameterValues.text("classifier", given.classifier, ""));
   }
 
   private Request.Sources sources() {
     return new Request.Sources(
         path(
             "sourceDirectory",
-            Values.text("sourceDirectory", given.sourceDirectory, "src/main/cuda")),
-        Values.list("includes", given.includes),
-        Values.list("excludes", given.excludes));
+            ParameterValues.text("sourceDirectory", given.sourceDirectory, "src/main/cuda")),
+        ParameterValues.list("includes", given.includes),
+        ParameterValues.list("excludes", given.excludes));
   }
 
-  private ToolchainChoice toolchain() {
+  private ToolchainRequest toolchain() {
     List<Path> registered = new ArrayList<>();
     for (ToolchainModel entry :
         given.session.getRequest().getToolchains().getOrDefault("cuda", List.of())) {
@@ -130,7 +134,7 @@ final class RequestReader {
                               + " <configuration>.")));
     }
     String triple =
-        Values.text("targetTriple", given.targetTriple, "")
+        ParameterValues.text("targetTriple", given.targetTriple, "")
             .toLowerCase(Locale.ROOT)
             .replaceFirst("^ppc64le-", "powerpc64le-")
             .replaceFirst("^arm64-(?!apple)", "aarch64-")
@@ -143,55 +147,58 @@ final class RequestReader {
           triple,
           "aarch64-linux-gnu, powerpc64le-linux-gnu, x86_64-linux-gnu or x86_64-apple-macosx");
     }
-    return new ToolchainChoice(
-        Values.choice("compiler", given.compiler, CompilerChoice.AUTO),
-        new ToolchainChoice.Kit(
+    return new ToolchainRequest(
+        ParameterValues.choice("compiler", given.compiler, CompilerChoice.AUTO),
+        new ToolchainRequest.Kit(
             folder("cudaPath", given.cudaPath),
-            Values.version("cudaVersion", given.cudaVersion, 2),
+            ParameterValues.version("cudaVersion", given.cudaVersion, 2),
             registered,
             List.of(),
             true,
             folder("rocmPath", given.rocmPath)),
         program("clangPath", given.clangPath),
-        Values.version("clangVersion", given.clangVersion, 3),
-        new ToolchainChoice.Host(
+        ParameterValues.version("clangVersion", given.clangVersion, 3),
+        new ToolchainRequest.Host(
             program("hostCompiler", given.hostCompiler),
             triple,
             folder("sysroot", given.sysroot),
-            Values.version("glibcVersion", given.glibcVersion, 2)),
-        String.join(",", Values.list("gpuArchs", given.gpuArchs)),
-        Values.flag("openmp", given.openmp, false));
+            ParameterValues.version("glibcVersion", given.glibcVersion, 2)),
+        String.join(",", ParameterValues.list("gpuArchs", given.gpuArchs)),
+        ParameterValues.flag("openmp", given.openmp, false));
   }
 
   private @Nullable Path folder(String parameter, @Nullable String value) {
-    return Values.optional(parameter, value).map(text -> absolute(parameter, text)).orElse(null);
+    return ParameterValues.optional(parameter, value)
+        .map(text -> absolute(parameter, text))
+        .orElse(null);
   }
 
   private Request.Pipeline pipeline(Request.Publishing publishing) {
-    boolean lto = Values.flag("lto", given.lto, false);
+    boolean lto = ParameterValues.flag("lto", given.lto, false);
     return new Request.Pipeline(
-        Values.choice(
+        ParameterValues.choice(
             "mode",
             given.mode,
             publishing.embed().contains(Embedded.LIBRARY) ? Mode.FULL : Mode.DEVICE_ONLY),
-        Values.choice("emit", given.emit, Emit.BINARY),
-        lto || Values.flag("rdc", given.rdc, false),
+        ParameterValues.choice("emit", given.emit, Emit.BINARY),
+        lto || ParameterValues.flag("rdc", given.rdc, false),
         lto,
-        CuidPolicy.parse(Values.text("cuid", given.cuid, "hash")),
-        Values.flag("launchCheck", given.launchCheck, true));
+        CuidPolicy.parse(ParameterValues.text("cuid", given.cuid, "hash")),
+        ParameterValues.flag("launchCheck", given.launchCheck, true));
   }
 
   private Request.Compilation compilation(ArgumentLists arguments) {
     return new Request.Compilation(
         paths("includeDirectories", given.includeDirectories),
         arguments.defines(given.defines),
-        Values.standard("standard", Values.text("standard", given.standard, "c++17"), "c++"),
-        Values.optional("cStandard", given.cStandard)
-            .map(text -> Values.standard("cStandard", text, "c"))
+        ParameterValues.standard(
+            "standard", ParameterValues.text("standard", given.standard, "c++17"), "c++"),
+        ParameterValues.optional("cStandard", given.cStandard)
+            .map(text -> ParameterValues.standard("cStandard", text, "c"))
             .orElse(null),
-        Values.optimization(given.optimization),
-        Values.choice("debug", given.debug, DebugInfo.NONE),
-        Values.flag("fastMath", given.fastMath, false),
+        ParameterValues.optimization(given.optimization),
+        ParameterValues.choice("debug", given.debug, DebugInfo.NONE),
+        ParameterValues.flag("fastMath", given.fastMath, false),
         new Request.Flags(
             arguments.read("compilerArgs", given.compilerArgs),
             List.of(),
@@ -199,12 +206,13 @@ final class RequestReader {
             arguments.read("deviceArgs", given.deviceArgs),
             arguments.byArch(given.archArgs),
             arguments.read("ptxasArgs", given.ptxasArgs),
-            Values.choice("compress", given.compress, Compression.DEFAULT).fatbinaryFlags()));
+            ParameterValues.choice("compress", given.compress, Compression.DEFAULT)
+                .fatbinaryFlags()));
   }
 
   List<String> libraries(String parameter, @Nullable List<@Nullable String> values) {
     List<String> libraries = new ArrayList<>();
-    for (String item : Values.list(parameter, values)) {
+    for (String item : ParameterValues.list(parameter, values)) {
       if (item.contains("/")) {
         Path file = path(parameter, item);
         libraries.add(file.getParent() == null ? "./" + file : file.toString());
@@ -221,24 +229,24 @@ final class RequestReader {
     OutputType usual =
         "jar".equals(given.project.getPackaging()) ? OutputType.SHARED : OutputType.EXECUTABLE;
     return new Request.Linking(
-        Values.choice("outputType", given.outputType, usual),
+        ParameterValues.choice("outputType", given.outputType, usual),
         libraries("libraries", given.libraries),
         paths("libraryDirectories", given.libraryDirectories),
-        Values.choice("cudaRuntime", given.cudaRuntime, CudaRuntime.STATIC),
-        Values.flag("deviceLink", given.deviceLink, false),
+        ParameterValues.choice("cudaRuntime", given.cudaRuntime, CudaRuntime.STATIC),
+        ParameterValues.flag("deviceLink", given.deviceLink, false),
         arguments.read("linkerArgs", given.linkerArgs));
   }
 
   /** A path if it has a slash, else a name to seek on PATH. */
   private @Nullable String program(String parameter, @Nullable String value) {
-    return Values.optional(parameter, value)
+    return ParameterValues.optional(parameter, value)
         .map(text -> text.contains("/") ? absolute(parameter, text).toString() : text)
         .orElse(null);
   }
 
   private List<Path> paths(String parameter, @Nullable List<@Nullable String> values) {
     List<Path> paths = new ArrayList<>();
-    for (String text : Values.list(parameter, values)) {
+    for (String text : ParameterValues.list(parameter, values)) {
       paths.add(path(parameter, text));
     }
     return paths;

@@ -22,7 +22,7 @@ public final class ResourceFiltering extends AbstractMavenLifecycleParticipant {
   @Override
   public void afterProjectsRead(MavenSession session) {
     for (MavenProject project : session.getProjects()) {
-      if (NativeDependencies.TYPE.equals(project.getPackaging())
+      if (DependencyResolver.TYPE.equals(project.getPackaging())
           && project.getResources().stream().anyMatch(Resource::isFiltering)) {
         bind(pluginOf(project.getBuild()));
       }

@@ -43,13 +43,13 @@ public final class TestMojo extends TestParameters {
   @Override
   boolean hasWork() {
     return !mavenFlag("skipTests")
-        && !Values.flag("skipTests", skipTests, false)
+        && !ParameterValues.flag("skipTests", skipTests, false)
         && super.hasWork();
   }
 
   @Override
   void run(ModuleBuild build) throws IOException {
-    Duration limit = Duration.ofSeconds(Values.count("testTimeout", testTimeout, 300));
+    Duration limit = Duration.ofSeconds(ParameterValues.count("testTimeout", testTimeout, 300));
     List<TestPlan.Program> programs = select(compile(build));
     if (programs.isEmpty()) {
       return;
@@ -68,9 +68,11 @@ public final class TestMojo extends TestParameters {
   }
 
   private List<TestPlan.Program> select(List<TestPlan.Program> programs) {
-    List<String> own = Values.list("test", test);
+    List<String> own = ParameterValues.list("test", test);
     List<String> patterns =
-        own.isEmpty() ? Values.list("test", List.of(mavenProperty("test").split(","))) : own;
+        own.isEmpty()
+            ? ParameterValues.list("test", List.of(mavenProperty("test").split(",")))
+            : own;
     List<TestPlan.Program> chosen =
         programs.stream()
             .filter(
@@ -82,7 +84,7 @@ public final class TestMojo extends TestParameters {
     if (chosen.isEmpty()
         && !programs.isEmpty()
         && (!own.isEmpty()
-            || (session.getProjects().size() == 1 && !ModuleImports.isJava(project)))) {
+            || (session.getProjects().size() == 1 && !ImportResolver.isJava(project)))) {
       throw new BuildException(
           "No native test matches "
               + Words.join(patterns)

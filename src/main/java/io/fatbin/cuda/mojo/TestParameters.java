@@ -1,6 +1,6 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.artifact.Compatibility;
+import io.fatbin.cuda.artifact.DependencyCheck;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.TestPlan;
 import io.fatbin.cuda.engine.TreeScanner;
@@ -36,7 +36,7 @@ public abstract class TestParameters extends CudaMojo {
       return false;
     }
     if (!folder().equals(Path.of(USUAL_FOLDER))) {
-      NamedFolders.require(new RequestReader(this).project(), "testSourceDirectory", folder());
+      FolderCheck.require(new RequestReader(this).project(), "testSourceDirectory", folder());
     }
     return Files.isDirectory(folder)
         && !new TreeScanner(folder, inner -> inner.getName().startsWith("."))
@@ -61,8 +61,8 @@ public abstract class TestParameters extends CudaMojo {
     List<String> libraries = new ArrayList<>(reader.libraries("testLibraries", testLibraries));
     libraries.addAll(build.plan().libraries(subject.get().request(), Imports.NONE).keySet());
     libraries.remove(subject.get().request().name());
-    Imports imports = ModuleImports.prepare(this, build.project(), true);
-    Compatibility.check(imports.dependencies(), subject.get().toolchain());
+    Imports imports = ImportResolver.prepare(this, build.project(), true);
+    DependencyCheck.check(imports.dependencies(), subject.get().toolchain());
     TestPlan plan =
         build.planTests(
             subject.get(), subject.get().request().forTests(folder(), libraries), imports);
@@ -89,6 +89,6 @@ public abstract class TestParameters extends CudaMojo {
     return new RequestReader(this)
         .path(
             "testSourceDirectory",
-            Values.text("testSourceDirectory", testSourceDirectory, USUAL_FOLDER));
+            ParameterValues.text("testSourceDirectory", testSourceDirectory, USUAL_FOLDER));
   }
 }

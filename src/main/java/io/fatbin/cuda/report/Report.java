@@ -3,9 +3,9 @@ package io.fatbin.cuda.report;
 import io.fatbin.cuda.driver.DeviceFiles;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.device.Demangler;
+import io.fatbin.cuda.engine.AtomicFiles;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Summary;
-import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.engine.RunSummary;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Resource;
 import java.io.IOException;
@@ -32,7 +32,7 @@ public final class Report {
    * @param assembled the run of each file's assembler
    */
   public static Path write(
-      Project project, List<Output> outputs, List<DeviceFiles> files, Summary assembled)
+      Project project, List<Output> outputs, List<DeviceFiles> files, RunSummary assembled)
       throws IOException {
     Path folder = project.directory().resolve(project.outputDirectory());
     Map<String, String> parts =
@@ -46,7 +46,7 @@ public final class Report {
             "KERNELS", kernels(outputs, files, assembled),
             "IMAGES", images(project, files),
             "TIMELINE", Timeline.of(folder.resolve("trace.json")));
-    WholeFile.update(
+    AtomicFiles.update(
         folder.resolve("report.html"),
         PLACE
             .matcher(Resource.text(Report.class, "report.html"))
@@ -54,7 +54,8 @@ public final class Report {
     return folder.resolve("report.html");
   }
 
-  private static String kernels(List<Output> outputs, List<DeviceFiles> files, Summary assembled) {
+  private static String kernels(
+      List<Output> outputs, List<DeviceFiles> files, RunSummary assembled) {
     Map<Label, String> logs = new HashMap<>();
     assembled.messages().forEach(message -> logs.put(message.label(), message.text()));
     List<String> names = new ArrayList<>();

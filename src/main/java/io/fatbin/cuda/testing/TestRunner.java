@@ -3,8 +3,8 @@ package io.fatbin.cuda.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.driver.TestPlan;
-import io.fatbin.cuda.engine.Processes;
-import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.engine.AtomicFiles;
+import io.fatbin.cuda.engine.LocalProcesses;
 import io.fatbin.cuda.model.Reporter;
 import io.fatbin.cuda.model.Words;
 import java.io.IOException;
@@ -45,7 +45,7 @@ public record TestRunner(
     for (TestPlan.Program program : programs) {
       String suite = PREFIX + program.name().replace('/', '.');
       TestResult result = run(program, reports.resolve(suite + ".native.txt"));
-      WholeFile.update(
+      AtomicFiles.update(
           reports.resolve("TEST-" + suite + ".native.xml"), SurefireReport.of(suite, result));
       if (result.isBad()) {
         reporter.error((program.name() + " " + result.problem() + "\n" + result.output()).strip());
@@ -61,7 +61,7 @@ public record TestRunner(
     List<String> line = new ArrayList<>(launcher);
     line.add(program.executable().toString());
     long started = System.currentTimeMillis();
-    OptionalInt exit = Processes.runLogged(line, directory, Map.of(), log, limit);
+    OptionalInt exit = LocalProcesses.runLogged(line, directory, Map.of(), log, limit);
     long millis = System.currentTimeMillis() - started;
     int code = exit.orElse(-1);
     TestResult.Status status =

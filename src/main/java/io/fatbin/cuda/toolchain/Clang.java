@@ -1,9 +1,9 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Runner;
-import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.FileStamp;
+import io.fatbin.cuda.engine.ProcessRunner;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Offload;
 import java.nio.file.Path;
@@ -25,25 +25,26 @@ public record Clang(Tool tool, String version, int major, Path bin) {
   private static final Pattern VERSION = Pattern.compile("clang version ((\\d{1,3})[.\\d]*)");
 
   /** Asks a program what it is; empty if it is no working clang. */
-  static Optional<Clang> probe(Path executable, Machine machine, Probes probes) {
+  static Optional<Clang> probe(Path executable, Machine machine, ToolProbes probes) {
     Map<String, String> environment = machine.compilerVariables();
-    String file = Stamp.describe(List.of(executable));
-    Runner.Exit exit =
+    String file = FileStamp.describe(List.of(executable));
+    ProcessRunner.Exit exit =
         probes.ask(
             new Tool(executable, file, environment),
             List.of(CXX_MODE, "--version"),
             answer -> {
-              List<Path> witnesses = parts(answer.text());
+              List<Path> dependsOn = parts(answer.text());
               // A new configuration file shows in the time of the folder.
-              witnesses.addAll(DryRun.field(answer.text(), "InstalledDir"));
-              return answer.succeeded() ? Optional.of(witnesses) : Optional.empty();
+              dependsOn.addAll(DryRun.field(answer.text(), "InstalledDir"));
+              return answer.succeeded() ? Optional.of(dependsOn) : Optional.empty();
             });
     Matcher version = VERSION.matcher(exit.text());
     if (!exit.succeeded() || !version.find()) {
       return Optional.empty();
     }
     Tool tool =
-        new Tool(executable, file + exit.text() + Stamp.describe(parts(exit.text())), environment);
+        new Tool(
+            executable, file + exit.text() + FileStamp.describe(parts(exit.text())), environment);
     return Optional.of(
         new Clang(
             tool,

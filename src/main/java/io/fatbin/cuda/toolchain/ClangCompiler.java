@@ -1,7 +1,7 @@
 package io.fatbin.cuda.toolchain;
 
 /** A clang, with what shows it the toolkit. */
-public record ClangCompiler(Clang clang, ClangBridge bridge) implements Compiler {
+public record ClangCompiler(Clang clang, ToolkitShim shim) implements Compiler {
   @Override
   public String title() {
     return "clang " + clang.version();
@@ -9,7 +9,7 @@ public record ClangCompiler(Clang clang, ClangBridge bridge) implements Compiler
 
   @Override
   public String identity() {
-    return clang.tool().identity() + clang.tool().environment() + bridge.flags();
+    return clang.tool().identity() + clang.tool().environment() + shim.flags();
   }
 
   @Override

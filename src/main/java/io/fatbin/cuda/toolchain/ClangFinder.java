@@ -1,6 +1,6 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Words;
@@ -18,9 +18,9 @@ final class ClangFinder {
   static final int NEWEST = 23;
 
   private final Machine machine;
-  private final Probes probes;
+  private final ToolProbes probes;
 
-  ClangFinder(Machine machine, Probes probes) {
+  ClangFinder(Machine machine, ToolProbes probes) {
     this.machine = machine;
     this.probes = probes;
   }

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.ProcessRunner;
 import io.fatbin.cuda.engine.ResponseFiles;
-import io.fatbin.cuda.engine.Runner;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.engine.ToolProbes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,26 +15,26 @@ import java.util.Optional;
  *
  * @param command the last command
  */
-public record DryRun(Runner.Exit exit, List<String> command) {
+public record DryRun(ProcessRunner.Exit exit, List<String> command) {
   private static final String GCC = "Selected GCC installation";
 
-  static DryRun of(Tool tool, List<String> flags, Machine machine, Probes probes) {
+  static DryRun of(Tool tool, List<String> flags, Machine machine, ToolProbes probes) {
     List<String> arguments = new ArrayList<>(List.of("-###", "-v"));
     arguments.addAll(flags);
 
     String whole = String.join("\0", ResponseFiles.expand(flags, probes.directory()));
     String context = whole + (whole.contains("=native") ? machine.processorFeatures() : "");
-    Runner.Exit exit =
+    ProcessRunner.Exit exit =
         probes.ask(
             new Tool(tool.executable(), tool.identity() + context, tool.environment()),
             arguments,
             answer -> {
-              List<Path> witnesses = field(answer.text(), "Configuration file");
+              List<Path> dependsOn = field(answer.text(), "Configuration file");
               for (Path gcc : field(answer.text(), GCC)) {
-                witnesses.add(gcc.resolve(".."));
-                witnesses.add(gcc);
+                dependsOn.add(gcc.resolve(".."));
+                dependsOn.add(gcc);
               }
-              return answer.succeeded() ? Optional.of(witnesses) : Optional.empty();
+              return answer.succeeded() ? Optional.of(dependsOn) : Optional.empty();
             });
     int last = Math.max(exit.err().lastIndexOf("\n \""), exit.err().lastIndexOf("\n /"));
     List<String> command = last < 0 ? new ArrayList<>() : words(exit.err().substring(last + 1));
@@ -67,7 +67,7 @@ public record DryRun(Runner.Exit exit, List<String> command) {
     return values;
   }
 
-  static String firstErrors(Runner.Exit exit) {
+  static String firstErrors(ProcessRunner.Exit exit) {
     List<String> errors =
         exit.text().lines().filter(line -> line.contains("error")).limit(2).toList();
     return "  " + (errors.isEmpty() ? "exit code " + exit.code() : String.join("\n  ", errors));

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Runner;
-import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.FileStamp;
+import io.fatbin.cuda.engine.ProcessRunner;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.BuildException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,10 +17,10 @@ record Gcc(Tool tool, Path folder) {
   private static final int NEWEST = 20;
 
   /** Asks a program, given by path or by name, what it is; empty if it is no GCC. */
-  static Optional<Gcc> probe(String compiler, Machine machine, Probes probes) {
+  static Optional<Gcc> probe(String compiler, Machine machine, ToolProbes probes) {
     for (Path gcc :
         compiler.contains("/") ? List.of(Path.of(compiler)) : machine.programs(compiler)) {
-      Runner.Exit exit = probes.ask(Tool.of(gcc), List.of("-print-libgcc-file-name"));
+      ProcessRunner.Exit exit = probes.ask(Tool.of(gcc), List.of("-print-libgcc-file-name"));
       if (exit.succeeded() && exit.out().startsWith("/") && !Machine.isCompilerCache(gcc)) {
         Path folder = Folders.real(Path.of(exit.out().strip()).resolveSibling(""));
         Map<String, String> environment = machine.compilerVariables();
@@ -28,7 +28,7 @@ record Gcc(Tool tool, Path folder) {
         return Optional.of(
             new Gcc(
                 new Tool(
-                    gcc, Stamp.describe(List.of(gcc, folder.resolve("libgcc.a"))), environment),
+                    gcc, FileStamp.describe(List.of(gcc, folder.resolve("libgcc.a"))), environment),
                 folder));
       }
     }
@@ -36,7 +36,7 @@ record Gcc(Tool tool, Path folder) {
   }
 
   /** The GCC that the pom names. */
-  static Gcc named(String compiler, Machine machine, Probes probes) {
+  static Gcc named(String compiler, Machine machine, ToolProbes probes) {
     return probe(compiler, machine, probes)
         .orElseThrow(
             () ->

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.ToolchainChoice;
+import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,9 +42,9 @@ public record HostToolchain(
   static HostToolchain of(
       Clang clang,
       Optional<Path> gcc,
-      ToolchainChoice.Host choice,
+      ToolchainRequest.Host choice,
       Machine machine,
-      Probes probes) {
+      ToolProbes probes) {
     List<String> flags = new ArrayList<>(List.of(Clang.CXX_MODE));
     if (!choice.triple().isEmpty()) {
       flags.add("--target=" + choice.triple());
@@ -62,7 +62,8 @@ public record HostToolchain(
   }
 
   /** Describes what a GCC links with. */
-  static HostToolchain of(Gcc gcc, ToolchainChoice.Host choice, Machine machine, Probes probes) {
+  static HostToolchain of(
+      Gcc gcc, ToolchainRequest.Host choice, Machine machine, ToolProbes probes) {
     DryRun run = link(gcc.tool(), sysroot(choice), machine, probes);
 
     // As under clang; some distributions' GCC drops libraries that only other libraries need.
@@ -78,18 +79,18 @@ public record HostToolchain(
   }
 
   /** One of the programs that a GCC starts: its own, or else the first on PATH. */
-  static Path program(Tool gcc, String name, Machine machine, Probes probes) {
+  static Path program(Tool gcc, String name, Machine machine, ToolProbes probes) {
     String answer = probes.ask(gcc, List.of("-print-prog-name=" + name)).out().strip();
     return answer.contains("/")
         ? Path.of(answer)
         : machine.programs(answer).stream().findFirst().orElse(Path.of(answer));
   }
 
-  private static List<String> sysroot(ToolchainChoice.Host choice) {
+  private static List<String> sysroot(ToolchainRequest.Host choice) {
     return choice.sysroot() == null ? List.of() : List.of("--sysroot=" + choice.sysroot());
   }
 
-  private static DryRun link(Tool driver, List<String> flags, Machine machine, Probes probes) {
+  private static DryRun link(Tool driver, List<String> flags, Machine machine, ToolProbes probes) {
     List<String> link = new ArrayList<>(flags);
     link.add("/dev/null");
     DryRun run = DryRun.of(driver, link, machine, probes);

@@ -1,8 +1,8 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.engine.ProcessRunner;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 final class InstalledGpus {
   private InstalledGpus() {}
 
-  static List<GpuTarget> targets(ToolkitPrograms programs, Machine machine, Probes probes) {
+  static List<GpuTarget> targets(ToolkitPrograms programs, Machine machine, ToolProbes probes) {
     Map<Path, List<String>> queries = new LinkedHashMap<>();
     machine.programs("nvidia-smi").stream()
         .findFirst()
@@ -27,7 +27,7 @@ final class InstalledGpus {
     StringBuilder problems =
         new StringBuilder(queries.isEmpty() ? "\n  nvidia-smi is not on PATH" : "");
     for (Map.Entry<Path, List<String>> query : queries.entrySet()) {
-      Runner.Exit exit = probes.askAfresh(Tool.of(query.getKey()), query.getValue());
+      ProcessRunner.Exit exit = probes.askAfresh(Tool.of(query.getKey()), query.getValue());
       List<Optional<GpuArch>> archs =
           Stream.of(exit.out().strip().split("[,\\s]+")).map(GpuArch::parse).toList();
       if (exit.succeeded() && archs.stream().allMatch(Optional::isPresent)) {

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Probes;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.engine.ToolProbes;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -18,7 +18,7 @@ public record Nvcc(Tool tool, Tool frontEnd, Tool deviceCompiler, String version
    */
   public static final String HERE = "/proc/self/cwd";
 
-  static Nvcc of(Toolkit toolkit, ToolkitPrograms programs, Probes probes) {
+  static Nvcc of(Toolkit toolkit, ToolkitPrograms programs, ToolProbes probes) {
     Tool nvcc = programs.get("nvcc");
     Matcher version = VERSION.matcher(probes.ask(nvcc, List.of("--version")).text());
     Map<String, String> environment =

@@ -1,15 +1,15 @@
 package io.fatbin.cuda.toolchain;
 
 import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Runner;
-import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.FileStamp;
+import io.fatbin.cuda.engine.ProcessRunner;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Platform;
-import io.fatbin.cuda.model.ToolchainChoice;
+import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.model.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,43 +24,43 @@ import org.jspecify.annotations.Nullable;
 
 /** The toolkit, the compiler and the host toolchain of a build, and the GPUs that they target. */
 public final class Toolchain {
-  private final ToolchainChoice choice;
+  private final ToolchainRequest choice;
   private final Toolkit toolkit;
   private final ToolkitPrograms programs;
-  private final Fit fit;
+  private final CompilerMatch match;
   private final HostToolchain host;
-  private final ArchChoice archs;
+  private final ArchSelection archs;
   private final List<GpuTarget> targets;
   private final List<String> passedOver;
   private final Machine machine;
-  private final Probes probes;
+  private final ToolProbes probes;
   private final @Nullable ClangCompiler passedClang;
   private final Map<List<String>, DryRun> dryRuns = new ConcurrentHashMap<>();
 
   Toolchain(
-      ToolchainChoice choice,
+      ToolchainRequest choice,
       ToolkitPrograms programs,
-      Fit fit,
-      ArchChoice archs,
+      CompilerMatch match,
+      ArchSelection archs,
       List<String> passedOver,
       Machine machine,
-      Probes probes,
+      ToolProbes probes,
       @Nullable ClangCompiler passedClang) {
     this.choice = choice;
     this.passedClang = passedClang;
     this.toolkit = programs.toolkit();
     this.programs = programs;
-    this.fit = fit;
-    this.host = fit.host();
+    this.match = match;
+    this.host = match.host();
     this.archs = archs;
-    this.targets = archs.targets(fit.supports());
+    this.targets = archs.targets(match.supports());
     this.passedOver = passedOver;
     this.machine = machine;
     this.probes = probes;
   }
 
   /** What it was found for. */
-  public ToolchainChoice choice() {
+  public ToolchainRequest choice() {
     return choice;
   }
 
@@ -73,7 +73,7 @@ public final class Toolchain {
   }
 
   public Compiler compiler() {
-    return fit.compiler();
+    return match.compiler();
   }
 
   /** The compiler, or the clang that nvcc has replaced: that still links other modules' bitcode. */
@@ -86,7 +86,7 @@ public final class Toolchain {
     return new Toolchain(
         choice,
         programs,
-        fit,
+        match,
         archs,
         other.passedOver,
         machine,
@@ -100,7 +100,7 @@ public final class Toolchain {
 
   /** False if a clean has taken its generated files. */
   public boolean isIntact() {
-    return !(compiler() instanceof ClangCompiler clang) || Files.exists(clang.bridge().prelude());
+    return !(compiler() instanceof ClangCompiler clang) || Files.exists(clang.shim().prelude());
   }
 
   /** Oldest first. */
@@ -115,7 +115,7 @@ public final class Toolchain {
 
   /** The archs that both the toolkit and the compiler support. */
   public List<GpuArch> supportedArchs() {
-    return archs.supportedBy(fit.supports());
+    return archs.supportedBy(match.supports());
   }
 
   /** What the host's compiler would run for these flags. Flags that it refuses are an error. */
@@ -138,7 +138,7 @@ public final class Toolchain {
     return run;
   }
 
-  /** See {@link Probes#askAhead}. */
+  /** See {@link ToolProbes#askAhead}. */
   public <T> void askAhead(Collection<T> questions, Consumer<T> asker) {
     probes.askAhead(questions, asker);
   }
@@ -174,7 +174,7 @@ public final class Toolchain {
   /**
    * Asks one of its programs something that depends on the toolchain alone. A failure is not kept.
    */
-  public Runner.Exit ask(Tool tool, List<String> arguments) {
+  public ProcessRunner.Exit ask(Tool tool, List<String> arguments) {
     return probes.ask(
         tool,
         arguments,
@@ -183,7 +183,7 @@ public final class Toolchain {
   }
 
   /** Runs a small program now, outside the graph. */
-  public Runner.Exit run(Tool tool, List<String> arguments) {
+  public ProcessRunner.Exit run(Tool tool, List<String> arguments) {
     return probes.askAfresh(tool, arguments);
   }
 
@@ -199,7 +199,7 @@ public final class Toolchain {
         .addAll(targets)
         .add(toolkit().toString())
         .addAll(toolkit.includeFlags())
-        .add(Stamp.describe(toolkit().libraryFolders()))
+        .add(FileStamp.describe(toolkit().libraryFolders()))
         .finish();
   }
 

@@ -1,13 +1,13 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Cache;
-import io.fatbin.cuda.engine.Probes;
+import io.fatbin.cuda.engine.LocalCache;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.CompilerChoice;
 import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.Reporter;
-import io.fatbin.cuda.model.ToolchainChoice;
-import io.fatbin.cuda.toolchain.provision.Packages;
+import io.fatbin.cuda.model.ToolchainRequest;
+import io.fatbin.cuda.toolchain.provision.CondaPackages;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,13 +21,17 @@ public final class ToolchainFinder {
   private static final int NEWEST_TOOLKIT = 13;
 
   private final Machine machine;
-  private final Probes probes;
-  private final Cache cache;
+  private final ToolProbes probes;
+  private final LocalCache cache;
   private final Provisioner provisioner;
   private final Reporter reporter;
 
   public ToolchainFinder(
-      Machine machine, Probes probes, Cache cache, Provisioner provisioner, Reporter reporter) {
+      Machine machine,
+      ToolProbes probes,
+      LocalCache cache,
+      Provisioner provisioner,
+      Reporter reporter) {
     this.machine = machine;
     this.probes = probes;
     this.cache = cache;
@@ -35,7 +39,7 @@ public final class ToolchainFinder {
     this.reporter = reporter;
   }
 
-  public Toolchain find(ToolchainChoice choice) throws IOException {
+  public Toolchain find(ToolchainRequest choice) throws IOException {
     if ((choice.hip() || choice.openmp()) && choice.compiler() == CompilerChoice.NVCC) {
       throw new BuildException(
           "compiler is nvcc, but only clang can build "
@@ -48,23 +52,23 @@ public final class ToolchainFinder {
     }
     Toolkit toolkit = toolkit(choice);
     ToolkitPrograms programs = new ToolkitPrograms(toolkit, machine, probes, reporter);
-    ArchChoice archs = ArchChoice.of(choice.gpuArchs(), toolkit, programs, machine, probes);
-    ToolchainChoice.Host host = host(choice.host());
+    ArchSelection archs = ArchSelection.of(choice.gpuArchs(), toolkit, programs, machine, probes);
+    ToolchainRequest.Host host = host(choice.host());
     List<String> passedOver = new ArrayList<>();
-    Optional<Fit> fit =
+    Optional<CompilerMatch> match =
         choice.compiler() == CompilerChoice.NVCC
             ? Optional.empty()
             : clang(choice, host, toolkit, archs, passedOver);
-    Optional<String> untested = fit.flatMap(found -> untested(found, toolkit));
-    if ((fit.isEmpty() || untested.isPresent()) && choice.allowsNvcc()) {
+    Optional<String> untested = match.flatMap(found -> untested(found, toolkit));
+    if ((match.isEmpty() || untested.isPresent()) && choice.allowsNvcc()) {
       try {
-        fit = Optional.of(NvccFitting.of(host, toolkit, programs, machine, probes));
+        match = Optional.of(NvccMatcher.of(host, toolkit, programs, machine, probes));
         untested.ifPresent(reason -> passedOver.add(0, reason));
       } catch (BuildException e) {
         passedOver.add(String.valueOf(e.getMessage()));
       }
     }
-    if (fit.isEmpty()) {
+    if (match.isEmpty()) {
       throw new BuildException(
           String.join("\n", passedOver)
               + (choice.compiler() == CompilerChoice.NVCC
@@ -76,15 +80,15 @@ public final class ToolchainFinder {
                       + ", or other gpuArchs."));
     }
     return new Toolchain(
-        choice, programs, fit.get(), archs, List.copyOf(passedOver), machine, probes, null);
+        choice, programs, match.get(), archs, List.copyOf(passedOver), machine, probes, null);
   }
 
   /** What the conformance tests have not compared with nvcc. */
-  private static Optional<String> untested(Fit fit, Toolkit toolkit) {
+  private static Optional<String> untested(CompilerMatch match, Toolkit toolkit) {
     String subject =
         toolkit.major() > NEWEST_TOOLKIT
             ? "Clang with CUDA " + toolkit.major()
-            : fit.compiler() instanceof ClangCompiler clang
+            : match.compiler() instanceof ClangCompiler clang
                     && clang.clang().major() > ClangFinder.NEWEST
                 ? clang.title()
                 : "";
@@ -92,8 +96,8 @@ public final class ToolchainFinder {
         .filter(reason -> !subject.isEmpty());
   }
 
-  private Toolkit toolkit(ToolchainChoice choice) throws IOException {
-    ToolchainChoice.Kit kit = choice.kit();
+  private Toolkit toolkit(ToolchainRequest choice) throws IOException {
+    ToolchainRequest.Kit kit = choice.kit();
     if (choice.hip()) {
       return RocmFinder.find(kit.rocmPath(), machine);
     }
@@ -105,10 +109,11 @@ public final class ToolchainFinder {
     return installed.isPresent()
         ? installed.get()
         : finder.named(
-            provisioner.install(Packages.cuda(kit.cudaVersion(), kit.libraries())), "cudaVersion");
+            provisioner.install(CondaPackages.cuda(kit.cudaVersion(), kit.libraries())),
+            "cudaVersion");
   }
 
-  private ToolchainChoice.Host host(ToolchainChoice.Host choice) throws IOException {
+  private ToolchainRequest.Host host(ToolchainRequest.Host choice) throws IOException {
     Path sysroot = choice.sysroot();
     if (sysroot != null && !Files.isDirectory(sysroot)) {
       throw new BuildException("sysroot is " + sysroot + ", which is not a folder.");
@@ -121,20 +126,20 @@ public final class ToolchainFinder {
           "glibcVersion brings its own GCC and sysroot, for this processor.\n"
               + "Remove it, or remove hostCompiler, sysroot and targetTriple.");
     }
-    Path home = provisioner.install(Packages.gcc(choice.glibcVersion(), Machine.processor()));
+    Path home = provisioner.install(CondaPackages.gcc(choice.glibcVersion(), Machine.processor()));
     String triple = Machine.processor() + "-conda-linux-gnu";
-    return new ToolchainChoice.Host(
+    return new ToolchainRequest.Host(
         home.resolve("bin/" + triple + "-g++").toString(),
         "",
         home.resolve(triple + "/sysroot"),
         "");
   }
 
-  private Optional<Fit> clang(
-      ToolchainChoice choice,
-      ToolchainChoice.Host host,
+  private Optional<CompilerMatch> clang(
+      ToolchainRequest choice,
+      ToolchainRequest.Host host,
       Toolkit toolkit,
-      ArchChoice archs,
+      ArchSelection archs,
       List<String> passedOver)
       throws IOException {
     ClangFinder finder = new ClangFinder(machine, probes);
@@ -145,15 +150,15 @@ public final class ToolchainFinder {
           List.of(
               finder.named(
                   provisioner
-                      .install(Packages.clang(choice.clangVersion(), choice.hip()))
+                      .install(CondaPackages.clang(choice.clangVersion(), choice.hip()))
                       .toString()));
     }
-    ClangFitting fitting =
-        new ClangFitting(choice, host, ClangBridge.create(toolkit, cache), machine, probes);
+    ClangMatcher matcher =
+        new ClangMatcher(choice, host, ToolkitShim.create(toolkit, cache), machine, probes);
     for (Clang clang : clangs) {
-      Optional<Fit> fit = fitting.of(clang, archs, passedOver);
-      if (fit.isPresent()) {
-        return fit;
+      Optional<CompilerMatch> match = matcher.of(clang, archs, passedOver);
+      if (match.isPresent()) {
+        return match;
       }
     }
     return Optional.empty();

@@ -2,13 +2,13 @@ package io.fatbin.cuda.toolchain;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.engine.ProcessRunner;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Platform;
-import io.fatbin.cuda.model.ToolchainChoice;
+import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.model.Words;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -35,18 +35,18 @@ final class ToolkitFinder {
   private static final Pattern NVCC_HOME = Pattern.compile("(?m)^#\\$ _HERE_=(.*)$");
 
   private final Machine machine;
-  private final Probes probes;
+  private final ToolProbes probes;
 
   private final Platform platform;
 
-  ToolkitFinder(Machine machine, Probes probes, Platform platform) {
+  ToolkitFinder(Machine machine, ToolProbes probes, Platform platform) {
     this.platform = platform;
     this.machine = machine;
     this.probes = probes;
   }
 
   /** The first toolkit of the wanted version. Empty only if a version is wanted. */
-  Optional<Toolkit> find(ToolchainChoice.Kit kit) throws IOException {
+  Optional<Toolkit> find(ToolchainRequest.Kit kit) throws IOException {
     Predicate<Toolkit> wanted = toolkit -> Words.isOfVersion(toolkit.version(), kit.cudaVersion());
     if (kit.cudaPath() != null) {
       Toolkit toolkit = named(kit.cudaPath(), "cudaPath");
@@ -111,7 +111,7 @@ final class ToolkitFinder {
 
   /** An nvcc may be a script that starts the real one, so it is asked where it lives. */
   private Path homeOf(Path nvcc) {
-    Runner.Exit exit =
+    ProcessRunner.Exit exit =
         probes.ask(
             Tool.of(nvcc),
             List.of("--dryrun", "-E", "-x", "cu", "/dev/null"),
@@ -122,7 +122,7 @@ final class ToolkitFinder {
     return binOf(nvcc, exit).resolve("..").normalize();
   }
 
-  private static Path binOf(Path nvcc, Runner.Exit dryRun) {
+  private static Path binOf(Path nvcc, ProcessRunner.Exit dryRun) {
     Matcher here = NVCC_HOME.matcher(dryRun.text());
     return Folders.real(here.find() ? Path.of(here.group(1), "nvcc") : nvcc).resolveSibling("");
   }
@@ -142,7 +142,7 @@ final class ToolkitFinder {
     }
     Set<Path> headers = new LinkedHashSet<>();
     Set<Path> libdevice = new LinkedHashSet<>();
-    for (Layout layout : Layout.around(Folders.real(folder), platform)) {
+    for (ToolkitLayout layout : ToolkitLayout.around(Folders.real(folder), platform)) {
       if (!layout.name().equals("pip") || Files.exists(layout.bin().get(0))) {
         headers.addAll(layout.include());
         libdevice.addAll(layout.libdevice());
@@ -167,7 +167,7 @@ final class ToolkitFinder {
     if (!Files.isDirectory(folder)) {
       return Optional.empty();
     }
-    for (Layout layout : Layout.around(Folders.real(folder), platform)) {
+    for (ToolkitLayout layout : ToolkitLayout.around(Folders.real(folder), platform)) {
       Optional<Path> header = Folders.find(layout.include(), "cuda.h");
       Optional<Path> libdevice = Folders.find(layout.libdevice(), "libdevice.10.bc");
       if (header.isPresent()

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Runner;
-import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.FileStamp;
+import io.fatbin.cuda.engine.ProcessRunner;
 import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Reporter;
@@ -28,11 +28,11 @@ public final class ToolkitPrograms {
 
   private final Toolkit toolkit;
   private final Machine machine;
-  private final Probes probes;
+  private final ToolProbes probes;
   private final Reporter reporter;
   private final Map<String, Tool> found = new ConcurrentHashMap<>();
 
-  ToolkitPrograms(Toolkit toolkit, Machine machine, Probes probes, Reporter reporter) {
+  ToolkitPrograms(Toolkit toolkit, Machine machine, ToolProbes probes, Reporter reporter) {
     this.toolkit = toolkit;
     this.machine = machine;
     this.probes = probes;
@@ -59,7 +59,7 @@ public final class ToolkitPrograms {
     for (String name : List.of("ptxas", "fatbinary", "nvlink")) {
       candidates.addAll(own(name).map(List::of).orElseGet(() -> machine.programs(name)));
     }
-    return Stamp.describe(candidates);
+    return FileStamp.describe(candidates);
   }
 
   /** The archs that the toolkit can assemble, oldest first. */
@@ -92,7 +92,7 @@ public final class ToolkitPrograms {
     }
     List<Path> others = machine.programs(name);
     for (Path other : others) {
-      Runner.Exit exit = probes.ask(Tool.of(other), List.of("--version"));
+      ProcessRunner.Exit exit = probes.ask(Tool.of(other), List.of("--version"));
       if (exit.succeeded() && exit.text().contains("release " + toolkit.version() + ",")) {
         reporter.infoOnce(
             toolkit + " has no " + name + "; using " + other + ", which has the same version.");

@@ -59,8 +59,9 @@ public class UnpackerTest {
   }
 
   private Path zip(String record, String... names) throws IOException {
-    List<Entry> entries = new ArrayList<>(List.of(Entry.ofText(BuildRecord.PATH, record)));
-    Stream.of(names).forEach(name -> entries.add(Entry.ofText(name, name)));
+    List<ArtifactEntry> entries =
+        new ArrayList<>(List.of(ArtifactEntry.ofText(BuildRecord.PATH, record)));
+    Stream.of(names).forEach(name -> entries.add(ArtifactEntry.ofText(name, name)));
     Path zip = root().resolve("a.zip");
     Files.deleteIfExists(zip);
     UnixZip.write(zip, entries);
@@ -77,7 +78,7 @@ public class UnpackerTest {
     String text = FORMAT_1.formatted("linux-x86_64", "13.0");
     Dependency old = unpack(zip(text, "lib/libold.a", "include/gone.h"));
     assertEquals(text, old.record().text());
-    assertEquals("sm_80,sm_90-real", Compatibility.commonArchs(List.of(old)));
+    assertEquals("sm_80,sm_90-real", DependencyCheck.commonArchs(List.of(old)));
 
     Path folder = root().resolve("app").resolve(old.folder());
     Files.writeString(folder.resolve("lib/libold.a"), "tampered");
@@ -100,7 +101,8 @@ public class UnpackerTest {
                 "but none for " + toolchain.targets().get(0).arch());
     for (Map.Entry<String, String> each : expected.entrySet()) {
       Dependency old = unpack(zip(each.getKey()));
-      assertRefused(() -> Compatibility.check(List.of(old), toolchain), "g:old:1", each.getValue());
+      assertRefused(
+          () -> DependencyCheck.check(List.of(old), toolchain), "g:old:1", each.getValue());
     }
   }
 

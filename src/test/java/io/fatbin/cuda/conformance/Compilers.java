@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
-import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.Engine;
-import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Processes;
-import io.fatbin.cuda.engine.Runner;
-import io.fatbin.cuda.engine.Slots;
-import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.engine.JobSlots;
+import io.fatbin.cuda.engine.LocalCache;
+import io.fatbin.cuda.engine.LocalProcesses;
+import io.fatbin.cuda.engine.ProcessRunner;
+import io.fatbin.cuda.engine.RunSummary;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.engine.Workspace;
 import io.fatbin.cuda.model.CompilerChoice;
 import io.fatbin.cuda.model.CudaRuntime;
@@ -25,7 +25,7 @@ import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Settings;
-import io.fatbin.cuda.model.ToolchainChoice;
+import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
 import io.fatbin.cuda.testkit.Tools;
@@ -74,30 +74,30 @@ final class Compilers {
   }
 
   private final Path directory;
-  private final Cache cache;
+  private final LocalCache cache;
   private final Variant variant;
-  private final ToolchainChoice choice;
+  private final ToolchainRequest choice;
   private final Toolchain toolchain;
 
   /** The properties {@code it.clang} and {@code it.cudaPath} choose other tools than the usual. */
   Compilers(Path directory, Variant variant) throws IOException {
     this.directory = directory;
     this.variant = variant;
-    cache = Cache.open(Path.of("target", "test-cache").toAbsolutePath(), 1L << 30, false);
+    cache = LocalCache.open(Path.of("target", "test-cache").toAbsolutePath(), 1L << 30, false);
     String cudaPath = System.getProperty("it.cudaPath");
     choice =
-        new ToolchainChoice(
+        new ToolchainRequest(
             CompilerChoice.CLANG,
-            ToolchainChoice.Kit.at(cudaPath == null ? null : Path.of(cudaPath)),
+            ToolchainRequest.Kit.at(cudaPath == null ? null : Path.of(cudaPath)),
             System.getProperty("it.clang"),
             "",
-            ToolchainChoice.Host.ANY,
+            ToolchainRequest.Host.ANY,
             variant.arch(),
             false);
     toolchain =
         new ToolchainFinder(
                 Machine.current(),
-                new Probes(cache, new Processes(), directory),
+                new ToolProbes(cache, new LocalProcesses(), directory),
                 cache,
                 new Provisioner(directory, List.of(), true, new Heard()),
                 new Heard())
@@ -149,7 +149,7 @@ final class Compilers {
 
   Result nvcc(String text, String... action) throws IOException {
     Disk.write(directory.resolve(SOURCE), text);
-    Runner.Exit exit = new Processes().run(nvccLine(action), directory, Map.of());
+    ProcessRunner.Exit exit = new LocalProcesses().run(nvccLine(action), directory, Map.of());
     return exit.succeeded()
         ? new Result(Files.readString(directory.resolve("oracle"), ISO_8859_1), "")
         : new Result("", exit.text());
@@ -179,8 +179,8 @@ final class Compilers {
             directory,
             project.stateDirectory(),
             cache,
-            new Processes(),
-            new Slots(new Semaphore(1), new AtomicInteger(), () -> false),
+            new LocalProcesses(),
+            new JobSlots(new Semaphore(1), new AtomicInteger(), () -> false),
             "session",
             "version",
             Optional.empty());
@@ -189,7 +189,7 @@ final class Compilers {
         new ModulePlan(
             project, List.of(new Output(request, toolchain)), Imports.NONE, workspace, settings);
     List<Path> wanted = new ArrayList<>();
-    Summary summary =
+    RunSummary summary =
         new Engine(workspace)
             .run(
                 "conformance",
@@ -204,7 +204,9 @@ final class Compilers {
         ? new Result(Files.readString(directory.resolve(wanted.get(0)), ISO_8859_1), "")
         : new Result(
             "",
-            summary.failures().stream().map(Summary.Message::text).collect(Collectors.joining()));
+            summary.failures().stream()
+                .map(RunSummary.Message::text)
+                .collect(Collectors.joining()));
   }
 
   private Request request(Mode mode, Emit emit) {

@@ -7,7 +7,7 @@ import static org.junit.Assert.assertTrue;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.DebugInfo;
 import io.fatbin.cuda.model.Resource;
-import io.fatbin.cuda.toolchain.Difference;
+import io.fatbin.cuda.toolchain.NvccDifference;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -97,7 +97,7 @@ public class DialectIT {
         if (row(name)
             .filter(
                 row ->
-                    row.handling() == Difference.Handling.NVCC
+                    row.handling() == NvccDifference.Handling.NVCC
                         && compilers.clangMajor() < row.mendedIn())
             .isPresent()) {
           refused.add(name + " needs nvcc");
@@ -177,8 +177,8 @@ public class DialectIT {
     }
   }
 
-  private static Optional<Difference> row(String name) {
-    return Difference.TABLE.stream().filter(row -> row.each().contains(name)).findFirst();
+  private static Optional<NvccDifference> row(String name) {
+    return NvccDifference.TABLE.stream().filter(row -> row.each().contains(name)).findFirst();
   }
 
   @Test

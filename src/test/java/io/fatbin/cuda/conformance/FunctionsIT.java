@@ -4,7 +4,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.model.DebugInfo;
-import io.fatbin.cuda.toolchain.Difference;
+import io.fatbin.cuda.toolchain.NvccDifference;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -105,8 +105,8 @@ public class FunctionsIT {
   }
 
   private static boolean isEquivalent(Call call) {
-    return Difference.TABLE.stream()
-        .filter(row -> row.kind() == Difference.Kind.FUNCTION)
+    return NvccDifference.TABLE.stream()
+        .filter(row -> row.kind() == NvccDifference.Kind.FUNCTION)
         .flatMap(row -> row.each().stream())
         .anyMatch(call.function()::matches);
   }

@@ -3,7 +3,7 @@ package io.fatbin.cuda.driver;
 import static org.junit.Assert.assertEquals;
 
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Summary;
+import io.fatbin.cuda.engine.RunSummary;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.Test;
@@ -20,8 +20,8 @@ public class DiagnosticsTest {
       /other.h:1:1: note: see here
       """;
 
-  private static Summary.Message message(String variant, String text, int code) {
-    return new Summary.Message(new Label("compile", "k.cu", variant), text, code);
+  private static RunSummary.Message message(String variant, String text, int code) {
+    return new RunSummary.Message(new Label("compile", "k.cu", variant), text, code);
   }
 
   @Test

@@ -21,7 +21,8 @@ public class EnvironmentTest {
   @Test
   public void toolWhoseAnswerIsKeptSeesOnlyItsOwnVariablesAndThePlaces() throws IOException {
     Path root = temporary.getRoot().toPath();
-    Probes probes = new Probes(Cache.open(root, 1 << 20, true), new Processes(), root);
+    ToolProbes probes =
+        new ToolProbes(LocalCache.open(root, 1 << 20, true), new LocalProcesses(), root);
     Set<String> known = new HashSet<>(Set.of("PATH", "HOME", "TMPDIR", "LC_ALL", "OWN"));
     for (String value : List.of("1", "2")) {
       Tool env = new Tool(Path.of("/usr/bin/env"), "", Map.of("OWN", value));

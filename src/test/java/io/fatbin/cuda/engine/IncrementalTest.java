@@ -45,7 +45,7 @@ public class IncrementalTest {
     assertCounts(3, 0, 0, rig.settle().build());
   }
 
-  private static void assertCounts(int run, int cached, int upToDate, Summary summary) {
+  private static void assertCounts(int run, int cached, int upToDate, RunSummary summary) {
     assertEquals(
         List.of(run, cached, upToDate),
         List.of(summary.run(), summary.cached(), summary.upToDate()));
@@ -108,10 +108,10 @@ public class IncrementalTest {
   @Test
   public void warningsAreShownAgain() throws Exception {
     rig.write("src/y", "warning").settle().build();
-    for (Summary summary : List.of(rig.build(), rig.clean().build())) {
+    for (RunSummary summary : List.of(rig.build(), rig.clean().build())) {
       assertEquals(0, summary.run());
       assertEquals(
-          List.of(new Summary.Message(new Label("compile", "src/y", ""), "a warning", 0)),
+          List.of(new RunSummary.Message(new Label("compile", "src/y", ""), "a warning", 0)),
           summary.messages());
     }
   }
@@ -197,7 +197,7 @@ public class IncrementalTest {
       Rig module = new Rig(root.resolve("seed" + seed)).write("src/s0", "include h0");
       for (int step = 0; step < 12; step++) {
         edit(module, random);
-        Summary summary = (random.nextInt(3) == 0 ? module.settle() : module).build();
+        RunSummary summary = (random.nextInt(3) == 0 ? module.settle() : module).build();
         reused += summary.cached() + summary.upToDate();
         Rig fresh = new Rig(root.resolve("fresh"));
         FileUtils.deleteDirectory(fresh.directory.toFile());
@@ -236,8 +236,8 @@ public class IncrementalTest {
 
   /** Two files whose sizes and times are all equal, as a checkout writes them. */
   private static void writeTwins(Path one, Path two) throws IOException {
-    Stamp first;
-    Stamp second;
+    FileStamp first;
+    FileStamp second;
     int tries = 0;
     do {
       assertTrue("no two files got the same times", tries++ < 1000);
@@ -245,8 +245,8 @@ public class IncrementalTest {
       Files.deleteIfExists(two);
       Disk.write(one, "one");
       Disk.write(two, "two");
-      first = Stamp.read(one);
-      second = Stamp.read(two);
+      first = FileStamp.read(one);
+      second = FileStamp.read(two);
     } while (first.modified() != second.modified() || first.changed() != second.changed());
   }
 
@@ -258,12 +258,12 @@ public class IncrementalTest {
     Thread.sleep(2100);
     rig.build();
     String tool = Tool.of(link).identity();
-    String exact = Stamp.describeExactly(List.of(link));
+    String exact = FileStamp.describeExactly(List.of(link));
     Links.point(link, Path.of("two"));
     rig.build();
     assertEquals("two\nx\ny\n", rig.read("out/all"));
     assertNotEquals(tool, Tool.of(link).identity());
-    assertNotEquals(exact, Stamp.describeExactly(List.of(link)));
+    assertNotEquals(exact, FileStamp.describeExactly(List.of(link)));
   }
 
   @Test

@@ -133,7 +133,7 @@ public class RemoteCacheTest {
     machine(true, "y").build();
     for (String header : List.of("x", "y")) {
       Rig reader = machine(false, header);
-      Summary summary = reader.build();
+      RunSummary summary = reader.build();
       assertEquals(3, summary.cached());
       assertEquals("a warning", summary.messages().get(0).text());
       assertEquals(header + "\nwarning\n", reader.read("out/all"));

@@ -30,7 +30,7 @@ final class Rig {
   boolean cached = true;
   int jobs = 2;
   String flags = "";
-  Slots slots = new Slots(new Semaphore(99), new AtomicInteger(), () -> false);
+  JobSlots slots = new JobSlots(new Semaphore(99), new AtomicInteger(), () -> false);
 
   /** Called while a source compiles, after it has been read. */
   Hook during = source -> {};
@@ -66,7 +66,7 @@ final class Rig {
   }
 
   /** Compiles each file of "src", and joins the results into "out/all". */
-  Summary build() throws IOException {
+  RunSummary build() throws IOException {
     List<Path> sources =
         Disk.files(directory.resolve("src")).stream().map(directory::relativize).toList();
     return run(
@@ -78,7 +78,7 @@ final class Rig {
             graph.add(compile(source, objects.get(objects.size() - 1)));
           }
           graph.add(
-              new Step(
+              new JavaTask(
                   new Label("join", "all", ""),
                   "",
                   objects,
@@ -103,22 +103,22 @@ final class Rig {
             List.of(source.toString(), object.toString(), flags),
             List.of(source),
             List.of(object))
-        .withDiscovery(
+        .withDependencies(
             (report, covered) ->
-                new Discovery.Findings(
+                new DependencyParser.Dependencies(
                     List.of(
-                        new Discovery.Group(
+                        new DependencyParser.Group(
                             paths(report, "read "), () -> paths(report, "sought "))),
                     true));
   }
 
-  Summary run(String fingerprint, Engine.Plan plan) throws IOException {
+  RunSummary run(String fingerprint, Engine.Plan plan) throws IOException {
     ran.clear();
     Workspace workspace =
         new Workspace(
             directory,
             directory.resolve("state"),
-            Cache.open(cache, cacheSize, cached),
+            LocalCache.open(cache, cacheSize, cached),
             this::fake,
             slots,
             UUID.randomUUID().toString(),
@@ -141,7 +141,7 @@ final class Rig {
         .toList();
   }
 
-  private Runner.Exit fake(List<String> line, Path folder, Map<String, String> environment)
+  private ProcessRunner.Exit fake(List<String> line, Path folder, Map<String, String> environment)
       throws IOException {
     ran.add(line.get(1));
     StringBuilder report = new StringBuilder("read " + line.get(1) + "\n");
@@ -149,7 +149,7 @@ final class Rig {
     during.run(line.get(1));
     write(line.get(2), line.get(3) + text);
     boolean fails = text.contains("error") || line.contains("--broken");
-    return new Runner.Exit(
+    return new ProcessRunner.Exit(
         fails ? 1 : 0,
         report.toString(),
         fails ? "an error" : text.contains("warning") ? "a warning" : "");

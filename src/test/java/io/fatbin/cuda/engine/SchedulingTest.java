@@ -60,15 +60,15 @@ public class SchedulingTest {
   public void jobsRunSideBySideWithinTheLimitsOfModuleReactorAndMemory() throws IOException {
     rig.jobs = 3;
     assertEquals(3, mostAtOnce());
-    rig.slots = new Slots(new Semaphore(2), new AtomicInteger(), () -> false);
+    rig.slots = new JobSlots(new Semaphore(2), new AtomicInteger(), () -> false);
     assertEquals(2, mostAtOnce());
-    rig.slots = new Slots(new Semaphore(4), new AtomicInteger(), () -> true);
+    rig.slots = new JobSlots(new Semaphore(4), new AtomicInteger(), () -> true);
     assertEquals(1, mostAtOnce());
   }
 
   @Test
   public void memoryIsShortByTheMachineOrByTheContainer() throws IOException {
-    Memory memory = new Memory(rig.directory);
+    MemoryPressure memory = new MemoryPressure(rig.directory);
     assertFalse(memory.isShort());
     rig.write("proc/meminfo", "MemTotal: 9000000 kB\nMemAvailable:   100000 kB\n");
     assertTrue(memory.isShort());
@@ -122,10 +122,10 @@ public class SchedulingTest {
   public void helperRunsOnceAndABrokenShortcutFallsBackToThePlainCommand() throws Exception {
     Command helper =
         rig.write("helper", "h").settle().compile(Path.of("helper"), Path.of("state/helper.out"));
-    Shortcut shortcut =
-        new Shortcut() {
+    FastPath fastPath =
+        new FastPath() {
           @Override
-          public String influence() {
+          public String keyPart() {
             return "";
           }
 
@@ -133,23 +133,23 @@ public class SchedulingTest {
           public void announce(boolean again) {}
 
           @Override
-          public Move next(List<Optional<Aid>> answers) {
+          public Decision next(List<Optional<HelperOutput>> answers) {
             return answers.isEmpty()
-                ? new Ask(helper, null, true)
-                : new Take(
+                ? new NeedsHelper(helper, null, true)
+                : new Shortened(
                     plain -> plain.plus(List.of("--broken")),
                     answers.get(0).orElseThrow(),
-                    new Rivals("", List::of),
+                    new ShadowingPaths("", List::of),
                     output -> true,
                     log -> log);
           }
         };
-    Summary summary =
+    RunSummary summary =
         rig.run(
             "",
             graph -> {
-              graph.add(rig.compile(Path.of("src/a"), Path.of("out/a")).withShortcut(shortcut));
-              graph.add(rig.compile(Path.of("src/b"), Path.of("out/b")).withShortcut(shortcut));
+              graph.add(rig.compile(Path.of("src/a"), Path.of("out/a")).withFastPath(fastPath));
+              graph.add(rig.compile(Path.of("src/b"), Path.of("out/b")).withFastPath(fastPath));
               return List.of(Path.of("out/a"), Path.of("out/b"));
             });
     assertEquals(List.of(), summary.messages());

@@ -36,8 +36,8 @@ public class StateFilesTest {
         Arrays.copyOfRange(sealed, 4, sealed.length - 4),
         1500,
         content -> {
-          SealedFile.write(file, out -> out.write(content));
-          sizes.add(BuildState.load(file).outcomes().size());
+          ChecksummedFile.write(file, out -> out.write(content));
+          sizes.add(BuildState.load(file).results().size());
         });
     assertTrue(sizes.toString(), sizes.containsAll(Set.of(0, 2)));
     Garble.refusals(
@@ -46,7 +46,7 @@ public class StateFilesTest {
         content -> {
           Files.write(file, content);
           assertEquals(
-              Arrays.equals(content, sealed) ? 2 : 0, BuildState.load(file).outcomes().size());
+              Arrays.equals(content, sealed) ? 2 : 0, BuildState.load(file).results().size());
         });
   }
 
@@ -58,7 +58,7 @@ public class StateFilesTest {
             .write("state/running", "");
     ProcessBuilder compiler = new ProcessBuilder("sleep", "60");
     Process stranger = compiler.start();
-    compiler.environment().putAll(Orphans.mark(rig.directory.resolve("state")));
+    compiler.environment().putAll(OrphanProcesses.mark(rig.directory.resolve("state")));
     Process orphan = compiler.start();
     rig.build();
     assertTrue(orphan.waitFor(5, TimeUnit.SECONDS));
@@ -69,12 +69,13 @@ public class StateFilesTest {
   /** Release 1.0.0 wrote version 3, and could keep a wrong result or a wrong answer of a tool. */
   @Test
   public void fileOfAnEarlierVersionIsAMiss() throws Exception {
-    ByteBuffer file = ByteBuffer.wrap(SealedFile.seal(out -> out.writeInt(7)));
+    ByteBuffer file = ByteBuffer.wrap(ChecksummedFile.seal(out -> out.writeInt(7)));
     for (int version : List.of(file.getInt(0), 3)) {
       CRC32C checksum = new CRC32C();
       checksum.update(file.putInt(0, version).array(), 0, 8);
       file.putInt(8, (int) checksum.getValue());
-      assertEquals(version != 3, SealedFile.open(file.array(), in -> in.readInt()).isPresent());
+      assertEquals(
+          version != 3, ChecksummedFile.open(file.array(), in -> in.readInt()).isPresent());
     }
   }
 }

@@ -6,8 +6,8 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNotEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.Processes;
-import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.engine.LocalProcesses;
+import io.fatbin.cuda.engine.ProcessRunner;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
@@ -209,7 +209,7 @@ public class FaultsIT extends Scenario {
   }
 
   /** Builds in a mount namespace of its own, between two shell commands. */
-  private Runner.Exit withMounts(String before, String after) throws IOException {
+  private ProcessRunner.Exit withMounts(String before, String after) throws IOException {
     List<String> line =
         new ArrayList<>(
             List.of(
@@ -221,13 +221,13 @@ public class FaultsIT extends Scenario {
                 before + " || exit; \"$@\"; result=$?; " + after + "; exit $result",
                 "sh"));
     line.addAll(app.line("package"));
-    return new Processes().run(line, app.directory(), Map.of());
+    return new LocalProcesses().run(line, app.directory(), Map.of());
   }
 
   private boolean fillDisk() throws IOException {
     if (random.nextBoolean()) {
       app.clean();
-      Runner.Exit exit =
+      ProcessRunner.Exit exit =
           withMounts(
               "mount -t tmpfs -o size=" + (4 << random.nextInt(12)) + "k none ../cache",
               "find ../cache -name '*.blob' > ../stored");
@@ -237,7 +237,7 @@ public class FaultsIT extends Scenario {
       }
     }
     app.clean();
-    Runner.Exit exit =
+    ProcessRunner.Exit exit =
         withMounts(
             "mkdir target && mount -t tmpfs -o size="
                 + (4 + (random.nextInt(2000) >> tries))
@@ -248,7 +248,7 @@ public class FaultsIT extends Scenario {
   }
 
   private boolean freezeCache() throws IOException {
-    Runner.Exit exit = withMounts("mount --bind -o ro ../cache ../cache", "true");
+    ProcessRunner.Exit exit = withMounts("mount --bind -o ro ../cache ../cache", "true");
     assertContains(exit.text(), "BUILD SUCCESS");
     assertEquals(clean.get(version), app.results());
     return exit.text().contains("Building without the cache");

@@ -5,8 +5,8 @@ import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.Assert.assertEquals;
 
-import io.fatbin.cuda.engine.Processes;
-import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.engine.LocalProcesses;
+import io.fatbin.cuda.engine.ProcessRunner;
 import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Links;
@@ -112,8 +112,8 @@ public class InputsIT extends Scenario {
                 + Tools.clang(22)
                 + " \"$@\"");
     app.source("k.cu", Sandbox.PROGRAM);
-    Runner.Exit exit =
-        new Processes()
+    ProcessRunner.Exit exit =
+        new LocalProcesses()
             .run(
                 app.line("package", "clangPath=" + clang),
                 app.directory(),

@@ -185,7 +185,7 @@ public class ParametersTest extends Harness {
         List.of("version", "home", "path", "arch", "lib.dir", "gpuArch", "skipTests")) {
       mojo.project.getProperties().setProperty("cuda." + own, "1");
     }
-    ParameterNames.check(mojo);
+    ParameterNameCheck.check(mojo);
   }
 
   @Test

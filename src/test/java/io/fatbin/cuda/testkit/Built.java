@@ -4,7 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.Processes;
+import io.fatbin.cuda.engine.LocalProcesses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -71,7 +71,7 @@ public class Built {
                 System.getProperty("java.home") + "/bin/java",
                 "--enable-native-access=ALL-UNNAMED"));
     Stream.of(arguments).forEach(argument -> line.add(argument.toString()));
-    return new Processes().run(line, directory, Map.of()).text();
+    return new LocalProcesses().run(line, directory, Map.of()).text();
   }
 
   /** Runs an executable with no environment. */

@@ -4,8 +4,8 @@ import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.Processes;
-import io.fatbin.cuda.engine.Runner;
+import io.fatbin.cuda.engine.LocalProcesses;
+import io.fatbin.cuda.engine.ProcessRunner;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -171,7 +171,8 @@ public final class Sandbox extends Built {
   }
 
   public Run maven(boolean succeeds, String arguments, String... properties) throws IOException {
-    Runner.Exit exit = new Processes().run(line(arguments, properties), directory(), environment);
+    ProcessRunner.Exit exit =
+        new LocalProcesses().run(line(arguments, properties), directory(), environment);
     assertEquals(exit.text(), succeeds, exit.succeeded());
     return new Run(exit.text());
   }

@@ -2,11 +2,11 @@ package io.fatbin.cuda.testkit;
 
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.Cache;
-import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Processes;
-import io.fatbin.cuda.engine.Runner;
-import io.fatbin.cuda.model.ToolchainChoice;
+import io.fatbin.cuda.engine.LocalCache;
+import io.fatbin.cuda.engine.LocalProcesses;
+import io.fatbin.cuda.engine.ProcessRunner;
+import io.fatbin.cuda.engine.ToolProbes;
+import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.toolchain.Machine;
 import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.ToolchainFinder;
@@ -88,15 +88,16 @@ public final class Tools {
   /** What a pom without settings gets. */
   public static synchronized Toolchain toolchain() throws IOException {
     if (toolchain == null) {
-      Cache cache = Cache.open(Path.of("target", "test-cache").toAbsolutePath(), 1L << 30, true);
+      LocalCache cache =
+          LocalCache.open(Path.of("target", "test-cache").toAbsolutePath(), 1L << 30, true);
       toolchain =
           new ToolchainFinder(
                   MACHINE,
-                  new Probes(cache, new Processes(), Path.of(".")),
+                  new ToolProbes(cache, new LocalProcesses(), Path.of(".")),
                   cache,
                   new Provisioner(INSTALLED, List.of(), true, new Heard()),
                   new Heard())
-              .find(ToolchainChoice.ANY);
+              .find(ToolchainRequest.ANY);
     }
     return toolchain;
   }
@@ -107,8 +108,9 @@ public final class Tools {
 
   /** Runs a program that must succeed, and returns what it prints. */
   public static String run(Path directory, Object... line) throws IOException {
-    Runner.Exit exit =
-        new Processes().run(Stream.of(line).map(Object::toString).toList(), directory, Map.of());
+    ProcessRunner.Exit exit =
+        new LocalProcesses()
+            .run(Stream.of(line).map(Object::toString).toList(), directory, Map.of());
     assertTrue(Arrays.toString(line) + " failed:\n" + exit.text(), exit.succeeded());
     return exit.text();
   }

@@ -5,12 +5,12 @@ import static io.fatbin.cuda.testkit.Checks.assertRefused;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 
-import io.fatbin.cuda.engine.Cache;
-import io.fatbin.cuda.engine.Probes;
-import io.fatbin.cuda.engine.Processes;
+import io.fatbin.cuda.engine.LocalCache;
+import io.fatbin.cuda.engine.LocalProcesses;
+import io.fatbin.cuda.engine.ToolProbes;
 import io.fatbin.cuda.model.CompilerChoice;
 import io.fatbin.cuda.model.Platform;
-import io.fatbin.cuda.model.ToolchainChoice;
+import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.model.Words;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
@@ -34,16 +34,16 @@ public class DiscoveryTest {
   private final Map<String, String> environment = new HashMap<>();
   private Path root;
   private Machine machine;
-  private Cache cache;
-  private Probes probes;
+  private LocalCache cache;
+  private ToolProbes probes;
 
   @Before
   public void createMachine() throws IOException {
     root = temporary.getRoot().toPath().toRealPath();
     environment.put("PATH", root.resolve("bin").toString());
     machine = new Machine(environment, root);
-    cache = Cache.open(root.resolve("cache"), 1 << 20, true);
-    probes = new Probes(cache, new Processes(), root);
+    cache = LocalCache.open(root.resolve("cache"), 1 << 20, true);
+    probes = new ToolProbes(cache, new LocalProcesses(), root);
   }
 
   private Path toolkit(String folder, int version) throws IOException {
@@ -74,23 +74,23 @@ public class DiscoveryTest {
 
   private Toolkit find(Path cudaPath) throws IOException {
     return new ToolkitFinder(machine, probes, Platform.of(Machine.processor()))
-        .find(ToolchainChoice.Kit.at(cudaPath))
+        .find(ToolchainRequest.Kit.at(cudaPath))
         .orElseThrow();
   }
 
   private Toolchain toolchain(String archs) throws IOException {
     return toolchain(
-        new ToolchainChoice(
+        new ToolchainRequest(
             CompilerChoice.AUTO,
-            ToolchainChoice.Kit.at(toolkit("cuda", 13000)),
+            ToolchainRequest.Kit.at(toolkit("cuda", 13000)),
             null,
             "",
-            ToolchainChoice.Host.ANY,
+            ToolchainRequest.Host.ANY,
             archs,
             false));
   }
 
-  private Toolchain toolchain(ToolchainChoice choice) throws IOException {
+  private Toolchain toolchain(ToolchainRequest choice) throws IOException {
     return new ToolchainFinder(
             machine,
             probes,
@@ -159,12 +159,12 @@ public class DiscoveryTest {
   public void clangThatNobodyHasComparedIsTakenOnlyWithoutNvcc() throws IOException {
     environment.put("CUDA_PATH", Tools.toolchain().toolkit().home().toString());
     clang("bin/clang++-24", "24.0.0", "*");
-    assertEquals("clang 24.0.0", toolchain(ToolchainChoice.ANY).compiler().title());
+    assertEquals("clang 24.0.0", toolchain(ToolchainRequest.ANY).compiler().title());
     Disk.link(root.resolve("bin/g++"), Machine.current().programs("g++").get(0));
-    assertContains(toolchain(ToolchainChoice.ANY).compiler().title(), "nvcc");
+    assertContains(toolchain(ToolchainRequest.ANY).compiler().title(), "nvcc");
     assertEquals(
         "clang 24.0.0 has not been compared with nvcc.",
-        toolchain(ToolchainChoice.ANY).passedOver().get(0));
+        toolchain(ToolchainRequest.ANY).passedOver().get(0));
   }
 
   @Test

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.artifact.jar;
 
-import io.fatbin.cuda.artifact.Entry;
-import io.fatbin.cuda.artifact.Mirror;
+import io.fatbin.cuda.artifact.ArtifactEntry;
+import io.fatbin.cuda.artifact.DirectorySync;
 import io.fatbin.cuda.artifact.UnixZip;
-import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.engine.FileStamp;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,14 +15,14 @@ import java.util.TreeMap;
 public final class ClassifiedJar {
   private final Project project;
   private final Path file;
-  private final Embedding embedding;
+  private final JarResources resources;
   private String mainSeen = "";
   private String ownSeen = "";
 
-  public ClassifiedJar(Project project, Path file, Embedding embedding) {
+  public ClassifiedJar(Project project, Path file, JarResources resources) {
     this.project = project;
     this.file = file;
-    this.embedding = embedding;
+    this.resources = resources;
   }
 
   public Path file() {
@@ -34,21 +34,22 @@ public final class ClassifiedJar {
    * signed, this one stays as it is.
    */
   public void follow(Path main) throws IOException {
-    String mainNow = Stamp.describeExactly(List.of(main));
+    String mainNow = FileStamp.describeExactly(List.of(main));
     if (mainSeen.isEmpty()
-        || (!mainSeen.equals(mainNow) && ownSeen.equals(Stamp.describeExactly(List.of(file))))) {
-      new Mirror(project, name(), file.resolveSibling(""))
+        || (!mainSeen.equals(mainNow)
+            && ownSeen.equals(FileStamp.describeExactly(List.of(file))))) {
+      new DirectorySync(project, name(), file.resolveSibling(""))
           .update(
-              embedding.stamp() + mainNow,
+              resources.stamp() + mainNow,
               () ->
                   List.of(
-                      Entry.ofDraft(
+                      ArtifactEntry.ofDraft(
                           name(),
                           project,
-                          draft -> UnixZip.extend(draft, main, embedding.entries()))));
+                          draft -> UnixZip.extend(draft, main, resources.entries()))));
     }
     mainSeen = mainNow;
-    ownSeen = Stamp.describeExactly(List.of(file));
+    ownSeen = FileStamp.describeExactly(List.of(file));
   }
 
   /**
@@ -57,15 +58,15 @@ public final class ClassifiedJar {
   public Path stage(Path classes) throws IOException {
     String name = "stage-" + name().replaceFirst("\\.jar$", "");
     Path folder = project.directory().resolve(project.outputDirectory()).resolve(name);
-    new Mirror(project, name, folder)
+    new DirectorySync(project, name, folder)
         .update(
-            embedding.stamp() + Stamp.describeContents(Entry.filesIn(classes)),
+            resources.stamp() + FileStamp.describeContents(ArtifactEntry.filesIn(classes)),
             () -> {
-              Map<String, Entry> entries = new TreeMap<>();
-              for (String each : Entry.namesIn(classes)) {
-                entries.put(each, Entry.ofFile(each, classes.resolve(each)));
+              Map<String, ArtifactEntry> entries = new TreeMap<>();
+              for (String each : ArtifactEntry.namesIn(classes)) {
+                entries.put(each, ArtifactEntry.ofFile(each, classes.resolve(each)));
               }
-              embedding.entries().forEach(entry -> entries.put(entry.name(), entry));
+              resources.entries().forEach(entry -> entries.put(entry.name(), entry));
               return List.copyOf(entries.values());
             });
     return folder;

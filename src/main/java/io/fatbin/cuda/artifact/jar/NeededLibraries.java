@@ -7,8 +7,8 @@ import io.fatbin.cuda.binary.Dynamic;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
-import io.fatbin.cuda.driver.link.Libraries;
-import io.fatbin.cuda.driver.link.Library;
+import io.fatbin.cuda.driver.link.BuiltLibrary;
+import io.fatbin.cuda.driver.link.LibraryResolver;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Project;
@@ -50,8 +50,9 @@ final class NeededLibraries {
     toolkit = output.toolchain().toolkit();
     known =
         Sonames.of(
-            Libraries.ofBuild(request, toolkit, plan.libraries(request, plan.imports())).stream()
-                .filter(Library::shared)
+            LibraryResolver.ofBuild(request, toolkit, plan.libraries(request, plan.imports()))
+                .stream()
+                .filter(BuiltLibrary::shared)
                 .map(library -> project.directory().resolve(library.file()).normalize())
                 .toList());
     alsoPacked = request.publishing().libraries();

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.artifact.jni;
 
-import io.fatbin.cuda.artifact.Entry;
+import io.fatbin.cuda.artifact.ArtifactEntry;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -22,7 +22,7 @@ final class JniHeader {
     this.lineage = lineage;
   }
 
-  Entry of(JavaClass owner) {
+  ArtifactEntry of(JavaClass owner) {
     String name = JniNames.ofClass(owner);
     StringBuilder text =
         new StringBuilder(
@@ -54,7 +54,7 @@ final class JniHeader {
       text.append(");\n\n");
     }
     text.append("#ifdef __cplusplus\n}\n#endif\n#endif\n");
-    return Entry.ofText(owner.name().replaceAll("[/$]", "_") + ".h", text.toString());
+    return ArtifactEntry.ofText(owner.name().replaceAll("[/$]", "_") + ".h", text.toString());
   }
 
   /** In this comment javac writes a nested class with slashes. */

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.artifact.jni;
 
-import io.fatbin.cuda.artifact.Entry;
-import io.fatbin.cuda.engine.Stamp;
+import io.fatbin.cuda.artifact.ArtifactEntry;
+import io.fatbin.cuda.engine.FileStamp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ public final class NativeClasses {
   public NativeClasses(Path folder) {
     this.folder = folder;
     this.files =
-        Entry.filesIn(folder).stream()
+        ArtifactEntry.filesIn(folder).stream()
             .filter(
                 file ->
                     file.toString().endsWith(".class")
@@ -27,7 +27,7 @@ public final class NativeClasses {
 
   /** A text that changes whenever a class does. */
   public String stamp() throws IOException {
-    return Stamp.describeContents(files);
+    return FileStamp.describeContents(files);
   }
 
   /**
@@ -35,10 +35,10 @@ public final class NativeClasses {
    *
    * @param classPath is asked only for a class that neither the module nor the JDK has
    */
-  public List<Entry> headers(Path jdk, Supplier<List<Path>> classPath) throws IOException {
-    List<Entry> headers = new ArrayList<>();
-    for (Path header : Entry.filesIn(jdk.resolve("include"))) {
-      headers.add(Entry.ofFile(String.valueOf(header.getFileName()), header));
+  public List<ArtifactEntry> headers(Path jdk, Supplier<List<Path>> classPath) throws IOException {
+    List<ArtifactEntry> headers = new ArrayList<>();
+    for (Path header : ArtifactEntry.filesIn(jdk.resolve("include"))) {
+      headers.add(ArtifactEntry.ofFile(String.valueOf(header.getFileName()), header));
     }
     try (ClassPath classes = new ClassPath(folder, classPath)) {
       JniHeader writer = new JniHeader(classes::lineage);

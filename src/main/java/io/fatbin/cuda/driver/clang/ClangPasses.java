@@ -1,14 +1,14 @@
 package io.fatbin.cuda.driver.clang;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
-import io.fatbin.cuda.driver.compile.Shape;
-import io.fatbin.cuda.driver.device.DeviceIr;
-import io.fatbin.cuda.driver.headers.Pass;
-import io.fatbin.cuda.driver.headers.SearchPath;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
+import io.fatbin.cuda.driver.device.DeviceIrRewriter;
+import io.fatbin.cuda.driver.headers.CompilerPass;
+import io.fatbin.cuda.driver.headers.HeaderSearchPath;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.FastPath;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Shortcut;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Language;
@@ -38,8 +38,8 @@ final class ClangPasses {
   private final ClangCompiler compiler;
   private final Language language;
   private final Dialect dialect;
-  private final Map<String, Pass> passes = new TreeMap<>();
-  private final Map<String, Pass> commonPasses = new TreeMap<>();
+  private final Map<String, CompilerPass> passes = new TreeMap<>();
+  private final Map<String, CompilerPass> commonPasses = new TreeMap<>();
 
   /**
    * What a kind of offloading adds.
@@ -82,8 +82,8 @@ final class ClangPasses {
   }
 
   /** The flags that make a host pass take in its device code. */
-  static List<String> embedding(Shape shape, Path embedded) {
-    return shape.packaged()
+  static List<String> embedding(DeviceFormat format, Path embedded) {
+    return format.packaged()
         ? List.of("-Xclang", "-fembed-offload-object=" + embedded)
         : List.of("-Xclang", "-fcuda-include-gpubinary", "-Xclang", embedded.toString());
   }
@@ -111,9 +111,9 @@ final class ClangPasses {
   }
 
   /** The host's pass, from the source to an object or to assembly. */
-  Command host(Source source, Shape shape, @Nullable Path embedded, boolean assemble) {
+  Command host(Source source, DeviceFormat format, @Nullable Path embedded, boolean assemble) {
     List<String> more = new ArrayList<>(List.of(assemble ? "-c" : "-S"));
-    more.addAll(embedded == null ? List.of() : embedding(shape, embedded));
+    more.addAll(embedded == null ? List.of() : embedding(format, embedded));
     return compile(
         source,
         null,
@@ -124,7 +124,7 @@ final class ClangPasses {
 
   Command compile(
       Source source, @Nullable GpuArch arch, List<String> more, List<Path> inputs, Path output) {
-    Pass pass = pass(arch);
+    CompilerPass pass = pass(arch);
     List<String> arguments = new ArrayList<>(more);
     if (language.isForGpus()) {
       // Clang 19's driver drops -cuid from a host-only compile, so it goes past the driver.
@@ -137,18 +137,18 @@ final class ClangPasses {
     // A driver that runs two front ends cannot give each its own preamble.
     return pass.isOpenMpDevice()
         ? command
-        : command.withShortcut(shortcut(source, pass, common(pass)));
+        : command.withFastPath(fastPath(source, pass, common(pass)));
   }
 
   /**
-   * A device's pass in two runs of clang: the front end, and after {@link DeviceIr}'s repairs the
-   * optimizer and the back end.
+   * A device's pass in two runs of clang: the front end, and after {@link DeviceIrRewriter}'s
+   * repairs the optimizer and the back end.
    *
    * @param action what the second makes: {@code -S} or {@code -emit-llvm}
    */
   Command compileThroughIr(Source source, GpuArch arch, String action, Path output) {
     Path ir = plan.paths().device(source, arch, "unoptimized.ll");
-    Pass direct = pass(arch).withoutDriver();
+    CompilerPass direct = pass(arch).withoutDriver();
     List<String> arguments = new ArrayList<>();
     for (Iterator<String> flags = direct.flags().iterator(); flags.hasNext(); ) {
       String flag = flags.next();
@@ -163,33 +163,33 @@ final class ClangPasses {
         !arguments.contains("-ffp-contract=off") && !arguments.contains("-ffp-contract=on");
     arguments.addAll(fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of());
     arguments.addAll(List.of("-w", action, "-x", "ir", ir.toString(), "-o", output.toString()));
-    return compile(source, arch, Pass.UNOPTIMIZED_IR, List.of(), ir)
+    return compile(source, arch, CompilerPass.UNOPTIMIZED_IR, List.of(), ir)
         .then(
-            DeviceIr.repair(compiler.clang().major(), direct.flags()),
+            DeviceIrRewriter.postProcessor(compiler.clang().major(), direct.flags()),
             direct.tool(),
             arguments,
             List.of(output));
   }
 
   /** The way through preambles for a device's pass that runs without the driver. */
-  @Nullable Shortcut frontEndShortcut(Source source, GpuArch arch) {
-    return shortcut(source, pass(arch).withoutDriver(), common(pass(arch)).withoutDriver());
+  @Nullable FastPath frontEndFastPath(Source source, GpuArch arch) {
+    return fastPath(source, pass(arch).withoutDriver(), common(pass(arch)).withoutDriver());
   }
 
-  private @Nullable Shortcut shortcut(Source source, Pass pass, Pass common) {
+  private @Nullable FastPath fastPath(Source source, CompilerPass pass, CompilerPass common) {
     return plan.context()
         .preambles(language, pass(null), compiler.clang())
         .filter(preambles -> pass.preambles())
-        .map(preambles -> preambles.shortcut(pass, common, source.path()))
+        .map(preambles -> preambles.fastPath(pass, common, source.path()))
         .orElse(null);
   }
 
-  Pass pass(@Nullable GpuArch arch) {
+  CompilerPass pass(@Nullable GpuArch arch) {
     return passes.computeIfAbsent(
-        arch == null ? Pass.HOST : arch.toString(), variant -> probe(variant, arch));
+        arch == null ? CompilerPass.HOST : arch.toString(), variant -> probe(variant, arch));
   }
 
-  private Pass probe(String variant, @Nullable GpuArch arch) {
+  private CompilerPass probe(String variant, @Nullable GpuArch arch) {
     List<String> flags = flags(arch);
     return describe(variant, flags, frontEnd(arch, flags), userFlags(arch));
   }
@@ -198,7 +198,7 @@ final class ClangPasses {
     List<String> probe = new ArrayList<>(flags);
     probe.addAll(arch == null ? List.of("-S") : dialect.deviceAction());
     probe.addAll(List.of("/dev/null", "-o", "-"));
-    return plan.toolchain().dryRun(probe, Pass.PARAMETERS).command();
+    return plan.toolchain().dryRun(probe, CompilerPass.PARAMETERS).command();
   }
 
   private List<String> userFlags(@Nullable GpuArch arch) {
@@ -208,7 +208,7 @@ final class ClangPasses {
   }
 
   /** A pass without the header folders that differ between modules: those with relative paths. */
-  private Pass common(Pass pass) {
+  private CompilerPass common(CompilerPass pass) {
     return commonPasses.computeIfAbsent(
         pass.variant(),
         variant -> {
@@ -221,26 +221,26 @@ final class ClangPasses {
               frontEnd.subList(at, at + 2).clear();
             }
           }
-          return describe(variant, flags, frontEnd, pass.discovery().userFlags());
+          return describe(variant, flags, frontEnd, pass.dependencies().userFlags());
         });
   }
 
-  private Pass describe(
+  private CompilerPass describe(
       String variant, List<String> flags, List<String> frontEnd, List<String> user) {
     Toolchain toolchain = plan.toolchain();
     List<Path> toolkit = new ArrayList<>(toolchain.toolkit().includeFolders());
-    toolkit.add(compiler.bridge().folder());
+    toolkit.add(compiler.shim().folder());
     boolean preambles =
         !toolchain.platform().isApple()
-            && Pass.allowsPreambles(frontEnd, user)
-            && (variant.equals(Pass.HOST) || dialect.devicePreambles());
+            && CompilerPass.allowsPreambles(frontEnd, user)
+            && (variant.equals(CompilerPass.HOST) || dialect.devicePreambles());
     return plan.context()
         .pass(
             variant,
             compiler.clang().tool(),
             flags,
             frontEnd,
-            SearchPath.of(frontEnd, toolkit),
+            HeaderSearchPath.of(frontEnd, toolkit),
             user,
             List.of(toolchain.toolkit().libdevice()),
             preambles);

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Discovery;
-import io.fatbin.cuda.toolchain.Difference;
+import io.fatbin.cuda.engine.DependencyParser;
+import io.fatbin.cuda.toolchain.NvccDifference;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,10 +51,10 @@ final class NvccMacroCheck {
         .anyMatch(flag -> flag.matches("-D__NVCC__(=.*)?"))) {
       return compile;
     }
-    Discovery headers = requireNonNull(compile.discovery());
-    return compile.withDiscovery(
+    DependencyParser headers = requireNonNull(compile.dependencies());
+    return compile.withDependencies(
         (report, covered) -> {
-          Discovery.Findings found = headers.read(report, covered);
+          DependencyParser.Dependencies found = headers.read(report, covered);
           String error =
               found.groups().stream()
                   .flatMap(group -> group.read().stream())
@@ -63,7 +63,7 @@ final class NvccMacroCheck {
                   .filter(text -> !text.isEmpty())
                   .findFirst()
                   .orElse("");
-          return new Discovery.Findings(found.groups(), found.repeatable(), error);
+          return new DependencyParser.Dependencies(found.groups(), found.repeatable(), error);
         });
   }
 
@@ -121,7 +121,8 @@ final class NvccMacroCheck {
   }
 
   private static String errorIn(String text, int line) {
-    for (Difference row : Difference.rows(Difference.Kind.MACRO, Difference.Handling.NVCC)) {
+    for (NvccDifference row :
+        NvccDifference.rows(NvccDifference.Kind.MACRO, NvccDifference.Handling.NVCC)) {
       for (String name : row.each()) {
         if (text.contains(name) && Pattern.compile("\\b" + name + "\\b").matcher(text).find()) {
           return line + ":1: error: " + row.error(name);

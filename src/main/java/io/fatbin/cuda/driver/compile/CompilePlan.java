@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One output's sources, to be compiled. */
 public record CompilePlan(
-    Context context, Request request, Toolchain toolchain, OutputPaths paths) {
+    CompileContext context, Request request, Toolchain toolchain, OutputPaths paths) {
   /** Those that the standard headers and the toolkit's include. */
   private static final List<String> C_LIBRARY_HEADERS =
       List.of(
@@ -39,7 +39,7 @@ public record CompilePlan(
   }
 
   public Optional<String> cuid(Source source) {
-    return Cuid.of(context.project(), request, source, context.session());
+    return Cuid.of(context.project(), request, source, context.round());
   }
 
   /** The flags for the project's header folders and the toolkit's. */

@@ -60,12 +60,13 @@ public final class CudaTools {
   }
 
   /** The fatbin of one source, or of what is compiled as one. */
-  public Command bundle(String subject, List<Image> images, boolean relocatable, Path fatbin) {
+  public Command bundle(
+      String subject, List<DeviceImage> images, boolean relocatable, Path fatbin) {
     return bundle(subject, images, forDriver(relocatable), List.of(), fatbin);
   }
 
   /** The fatbin of a device link's results. */
-  public Command bundleLinked(String subject, List<Image> images, Path fatbin) {
+  public Command bundleLinked(String subject, List<DeviceImage> images, Path fatbin) {
     return bundle(subject, images, List.of("--link"), List.of(), fatbin);
   }
 
@@ -93,7 +94,7 @@ public final class CudaTools {
    */
   public Command bundleForNvcc(
       String subject,
-      List<Image> images,
+      List<DeviceImage> images,
       Map<GpuArch, Path> forLto,
       boolean relocatable,
       List<String> ofNvcc,
@@ -105,13 +106,17 @@ public final class CudaTools {
   }
 
   private Command bundle(
-      String subject, List<Image> images, List<String> more, List<Path> moreInputs, Path fatbin) {
+      String subject,
+      List<DeviceImage> images,
+      List<String> more,
+      List<Path> moreInputs,
+      Path fatbin) {
     List<String> arguments = new ArrayList<>(List.of("-64", "--create", fatbin.toString()));
     if (options.debug() == DebugInfo.FULL) {
       arguments.add("-g");
     }
     List<Path> files = new ArrayList<>(moreInputs);
-    for (Image image : images) {
+    for (DeviceImage image : images) {
       arguments.add(image(image.cubin() ? "elf" : "ptx", image.arch(), image.file()));
       files.add(image.file());
     }

@@ -1,8 +1,8 @@
 package io.fatbin.cuda.driver.device;
 
 import io.fatbin.cuda.binary.HipBundle;
+import io.fatbin.cuda.engine.JavaTask;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.GpuArch;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,14 +13,14 @@ import java.util.TreeMap;
 public final class HipTools {
   private HipTools() {}
 
-  public static Step bundle(
-      String subject, Path directory, String hostTriple, List<Image> images, Path bundle) {
+  public static JavaTask bundle(
+      String subject, Path directory, String hostTriple, List<DeviceImage> images, Path bundle) {
     SortedMap<GpuArch, Path> files = new TreeMap<>();
     images.forEach(image -> files.put(image.arch(), directory.resolve(image.file())));
-    return new Step(
+    return new JavaTask(
         new Label("bundle", subject, ""),
         hostTriple,
-        images.stream().map(Image::file).toList(),
+        images.stream().map(DeviceImage::file).toList(),
         List.of(bundle),
         outputs -> {
           HipBundle.write(outputs.get(0), hostTriple, files);

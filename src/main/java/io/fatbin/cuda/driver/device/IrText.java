@@ -60,7 +60,7 @@ public final class IrText {
   }
 
   /**
-   * The repair of {@link PtxRepairs} for file-local variables, before the IR is joined with more.
+   * The repair of {@link PtxRewriter} for file-local variables, before the IR is joined with more.
    */
   public static String withRenamedVariables(String ir) {
     String mended = ir;

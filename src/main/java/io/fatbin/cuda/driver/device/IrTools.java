@@ -51,7 +51,7 @@ public final class IrTools {
                 "--target=" + Offload.CUDA.triple(),
                 "-march=" + arch,
                 "-w"));
-    flags.addAll(compiler.bridge().locationFlags());
+    flags.addAll(compiler.shim().locationFlags());
     return flags;
   }
 
@@ -82,7 +82,7 @@ public final class IrTools {
     arguments.addAll(flags);
     arguments.addAll(
         List.of("@" + list, "-S", "-x", "ir", modules.get(0).toString(), "-o", ptx.toString()));
-    return PtxRepairs.after(
+    return PtxRewriter.after(
         new Command(label, compiler.clang().tool(), arguments, inputs, List.of(ptx))
             .withText(list, ResponseFile.of(joined)));
   }

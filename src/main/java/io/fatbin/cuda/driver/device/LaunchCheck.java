@@ -31,10 +31,10 @@ public final class LaunchCheck {
    * @throws BuildException if no arch holds a name
    */
   public static String run(
-      String subject, Set<String> registered, List<Image> images, Path directory, Path list)
+      String subject, Set<String> registered, List<DeviceImage> images, Path directory, Path list)
       throws IOException {
     Map<String, List<GpuArch>> lacking = new TreeMap<>();
-    for (Image image : registered.isEmpty() ? List.<Image>of() : images) {
+    for (DeviceImage image : registered.isEmpty() ? List.<DeviceImage>of() : images) {
       Set<String> held = DeviceNames.heldBy(Bytes.of(directory.resolve(image.file())));
       for (String name : registered) {
         if (!held.contains(name)) {

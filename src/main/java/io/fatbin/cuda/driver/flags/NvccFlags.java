@@ -15,7 +15,10 @@ final class NvccFlags {
    * @param forNvcc whether nvcc is still told of it; if not, the meaning holds for both compilers
    */
   record Row(
-      String names, String values, boolean forNvcc, BiConsumer<Translation, String> meaning) {}
+      String names,
+      String values,
+      boolean forNvcc,
+      BiConsumer<NvccFlagTranslator, String> meaning) {}
 
   private static final String ANY = "(?s).+";
   private static final String TRUTH = "true|false";
@@ -41,7 +44,7 @@ final class NvccFlags {
           both("--?fmad", TRUTH, (to, value) -> to.contract(value.equals("true"))),
           both("-w|--disable-warnings", "", (to, value) -> to.silence()),
           both("-Xfatbin|--fatbin-options", ANY, (to, value) -> to.fatbinary.addAll(items(value))),
-          both("--?compress-mode", "default|none|speed|balance|size", Translation::compress),
+          both("--?compress-mode", "default|none|speed|balance|size", NvccFlagTranslator::compress),
           both("--?no-compress", "", (to, value) -> to.compress("none")),
           // The plugin schedules by itself, and nvcc always gets the language extensions.
           both("-t|--threads", ANY, (to, value) -> {}),
@@ -99,12 +102,13 @@ final class NvccFlags {
 
   private NvccFlags() {}
 
-  private static Row both(String names, String values, BiConsumer<Translation, String> meaning) {
+  private static Row both(
+      String names, String values, BiConsumer<NvccFlagTranslator, String> meaning) {
     return new Row(names, values, false, meaning);
   }
 
   private static Row underClang(
-      String names, String values, BiConsumer<Translation, String> meaning) {
+      String names, String values, BiConsumer<NvccFlagTranslator, String> meaning) {
     return new Row(names, values, true, meaning);
   }
 

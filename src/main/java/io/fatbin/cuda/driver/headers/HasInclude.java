@@ -22,15 +22,15 @@ final class HasInclude {
   private static final Pattern DEFINED = Pattern.compile("\\bdefined ?\\(? ?[\\w$]+");
   private static final Pattern NAME = Pattern.compile("<([^>\\x00]+)>|\"([^\"\\x00]+)\"");
 
-  private final Map<String, List<Definition>> macros = new HashMap<>();
+  private final Map<String, List<MacroDefinition>> macros = new HashMap<>();
   private final Set<String> asking = new HashSet<>();
 
-  HasInclude(List<Definition> definitions) {
+  HasInclude(List<MacroDefinition> definitions) {
     definitions.forEach(
         each -> macros.computeIfAbsent(each.name(), key -> new ArrayList<>()).add(each));
     for (int known = -1; known < asking.size(); ) {
       known = asking.size();
-      for (Definition each : definitions) {
+      for (MacroDefinition each : definitions) {
         if (mayAsk(each.body())) {
           asking.add(each.name());
         }
@@ -65,7 +65,7 @@ final class HasInclude {
 
     boolean text(String whole, List<String> parameters) {
       String text = DEFINED.matcher(whole).replaceAll("");
-      for (Matcher word = Definition.WORD.matcher(text); word.find(); ) {
+      for (Matcher word = MacroDefinition.WORD.matcher(text); word.find(); ) {
         String name = word.group();
         if ((asking.contains(name) || OPERATOR.matcher(name).matches())
             && !use(name, text.substring(word.end()).strip(), parameters)) {
@@ -94,17 +94,17 @@ final class HasInclude {
         found.add(new Include(name.group(quoted ? 2 : 1), quoted));
         // Between angle brackets, a macro may be expanded.
         return quoted
-            || Definition.words(text).stream()
+            || MacroDefinition.words(text).stream()
                 .noneMatch(word -> parameters.contains(word) || macros.containsKey(word));
       }
       return text.chars().noneMatch(c -> "#<\"(".indexOf(c) >= 0)
-          && Definition.words(text).stream()
+          && MacroDefinition.words(text).stream()
               .filter(word -> !parameters.contains(word) && resolved.add(word))
               .allMatch(word -> definitions(word).allMatch(each -> name(each.body(), List.of())));
     }
   }
 
-  private Stream<Definition> definitions(String name) {
+  private Stream<MacroDefinition> definitions(String name) {
     return macros.getOrDefault(name, List.of()).stream();
   }
 

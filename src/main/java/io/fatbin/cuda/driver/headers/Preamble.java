@@ -24,11 +24,11 @@ record Preamble(List<String> headers, int cost, Set<Path> users) {
   }
 
   boolean isStandard() {
-    return headers.stream().allMatch(HeaderKinds::isStandard);
+    return headers.stream().allMatch(SystemHeaders::isStandard);
   }
 
   boolean hasThrust() {
-    return headers.stream().anyMatch(HeaderKinds::isThrust);
+    return headers.stream().anyMatch(SystemHeaders::isThrust);
   }
 
   String text() {

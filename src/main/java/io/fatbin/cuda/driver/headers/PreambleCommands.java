@@ -1,10 +1,10 @@
 package io.fatbin.cuda.driver.headers;
 
-import io.fatbin.cuda.engine.Aid;
-import io.fatbin.cuda.engine.Cache;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.HelperOutput;
 import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.LocalCache;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,15 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** The commands that make and inspect preambles, and the flags that use one. */
 final class PreambleCommands {
   private final Project project;
-  private final Cache cache;
+  private final LocalCache cache;
   private final Map<String, Command> known = new HashMap<>();
 
-  PreambleCommands(Project project, Cache cache) {
+  PreambleCommands(Project project, LocalCache cache) {
     this.project = project;
     this.cache = cache;
   }
 
-  Command precompile(Pass pass, Preamble preamble, @Nullable Aid base) throws IOException {
+  Command precompile(CompilerPass pass, Preamble preamble, @Nullable HelperOutput base)
+      throws IOException {
     List<String> more = new ArrayList<>(pass.hasDriver() ? List.of("-S") : List.of());
     more.addAll(pass.toFrontEnd("-emit-pch", "-fno-pch-timestamp", "-fpch-instantiate-templates"));
     if (base != null) {
@@ -34,15 +35,15 @@ final class PreambleCommands {
     return helper(pass, "precompile", preamble, more, preamble.text());
   }
 
-  /** The command whose output {@link Footprint} reads. */
-  Command inspect(Pass pass, Preamble preamble, Aid made) throws IOException {
-    List<String> more = new ArrayList<>(Pass.UNOPTIMIZED_IR);
+  /** The command whose output {@link PreambleDefinitions} reads. */
+  Command inspect(CompilerPass pass, Preamble preamble, HelperOutput made) throws IOException {
+    List<String> more = new ArrayList<>(CompilerPass.UNOPTIMIZED_IR);
     more.addAll(using(pass, made));
     return helper(pass, "inspect", preamble, more, "\n");
   }
 
-  static List<String> using(Pass pass, Aid aid) {
-    return pass.toFrontEnd("-include-pch", aid.file().toString());
+  static List<String> using(CompilerPass pass, HelperOutput helperOutput) {
+    return pass.toFrontEnd("-include-pch", helperOutput.file().toString());
   }
 
   /** Warnings without the preamble's own place in their include stacks. */
@@ -53,7 +54,8 @@ final class PreambleCommands {
         .collect(Collectors.joining());
   }
 
-  private Command helper(Pass pass, String verb, Preamble preamble, List<String> more, String text)
+  private Command helper(
+      CompilerPass pass, String verb, Preamble preamble, List<String> more, String text)
       throws IOException {
     String name = new Digest().add(pass.tool().identity()).addAll(more).add(text).finish();
     Command helper = known.get(name);

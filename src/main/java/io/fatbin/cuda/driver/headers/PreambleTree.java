@@ -25,31 +25,32 @@ final class PreambleTree {
   }
 
   private final Node root = new Node();
-  private final Map<Path, List<String>> leads = new HashMap<>();
+  private final Map<Path, List<String>> prefixes = new HashMap<>();
   private final Map<String, Integer> costs = new HashMap<>();
   private final Map<Path, List<Preamble>> chains = new HashMap<>();
-  private final Map<Path, Lead> found;
+  private final Map<Path, IncludePrefix> found;
   private final boolean cuda;
 
-  PreambleTree(Map<Path, Lead> found, boolean cuda) {
+  PreambleTree(Map<Path, IncludePrefix> found, boolean cuda) {
     this.cuda = cuda;
     this.found = found;
     Map<String, Integer> uses = new HashMap<>();
     found
         .values()
         .forEach(
-            lead -> lead.headers().forEach(header -> uses.merge(header.name(), 1, Integer::sum)));
+            prefix ->
+                prefix.headers().forEach(header -> uses.merge(header.name(), 1, Integer::sum)));
     // The costly headers that most sources share go first, so that ways part as late as they can.
     Comparator<String> order =
         Comparator.comparing((String header) -> cost(header) <= 1)
             .thenComparing(header -> -uses.getOrDefault(header, 0))
             .thenComparing(Comparator.naturalOrder());
     found.forEach(
-        (source, lead) ->
+        (source, prefix) ->
             add(
                 source,
-                lead.sorted(order).stream()
-                    .filter(header -> !(cuda && HeaderKinds.inEveryCudaSource(header)))
+                prefix.sorted(order).stream()
+                    .filter(header -> !(cuda && SystemHeaders.inEveryCudaSource(header)))
                     .toList()));
   }
 
@@ -60,13 +61,13 @@ final class PreambleTree {
     return chains.computeIfAbsent(source, this::findChain);
   }
 
-  Lead lead(Path source) {
+  IncludePrefix prefix(Path source) {
     return requireNonNull(found.get(source));
   }
 
   /** The macros that the source has set or tested when it includes a preamble's headers. */
   Set<String> assumed(Path source, Preamble preamble) {
-    return lead(source).assumedBy(preamble.headers());
+    return prefix(source).assumedBy(preamble.headers());
   }
 
   private List<Preamble> findChain(Path source) {
@@ -74,17 +75,17 @@ final class PreambleTree {
     if (cuda) {
       chain.add(new Preamble(List.of(), FORCED_HEADERS_COST, root.users));
     }
-    List<String> lead = leads.getOrDefault(source, List.of());
+    List<String> prefix = prefixes.getOrDefault(source, List.of());
     Set<Integer> kinds = new HashSet<>();
     Node node = root;
     int start = 0;
     int cost = 0;
-    for (int i = 0; i < lead.size(); i++) {
-      node = requireNonNull(node.children.get(lead.get(i)));
+    for (int i = 0; i < prefix.size(); i++) {
+      node = requireNonNull(node.children.get(prefix.get(i)));
       // Standard headers include much of one another, and so do Thrust's: the first costs the most.
-      cost += cost(lead.get(i)) / (kinds.add(cost(lead.get(i))) ? 1 : 5);
-      Node next = i + 1 < lead.size() ? node.children.get(lead.get(i + 1)) : null;
-      Preamble preamble = new Preamble(lead.subList(start, i + 1), cost, node.users);
+      cost += cost(prefix.get(i)) / (kinds.add(cost(prefix.get(i))) ? 1 : 5);
+      Node next = i + 1 < prefix.size() ? node.children.get(prefix.get(i + 1)) : null;
+      Preamble preamble = new Preamble(prefix.subList(start, i + 1), cost, node.users);
       if ((next == null || next.users.size() < node.users.size())
           && preamble.paysFor(Math.max(2, node.users.size()))) {
         chain.add(preamble);
@@ -96,14 +97,14 @@ final class PreambleTree {
   }
 
   private int cost(String header) {
-    return costs.computeIfAbsent(header, HeaderKinds::cost);
+    return costs.computeIfAbsent(header, SystemHeaders::cost);
   }
 
-  private void add(Path source, List<String> lead) {
-    leads.put(source, lead);
+  private void add(Path source, List<String> prefix) {
+    prefixes.put(source, prefix);
     Node node = root;
     node.users.add(source);
-    for (String header : lead) {
+    for (String header : prefix) {
       node = node.children.computeIfAbsent(header, name -> new Node());
       node.users.add(source);
     }

@@ -12,12 +12,12 @@ import java.util.Set;
 
 /** Follows includes through a project's own headers, without the preprocessor. */
 public final class ProjectHeaders {
-  private final SourceTexts texts;
+  private final ScannedFiles texts;
   private final List<Path> folders;
-  private final Map<Path, SourceText> scanned = new HashMap<>();
+  private final Map<Path, ScannedFile> scanned = new HashMap<>();
   private final Map<Path, List<Path>> included = new HashMap<>();
 
-  public ProjectHeaders(SourceTexts texts, List<Path> folders) {
+  public ProjectHeaders(ScannedFiles texts, List<Path> folders) {
     this.texts = texts;
     this.folders = folders;
   }

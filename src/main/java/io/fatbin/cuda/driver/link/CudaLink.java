@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.binary.DeviceNames;
 import io.fatbin.cuda.binary.Elf;
-import io.fatbin.cuda.binary.Stubs;
-import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.binary.LaunchStubs;
+import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.model.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ final class CudaLink extends NvidiaLink {
               fromNvcc.add(runtime);
               libraries.add(runtime.toString());
             });
-    List<Image> images = link(fromNvcc);
+    List<DeviceImage> images = link(fromNvcc);
     Path fatbin = file("linked.fatbin");
     jobs.add(tools.bundleLinked(plan.subject(), images, fatbin));
     checkLaunches(images);
@@ -45,16 +45,16 @@ final class CudaLink extends NvidiaLink {
     Set<Path> inputs = new LinkedHashSet<>(fromNvcc);
     inputs.addAll(code.files());
     images.forEach(image -> inputs.add(modules(image.arch())));
-    Registration.add(
+    RegistrationCode.add(
         this,
         "cuda.c",
         List.copyOf(inputs),
         List.of(fatbin, relocatable.file()),
         () ->
-            Registration.path("FATBIN", fatbin)
+            RegistrationCode.path("FATBIN", fatbin)
                 + relocatable.macros()
                 + tables()
-                + Registration.list("NVCC_MODULES", nvccModules(images, fromNvcc)));
+                + RegistrationCode.list("NVCC_MODULES", nvccModules(images, fromNvcc)));
   }
 
   /** The macros for the tables in which clang lists what to register. */
@@ -76,7 +76,9 @@ final class CudaLink extends NvidiaLink {
       for (Elf.Symbol symbol : object.symbols()) {
         if (!symbol.local() && sections.contains(symbol.section())) {
           entries.add("\"" + symbol.name() + "\"");
-        } else if (sections.isEmpty() && symbol.defined() && symbol.name().contains(Stubs.PREFIX)) {
+        } else if (sections.isEmpty()
+            && symbol.defined()
+            && symbol.name().contains(LaunchStubs.PREFIX)) {
           throw new BuildException(
               "error: "
                   + object.name()
@@ -86,16 +88,16 @@ final class CudaLink extends NvidiaLink {
         }
       }
     }
-    return Registration.list(
+    return RegistrationCode.list(
             "TABLES",
             tables.entrySet().stream().map(each -> each.getKey() + ", " + each.getValue()).toList())
-        + Registration.list("ENTRIES", entries);
+        + RegistrationCode.list("ENTRIES", entries);
   }
 
   /** Nvlink lists bare cubins as modules too; those have no constructor that calls in. */
-  private Set<String> nvccModules(List<Image> images, Set<Path> fromNvcc) throws IOException {
+  private Set<String> nvccModules(List<DeviceImage> images, Set<Path> fromNvcc) throws IOException {
     Set<String> linked = new HashSet<>();
-    for (Image image : images) {
+    for (DeviceImage image : images) {
       LINKED_MODULE
           .matcher(Files.readString(plan.directory().resolve(modules(image.arch())), ISO_8859_1))
           .results()

@@ -71,9 +71,9 @@ final class DeviceCodeScan {
     List<DeviceCode.Unit> units = new ArrayList<>();
     plan.relocatable()
         .forEach(
-            (object, shape) -> {
-              if (shape.packaged()) {
-                units.add(new DeviceCode.Unit(object, 0, shape.offload(), shape.bitcode()));
+            (object, format) -> {
+              if (format.packaged()) {
+                units.add(new DeviceCode.Unit(object, 0, format.offload(), format.bitcode()));
               }
             });
     return units;
@@ -109,12 +109,12 @@ final class DeviceCodeScan {
   /** Resolves symbols as a linker does, with host and device symbols together. */
   private static List<Candidate> select(LinkPlan plan, LinkLine line, List<Candidate> candidates)
       throws IOException {
-    Symbols symbols = new Symbols(line.undefined());
+    SymbolResolver symbols = new SymbolResolver(line.undefined());
     for (Path object : plan.objects()) {
       DeviceCode.objectsIn(plan.directory().resolve(object)).forEach(symbols::add);
     }
     // What nvcc's device code needs cannot be read, so it gets all, as it does from nvlink.
-    List<Path> ofBuild = Libraries.ofBuild(plan).stream().map(Library::file).toList();
+    List<Path> ofBuild = LibraryResolver.ofBuild(plan).stream().map(BuiltLibrary::file).toList();
     boolean needsAll =
         !ownFromNvcc(plan).isEmpty()
             || candidates.stream()

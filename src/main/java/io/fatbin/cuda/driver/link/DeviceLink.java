@@ -4,11 +4,11 @@ import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.DeviceNames;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.OffloadImage;
-import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.LaunchCheck;
+import io.fatbin.cuda.engine.JavaTask;
 import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.GpuTarget;
@@ -122,7 +122,7 @@ abstract class DeviceLink {
     }
     if (!images.isEmpty()) {
       jobs.add(
-          new Step(
+          new JavaTask(
               new Label("extract", plan.subject(), arch.toString()),
               Words.join(code.units()),
               code.files(),
@@ -139,7 +139,7 @@ abstract class DeviceLink {
   }
 
   /** Adds the check that the linked images hold what the objects register. */
-  final void checkLaunches(List<Image> images) {
+  final void checkLaunches(List<DeviceImage> images) {
     if (!plan.request().pipeline().launchCheck()) {
       return;
     }
@@ -147,7 +147,7 @@ abstract class DeviceLink {
     images.forEach(image -> inputs.add(image.file()));
     checks.add(file("linked.names"));
     jobs.add(
-        new Step(
+        new JavaTask(
             new Label("check", plan.subject(), ""),
             Words.join(code.units()),
             inputs,

@@ -1,8 +1,8 @@
 package io.fatbin.cuda.driver.link;
 
 import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.HipTools;
-import io.fatbin.cuda.driver.device.Image;
 import io.fatbin.cuda.driver.device.ResponseFile;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Label;
@@ -24,7 +24,7 @@ final class HipLink extends DeviceLink {
     super(plan, code);
     Tool lld = Tool.of(clang().clang().lld().orElseThrow());
     String level = plan.request().compilation().optimization().replaceFirst("[sz]", "2");
-    List<Image> images = new ArrayList<>();
+    List<DeviceImage> images = new ArrayList<>();
     for (GpuTarget target : plan.toolchain().targets()) {
       GpuArch arch = target.arch();
       List<Path> bitcode = List.copyOf(extract(arch).values());
@@ -49,22 +49,22 @@ final class HipLink extends DeviceLink {
                   bitcode,
                   List.of(linked))
               .withText(list, ResponseFile.of(bitcode)));
-      images.add(new Image(arch, true, linked));
+      images.add(new DeviceImage(arch, true, linked));
     }
     Path bundle = file("linked.fatbin");
     jobs.add(
         HipTools.bundle(
             plan.subject(), plan.directory(), plan.toolchain().host().triple(), images, bundle));
     checkLaunches(images);
-    Registration.add(
+    RegistrationCode.add(
         this,
         "hip.c",
         code.files(),
         List.of(bundle),
         () ->
-            Registration.path("BUNDLE", bundle)
-                + Registration.list("BUNDLE_NAMES", needed("__hip_fatbin"))
-                + Registration.list("HANDLE_NAMES", needed("__hip_gpubin_handle")));
+            RegistrationCode.path("BUNDLE", bundle)
+                + RegistrationCode.list("BUNDLE_NAMES", needed("__hip_fatbin"))
+                + RegistrationCode.list("HANDLE_NAMES", needed("__hip_gpubin_handle")));
   }
 
   private Set<String> needed(String prefix) throws IOException {

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.driver.link;
 
-import io.fatbin.cuda.driver.compile.Shape;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -24,10 +24,10 @@ public record LinkPlan(
     Project project,
     Path folder,
     List<Path> objects,
-    Map<Path, Shape> relocatable,
+    Map<Path, DeviceFormat> relocatable,
     List<Path> checks,
     Path output,
-    Map<String, Library> libraries,
+    Map<String, BuiltLibrary> libraries,
     boolean mixed) {
 
   Path directory() {

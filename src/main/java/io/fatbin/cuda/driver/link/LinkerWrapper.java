@@ -3,11 +3,11 @@ package io.fatbin.cuda.driver.link;
 import io.fatbin.cuda.driver.device.ResponseFile;
 import io.fatbin.cuda.engine.Command;
 import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.Expansion;
+import io.fatbin.cuda.engine.DynamicJob;
+import io.fatbin.cuda.engine.FileStamp;
 import io.fatbin.cuda.engine.Graph;
 import io.fatbin.cuda.engine.Job;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Stamp;
 import io.fatbin.cuda.engine.Tool;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.OutputType;
@@ -47,7 +47,7 @@ public final class LinkerWrapper {
       return Archiver.archive(plan, plan.objects(), plan.checks());
     }
     inputs.addAll(wrapper.siblingFiles());
-    return new Expansion(
+    return new DynamicJob(
         new Label("link", plan.subject(), ""),
         inputs,
         List.of(plan.output()),
@@ -82,7 +82,7 @@ public final class LinkerWrapper {
     return new Digest()
         .add(toolchain.host().driver().identity())
         .addAll(linker)
-        .add(Stamp.describe(List.of(Path.of(linker.get(0)), toolchain.host().linker())))
+        .add(FileStamp.describe(List.of(Path.of(linker.get(0)), toolchain.host().linker())))
         .finish();
   }
 
@@ -101,13 +101,13 @@ public final class LinkerWrapper {
   }
 
   private List<Path> siblingFiles() {
-    return Libraries.ofBuild(plan).stream().map(Library::file).toList();
+    return LibraryResolver.ofBuild(plan).stream().map(BuiltLibrary::file).toList();
   }
 
-  private void expand(Graph graph, Expansion.Observer files) throws IOException {
-    Libraries libraries = libraries(files::exists);
+  private void expand(Graph graph, DynamicJob.Observer files) throws IOException {
+    LibraryResolver libraries = libraries(files::exists);
     List<DeviceCode> code = List.of();
-    List<String> aliases = isArchive() ? List.of() : ForeignKernels.linkerFlags(plan);
+    List<String> aliases = isArchive() ? List.of() : ExternalKernels.linkerFlags(plan);
     if (plan.request().pipeline().complete()) {
       List<String> arguments = new ArrayList<>(userFlags);
       arguments.addAll(aliases);
@@ -125,8 +125,8 @@ public final class LinkerWrapper {
         List.of());
   }
 
-  private Libraries libraries(Predicate<Path> exists) {
-    return new Libraries(plan, linkerFolders().stream().map(Folders::real).toList(), exists);
+  private LibraryResolver libraries(Predicate<Path> exists) {
+    return new LibraryResolver(plan, linkerFolders().stream().map(Folders::real).toList(), exists);
   }
 
   private List<Path> linkerFolders() {
@@ -149,7 +149,7 @@ public final class LinkerWrapper {
     return folders;
   }
 
-  private List<Path> searched(Libraries libraries) {
+  private List<Path> searched(LibraryResolver libraries) {
     Set<Path> folders = new LinkedHashSet<>(libraries.folders());
     folders.addAll(linkerFolders());
     // GNU ld looks here without being told.
@@ -157,7 +157,7 @@ public final class LinkerWrapper {
     return List.copyOf(folders);
   }
 
-  private List<Job> jobs(Libraries libraries, List<DeviceCode> code, List<String> aliases) {
+  private List<Job> jobs(LibraryResolver libraries, List<DeviceCode> code, List<String> aliases) {
     List<DeviceLink> links = code.stream().map(each -> DeviceLink.of(plan, each)).toList();
     if (isArchive()) {
       return code.isEmpty()
@@ -190,7 +190,7 @@ public final class LinkerWrapper {
   }
 
   /** Paths go through {@code -Xlinker}, because {@code -Wl} would split them at commas. */
-  private List<String> outputFlags(Libraries libraries) {
+  private List<String> outputFlags(LibraryResolver libraries) {
     List<String> flags = new ArrayList<>();
     if (plan.shared()) {
       // Each library has its own copy of the runtime, which knows only that library's kernel stubs:
@@ -222,7 +222,7 @@ public final class LinkerWrapper {
     return flags;
   }
 
-  private boolean linksOnlyRuntimesShared(Libraries libraries) {
+  private boolean linksOnlyRuntimesShared(LibraryResolver libraries) {
     return userFlags.isEmpty()
         && libraries.arguments().stream()
             .allMatch(argument -> argument.matches(".*\\.[ao]|-Wl,--\\w+-group|-lm"));
@@ -234,7 +234,7 @@ public final class LinkerWrapper {
     arguments.addAll(
         List.of(
             "@" + list,
-            toolchain.platform().isApple() ? "-Wl,-t" : LinkDiscovery.TRACE_FLAG,
+            toolchain.platform().isApple() ? "-Wl,-t" : LinkerTraceParser.TRACE_FLAG,
             "-o",
             plan.output().toString()));
     Tool driver = toolchain.host().driver();
@@ -247,7 +247,7 @@ public final class LinkerWrapper {
             inputs,
             List.of(plan.output()))
         .withText(list, ResponseFile.of(line))
-        .withDiscovery(
-            new LinkDiscovery(plan.directory(), searched, Set.copyOf(inputs), userFlags));
+        .withDependencies(
+            new LinkerTraceParser(plan.directory(), searched, Set.copyOf(inputs), userFlags));
   }
 }

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver.link;
 
 import io.fatbin.cuda.driver.device.CudaTools;
-import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.IrTools;
 import io.fatbin.cuda.engine.Label;
 import io.fatbin.cuda.model.GpuArch;
@@ -23,8 +23,8 @@ abstract class NvidiaLink extends DeviceLink {
   }
 
   /** Links each arch, with further objects and archives in nvcc's format. */
-  final List<Image> link(Collection<Path> fromNvcc) {
-    List<Image> images = new ArrayList<>();
+  final List<DeviceImage> link(Collection<Path> fromNvcc) {
+    List<DeviceImage> images = new ArrayList<>();
     boolean nvccLto =
         plan.request().pipeline().lto() && plan.toolchain().compiler() instanceof Nvcc;
     for (GpuTarget target : plan.toolchain().targets()) {
@@ -36,7 +36,7 @@ abstract class NvidiaLink extends DeviceLink {
         inputs.add(0, optimize(arch, bitcode));
       }
       inputs.addAll(fromNvcc);
-      images.add(new Image(arch, true, file(arch + ".cubin")));
+      images.add(new DeviceImage(arch, true, file(arch + ".cubin")));
       jobs.add(
           tools.link(plan.subject(), arch, nvccLto, inputs, file(arch + ".cubin"), modules(arch)));
     }

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.driver.link;
 
-import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.ResponseFile;
 import io.fatbin.cuda.model.GpuArch;
 import java.nio.file.Path;
@@ -10,16 +10,16 @@ import java.util.List;
 final class OpenMpLink extends NvidiaLink {
   OpenMpLink(LinkPlan plan, DeviceCode code) {
     super(plan, code);
-    List<Image> images = link(List.of());
+    List<DeviceImage> images = link(List.of());
     checkLaunches(images);
-    List<Path> cubins = images.stream().map(Image::file).toList();
+    List<Path> cubins = images.stream().map(DeviceImage::file).toList();
     String list =
-        Registration.list(
+        RegistrationCode.list(
             "IMAGES",
             images.stream()
                 .map(image -> image.arch() + ", " + ResponseFile.forAssembler(image.file()))
                 .toList());
-    Registration.add(this, "openmp.c", List.of(), cubins, () -> list);
+    RegistrationCode.add(this, "openmp.c", List.of(), cubins, () -> list);
   }
 
   @Override

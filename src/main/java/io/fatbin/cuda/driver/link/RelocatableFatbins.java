@@ -4,9 +4,9 @@ import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.Fatbin;
 import io.fatbin.cuda.binary.OffloadImage;
-import io.fatbin.cuda.driver.device.Image;
+import io.fatbin.cuda.driver.device.DeviceImage;
+import io.fatbin.cuda.engine.JavaTask;
 import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Step;
 import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Words;
@@ -32,10 +32,10 @@ final class RelocatableFatbins {
     this.link = link;
     LinkPlan plan = link.plan;
     if (link.code.units().stream().anyMatch(DeviceCode.Unit::bitcode)) {
-      List<Image> images = new ArrayList<>();
+      List<DeviceImage> images = new ArrayList<>();
       for (GpuTarget target : plan.toolchain().targets()) {
         images.add(
-            new Image(
+            new DeviceImage(
                 target.arch(),
                 !target.ptx(),
                 link.optimized(target.arch(), target.ptx() ? "ptx" : "cubin")));
@@ -46,7 +46,7 @@ final class RelocatableFatbins {
     List<Path> inputs = new ArrayList<>(link.code.files());
     inputs.addAll(ofLto);
     link.jobs.add(
-        new Step(
+        new JavaTask(
             new Label("gather", plan.subject(), "later GPUs"),
             Words.join(link.code.units()) + Words.join(plan.toolchain().targets()),
             inputs,
@@ -63,7 +63,7 @@ final class RelocatableFatbins {
   String macros() throws IOException {
     List<Elf> objects = cubinObjects();
     boolean whole = objects.stream().allMatch(object -> fatbin(object).isPresent());
-    return Registration.path("RELOCATABLE_FATBINS", file())
+    return RegistrationCode.path("RELOCATABLE_FATBINS", file())
         + "#define OWN_FATBINS "
         + (objects.size() + ofLto.size())
         + "\n#define WHOLE "

@@ -1,8 +1,8 @@
 package io.fatbin.cuda.driver.nvcc;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
-import io.fatbin.cuda.driver.headers.Pass;
-import io.fatbin.cuda.driver.headers.SearchPath;
+import io.fatbin.cuda.driver.headers.CompilerPass;
+import io.fatbin.cuda.driver.headers.HeaderSearchPath;
 import io.fatbin.cuda.model.DebugInfo;
 import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Language;
@@ -42,7 +42,8 @@ final class GccPasses {
    *
    * @param own what nvcc adds
    */
-  static Pass pass(CompilePlan plan, Language language, @Nullable GpuArch arch, List<String> own) {
+  static CompilerPass pass(
+      CompilePlan plan, Language language, @Nullable GpuArch arch, List<String> own) {
     List<String> user = plan.userFlags(arch);
     List<String> flags = new ArrayList<>(own);
     flags.addAll(codeFlags(plan));
@@ -56,7 +57,7 @@ final class GccPasses {
     Toolchain toolchain = plan.toolchain();
     List<String> probe = new ArrayList<>(flags);
     probe.addAll(List.of("-S", "/dev/null", "-o", "-"));
-    List<String> frontEnd = toolchain.dryRun(probe, Pass.PARAMETERS).command();
+    List<String> frontEnd = toolchain.dryRun(probe, CompilerPass.PARAMETERS).command();
     List<String> search = new ArrayList<>(frontEnd);
     for (String folder :
         toolchain.host().driver().environment().getOrDefault("CPATH", "").split(":")) {
@@ -67,11 +68,11 @@ final class GccPasses {
     }
     return plan.context()
         .pass(
-            arch == null ? Pass.HOST : arch.toString(),
+            arch == null ? CompilerPass.HOST : arch.toString(),
             toolchain.host().driver(),
             flags,
             frontEnd,
-            SearchPath.of(search, toolchain.toolkit().includeFolders()),
+            HeaderSearchPath.of(search, toolchain.toolkit().includeFolders()),
             user,
             List.of(
                 Path.of(frontEnd.get(0)), toolchain.assembler(), toolchain.toolkit().libdevice()),

@@ -2,11 +2,11 @@ package io.fatbin.cuda.toolchain.provision;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fatbin.cuda.engine.AtomicFiles;
 import io.fatbin.cuda.engine.Digest;
 import io.fatbin.cuda.engine.FolderLock;
-import io.fatbin.cuda.engine.Orphans;
-import io.fatbin.cuda.engine.Processes;
-import io.fatbin.cuda.engine.WholeFile;
+import io.fatbin.cuda.engine.LocalProcesses;
+import io.fatbin.cuda.engine.OrphanProcesses;
 import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Reporter;
 import java.io.IOException;
@@ -42,7 +42,7 @@ public record Provisioner(
   }
 
   /** The folder that holds the packages. */
-  public Path install(Packages packages) throws IOException {
+  public Path install(CondaPackages packages) throws IOException {
     Path folder =
         cacheDirectory
             .resolve(FOLDER)
@@ -71,16 +71,16 @@ public record Provisioner(
     }
     try (FolderLock lock = FolderLock.acquire(folder)) {
       if (!Files.exists(marker)) {
-        Orphans.stop(home);
+        OrphanProcesses.stop(home);
         FileUtils.deleteDirectory(home.toFile());
         run(packages, home, folder.resolve("install.log"));
-        WholeFile.update(marker, String.join("\n", packages.specs()) + "\n");
+        AtomicFiles.update(marker, String.join("\n", packages.specs()) + "\n");
       }
     }
     return home;
   }
 
-  private void run(Packages packages, Path home, Path log) throws IOException {
+  private void run(CondaPackages packages, Path home, Path log) throws IOException {
     List<String> line =
         new ArrayList<>(
             List.of(
@@ -116,7 +116,8 @@ public record Provisioner(
             PROGRESS_SECONDS,
             TimeUnit.SECONDS);
     try {
-      if (Processes.runLogged(line, log.resolveSibling(""), Orphans.mark(home), log, LIMIT)
+      if (LocalProcesses.runLogged(
+                  line, log.resolveSibling(""), OrphanProcesses.mark(home), log, LIMIT)
               .orElse(1)
           != 0) {
         List<String> said = new String(Files.readAllBytes(log), UTF_8).lines().toList();

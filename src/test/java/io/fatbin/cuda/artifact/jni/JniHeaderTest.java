@@ -3,7 +3,7 @@ package io.fatbin.cuda.artifact.jni;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
 
-import io.fatbin.cuda.artifact.Entry;
+import io.fatbin.cuda.artifact.ArtifactEntry;
 import io.fatbin.cuda.testkit.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,7 +52,7 @@ public class JniHeaderTest {
       expected.put(header.getFileName().toString(), Files.readString(header));
     }
     Map<String, String> written = new TreeMap<>();
-    for (Entry header :
+    for (ArtifactEntry header :
         new NativeClasses(root.resolve("classes"))
             .headers(root, () -> List.of(root.resolve("lib")))) {
       written.put(header.name(), new String(header.content().open().readAllBytes(), UTF_8));

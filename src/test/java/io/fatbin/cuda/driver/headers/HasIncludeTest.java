@@ -3,7 +3,7 @@ package io.fatbin.cuda.driver.headers;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.Discovery;
+import io.fatbin.cuda.engine.DependencyParser;
 import io.fatbin.cuda.testkit.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,14 +19,14 @@ public class HasIncludeTest {
 
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
 
-  private Discovery.Findings findings(String macros, String condition, String... flags)
+  private DependencyParser.Dependencies findings(String macros, String condition, String... flags)
       throws IOException {
     Path root = temporary.getRoot().toPath();
     Disk.write(root.resolve("include/macros.h"), macros);
     Disk.write(root.resolve("src/k.cu"), "#if 0\n#elif " + condition + "\n#endif\n");
-    return new HeaderDiscovery(
-            SearchPath.of(List.of("-I", "include"), List.of()),
-            new SourceTexts(root),
+    return new HeaderDependencies(
+            HeaderSearchPath.of(List.of("-I", "include"), List.of()),
+            new ScannedFiles(root),
             List.of(flags),
             false)
         .read("dependencies: src/k.cu include/macros.h\n", Set.of());
@@ -34,11 +34,12 @@ public class HasIncludeTest {
 
   private void assertWatches(String path, String macros, String condition, String... flags)
       throws IOException {
-    Discovery.Findings findings = findings(macros, condition, flags);
+    DependencyParser.Dependencies findings = findings(macros, condition, flags);
     assertTrue(condition, findings.repeatable());
     assertTrue(
         condition,
-        findings.groups().stream().anyMatch(group -> group.sought().get().contains(Path.of(path))));
+        findings.groups().stream()
+            .anyMatch(group -> group.probedPaths().get().contains(Path.of(path))));
   }
 
   @Test

@@ -6,7 +6,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.Orphans;
+import io.fatbin.cuda.engine.OrphanProcesses;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
 import java.io.IOException;
@@ -27,8 +27,8 @@ import org.junit.rules.TemporaryFolder;
 
 /** Installing once, whatever races or is killed. A script stands in for the installer. */
 public class ProvisionerTest {
-  private static final Packages CUDA =
-      Packages.cuda("12.9", List.of("m", "cublasLt", ":libcufft_static.a"));
+  private static final CondaPackages CUDA =
+      CondaPackages.cuda("12.9", List.of("m", "cublasLt", ":libcufft_static.a"));
 
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
 
@@ -77,7 +77,7 @@ public class ProvisionerTest {
     ProcessBuilder installer = new ProcessBuilder("sleep", "60");
     installer
         .environment()
-        .putAll(Orphans.mark(Path.of(Files.readString(root().resolve("home")).strip())));
+        .putAll(OrphanProcesses.mark(Path.of(Files.readString(root().resolve("home")).strip())));
     Process orphan = installer.start();
     assertFalse(Files.exists(with("true").install(CUDA).resolve("half")));
     assertTrue(orphan.waitFor(5, TimeUnit.SECONDS));

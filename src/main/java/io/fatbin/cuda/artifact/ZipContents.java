@@ -1,0 +1,227 @@
+package io.fatbin.cuda.artifact;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.driver.ModulePlan;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.link.LinkerWrapper;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.FileStamp;
+import io.fatbin.cuda.engine.JavaTask;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a module's artifact holds: {@code bin/}, {@code lib/}, {@code include/} and the record. */
+public final class ZipContents {
+  private final Project project;
+  private final List<ArtifactEntry> entries = new ArrayList<>();
+  private final Map<Path, ArtifactEntry> shared = new LinkedHashMap<>();
+  private final List<Path> inputs = new ArrayList<>();
+  private final StringBuilder settings = new StringBuilder();
+  private final ModulePlan plan;
+  private final List<Output> outputs;
+
+  /** The module's public headers, and these outputs of its plan. */
+  public ZipContents(Project project, ModulePlan plan, List<Output> outputs) throws IOException {
+    this.project = project;
+    this.plan = plan;
+    this.outputs = outputs;
+    settings.append(platform(outputs));
+    entries.add(record(BuildRecord.PATH));
+    boolean linked = false;
+    for (Output output : outputs) {
+      Request.Linking linking = output.request().linking();
+      String name = linking.type().path(output.request().name()).toString();
+      Path file = project.directory().resolve(output.binary(project));
+      if (linking.type() == OutputType.STATIC) {
+        add(name, output.binary(project));
+      } else {
+        linked = true;
+        inputs.add(output.binary(project));
+        ArtifactEntry entry = ArtifactEntry.ofBinary(name, file, linking.flags());
+        entries.add(entry);
+        settings.append(linking.flags());
+        if (linking.type() == OutputType.SHARED) {
+          shared.put(file, entry);
+        }
+      }
+    }
+    for (Path library : linked ? plan.imports().sharedLibraries() : List.<Path>of()) {
+      Path file = project.directory().resolve(library);
+      inputs.add(library);
+      shared.put(file, ArtifactEntry.ofFile("", file));
+    }
+    for (String header :
+        ArtifactEntry.namesIn(project.directory().resolve(Project.PUBLIC_HEADERS))) {
+      add("include/" + header, Project.PUBLIC_HEADERS.resolve(header));
+    }
+  }
+
+  private static String platform(List<Output> outputs) {
+    List<String> platforms =
+        outputs.stream()
+            .map(output -> output.toolchain().platform().toString())
+            .distinct()
+            .toList();
+    if (platforms.size() > 1) {
+      throw new BuildException(
+          "One zip cannot hold binaries for "
+              + Words.join(platforms)
+              + ".\nSet classifier to {os}-{arch}, which gives each platform its own.");
+    }
+    return platforms.isEmpty() ? "any" : platforms.get(0);
+  }
+
+  /** The build record, which is written once the binaries have been built. */
+  private ArtifactEntry record(String name) {
+    return new ArtifactEntry(
+        name,
+        false,
+        () -> {
+          List<BuildRecord.Binary> binaries = new ArrayList<>();
+          for (Output output : outputs) {
+            Request request = output.request();
+            binaries.add(
+                describe(
+                    output,
+                    request.linking().type().path(request.name()),
+                    plan,
+                    LinkerWrapper.lacksPtx(
+                        request.linking(), project.directory().resolve(output.binary(project)))));
+          }
+          return ArtifactEntry.ofText(name, new BuildRecord(platform(outputs), binaries).text())
+              .content()
+              .open();
+        });
+  }
+
+  /** An output's part of a build record. */
+  public static BuildRecord.Binary describe(
+      Output output, Path path, ModulePlan plan, boolean lacksPtx) {
+    Request request = output.request();
+    Toolchain toolchain = output.toolchain();
+    boolean archive = request.linking().type() == OutputType.STATIC;
+    return new BuildRecord.Binary(
+        path,
+        archive && !plan.hasDeviceCode(request)
+            ? List.of()
+            : toolchain.targets().stream()
+                // OpenMP's device link leaves no PTX.
+                .map(
+                    target ->
+                        lacksPtx || request.toolchain().openmp()
+                            ? new GpuTarget(target.arch(), true, false)
+                            : target)
+                .map(GpuTarget::toString)
+                .toList(),
+        (toolchain.toolkit().offload() == Offload.HIP ? "ROCm " : "")
+            + toolchain.toolkit().version(),
+        toolchain.compiler().title(),
+        request.linking().runtime(),
+        (request.pipeline().rdc() || request.toolchain().openmp())
+            && !(archive && request.linking().deviceLink()),
+        request.linking().libraries().stream()
+            .map(name -> name.substring(name.lastIndexOf('/') + 1))
+            .toList());
+  }
+
+  /** Equal only for contents that are made alike of their input files. */
+  public String fingerprint() throws IOException {
+    return new Digest().add(planned()).add(settings.toString()).addAll(inputs).finish();
+  }
+
+  /** All that the record follows from, besides the binaries. */
+  private String planned() throws IOException {
+    return new BuildRecord(
+            "",
+            outputs.stream()
+                .map(output -> describe(output, output.binary(project), plan, false))
+                .toList())
+        .text();
+  }
+
+  private String stamp() throws IOException {
+    return fingerprint()
+        + FileStamp.describeExactly(inputs.stream().map(project.directory()::resolve).toList());
+  }
+
+  /** The job that writes the zip. */
+  public JavaTask zip(Path zip) throws IOException {
+    return new JavaTask(
+        new Label("pack", String.valueOf(zip.getFileName()), ""),
+        fingerprint(),
+        inputs,
+        List.of(zip),
+        files -> {
+          UnixZip.write(files.get(0), entries());
+          return "";
+        });
+  }
+
+  /** Lays the contents out in a folder, which it returns. Their binaries must have been built. */
+  public Path stage(String classifier) throws IOException {
+    String name = classifier.isEmpty() ? "stage" : "stage-" + classifier;
+    Path folder = project.directory().resolve(project.outputDirectory()).resolve(name);
+    new DirectorySync(project, name, folder).update(stamp(), this::entries);
+    return folder;
+  }
+
+  /**
+   * Writes the small file that Java builds resolve for the zip, and returns it. Gradle puts it on
+   * the class path and into fat jars, so it is a zip too, with the record under a name of its own.
+   */
+  public Path standIn(String classifier) throws IOException {
+    String suffix = classifier.isEmpty() ? "" : "-" + classifier;
+    String name = "stand-in" + suffix + ".cuda";
+    Path folder = project.directory().resolve(project.outputDirectory());
+    ArtifactEntry entry = record(recordFolder(project) + "cuda-build" + suffix + ".json");
+    new DirectorySync(project, name, folder)
+        .update(
+            entry.name() + stamp(),
+            () ->
+                List.of(
+                    ArtifactEntry.ofDraft(
+                        name, project, draft -> UnixZip.write(draft, List.of(entry)))));
+    return folder.resolve(name);
+  }
+
+  /** Where a module's build records lie on a class path. */
+  public static String recordFolder(Project project) {
+    return "META-INF/cuda/" + project.id().replace(':', '/') + "/";
+  }
+
+  /** Each shared library also lies under its soname, which is known once it has been built. */
+  private List<ArtifactEntry> entries() throws IOException {
+    List<ArtifactEntry> all = new ArrayList<>(entries);
+    for (Map.Entry<String, Path> library : Sonames.of(List.copyOf(shared.keySet())).entrySet()) {
+      ArtifactEntry entry = requireNonNull(shared.get(library.getValue()));
+      String name = "lib/" + library.getKey();
+      if (!entry.name().equals(name)) {
+        all.add(new ArtifactEntry(name, true, entry.content()));
+      }
+    }
+    return all;
+  }
+
+  private void add(String name, Path file) {
+    inputs.add(file);
+    entries.add(
+        new ArtifactEntry(
+            name, false, () -> Files.newInputStream(project.directory().resolve(file))));
+  }
+}

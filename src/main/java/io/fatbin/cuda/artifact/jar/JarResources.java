@@ -1,0 +1,172 @@
+package io.fatbin.cuda.artifact.jar;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.artifact.ArtifactEntry;
+import io.fatbin.cuda.artifact.ZipContents;
+import io.fatbin.cuda.driver.ModulePlan;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.link.LinkerWrapper;
+import io.fatbin.cuda.engine.FileStamp;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.Embedded;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Words;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** The resources that a module's outputs become. Those outputs must have been built. */
+public final class JarResources {
+  private final Project project;
+  private final ModulePlan plan;
+  private final Map<String, ArtifactEntry> published = new TreeMap<>();
+  private final Map<String, Path> origins = new TreeMap<>();
+  private final Map<String, LoaderIndex> indexes = new TreeMap<>();
+  private final List<List<Path>> libraries = new ArrayList<>();
+  private final Set<String> expected = new TreeSet<>();
+  private final StringBuilder settings = new StringBuilder();
+
+  public JarResources(Project project, ModulePlan plan, List<Output> outputs) throws IOException {
+    this.project = project;
+    this.plan = plan;
+    Map<String, List<Output>> byPlatform =
+        outputs.stream()
+            .collect(Collectors.groupingBy(output -> output.toolchain().platform().toString()));
+    for (String platform : new TreeSet<>(byPlatform.keySet())) {
+      addPlatform(platform, requireNonNull(byPlatform.get(platform)));
+    }
+  }
+
+  /** The resources. */
+  public List<ArtifactEntry> entries() {
+    return withIndexes(published);
+  }
+
+  /** The resources for the module's own tests: here libraries still know where the toolkit is. */
+  public List<ArtifactEntry> entriesForTests() {
+    Map<String, ArtifactEntry> entries = new TreeMap<>(published);
+    origins.forEach((name, file) -> entries.put(name, ArtifactEntry.ofFile(name, file)));
+    return withIndexes(entries);
+  }
+
+  private List<ArtifactEntry> withIndexes(Map<String, ArtifactEntry> resources) {
+    Map<String, ArtifactEntry> all = new TreeMap<>(resources);
+    indexes.forEach(
+        (name, index) ->
+            all.put(
+                name,
+                new ArtifactEntry(
+                    name,
+                    false,
+                    () -> ArtifactEntry.ofText(name, index.text(resources)).content().open())));
+    return List.copyOf(all.values());
+  }
+
+  /** A text that changes whenever a resource may. */
+  public String stamp() {
+    return settings + origins.keySet().toString() + FileStamp.describeExactly(origins.values());
+  }
+
+  /** The shared libraries among the resources, for each platform that has some. */
+  public List<List<Path>> libraries() {
+    return libraries;
+  }
+
+  /** The libraries that must be installed where the jar runs, besides the system's. */
+  public Set<String> expected() {
+    return expected;
+  }
+
+  private static String folder(Output output) {
+    String template = output.request().publishing().embedPath();
+    Path folder =
+        Path.of(output.fill("embedPath", template).replace('\\', '/').replaceFirst("^/+", ""))
+            .normalize();
+    if (folder.startsWith("..")) {
+      throw Words.badValue("embedPath", template, "a folder within the jar, or / for its top");
+    }
+    return folder.toString().isEmpty() ? "" : folder + "/";
+  }
+
+  private void addPlatform(String platform, List<Output> outputs) throws IOException {
+    LoaderIndex index = new LoaderIndex();
+    Set<BuildRecord.Binary> binaries = new LinkedHashSet<>();
+    for (Output output : outputs) {
+      String folder = folder(output);
+      for (Embedded kind : output.request().publishing().embed()) {
+        if (kind == Embedded.LIBRARY) {
+          addLibrary(output, folder, index);
+          binaries.add(
+              ZipContents.describe(
+                  output,
+                  Path.of(folder + output.binary(project).getFileName()),
+                  plan,
+                  LinkerWrapper.lacksPtx(
+                      output.request().linking(),
+                      project.directory().resolve(output.binary(project)))));
+        } else {
+          addImages(output, folder, kind, index);
+          binaries.add(ZipContents.describe(output, Path.of(folder), plan, false));
+        }
+      }
+    }
+    if (!index.libraries().isEmpty()) {
+      libraries.add(index.libraries());
+    }
+    String folder = ZipContents.recordFolder(project) + platform + "/";
+    addText(folder + BuildRecord.PATH, new BuildRecord(platform, List.copyOf(binaries)).text());
+    indexes.put(folder + "index", index);
+    settings.append(index.settings());
+  }
+
+  private void addLibrary(Output output, String folder, LoaderIndex index) throws IOException {
+    List<String> flags = output.request().linking().flags();
+    NeededLibraries needed = new NeededLibraries(project, plan, output);
+    for (PackedLibrary library : needed.packed()) {
+      String name = folder + library.fileName();
+      add(ArtifactEntry.ofBinary(name, library.file(), flags), library.file());
+      index.addLibrary(name, library);
+    }
+    expected.addAll(needed.expected());
+    settings.append(flags);
+  }
+
+  private void addImages(Output output, String folder, Embedded kind, LoaderIndex index) {
+    plan.images(output.request(), kind)
+        .forEach(
+            (name, image) -> {
+              Path file = project.directory().resolve(image);
+              add(ArtifactEntry.ofFile(folder + name, file), file);
+              index.addImage(folder + name, name);
+            });
+  }
+
+  private void add(ArtifactEntry entry, Path file) {
+    Path other = origins.put(entry.name(), file);
+    if (other != null && !other.equals(file)) {
+      throw new BuildException(
+          "Both "
+              + other
+              + " and "
+              + file
+              + " would become the resource "
+              + entry.name()
+              + ".\nGive each execution its own embedPath.");
+    }
+    published.put(entry.name(), entry);
+  }
+
+  private void addText(String name, String text) {
+    published.put(name, ArtifactEntry.ofText(name, text));
+    settings.append(name).append(text);
+  }
+}

@@ -1,0 +1,49 @@
+package io.fatbin.cuda.artifact.jar;
+
+import io.fatbin.cuda.artifact.ArtifactEntry;
+import io.fatbin.cuda.artifact.ZipContents;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Resource;
+import io.fatbin.cuda.model.Words;
+import java.io.IOException;
+import javax.lang.model.SourceVersion;
+import org.codehaus.plexus.util.StringUtils;
+
+/** Writes the source of the class that loads what {@link JarResources} packs. */
+public final class LoaderGenerator {
+  private LoaderGenerator() {}
+
+  /**
+   * The name that follows from the module's: org.example:fast-math has org.example.FastMathLoader.
+   */
+  public static String defaultName(Project project) {
+    String[] id = project.id().split(":", 2);
+    StringBuilder name = new StringBuilder();
+    for (String part : id[0].replace('-', '_').split("\\.+")) {
+      name.append(SourceVersion.isName(part) ? part : "_" + part + "_").append('.');
+    }
+    name.append(Character.isDigit(id[1].charAt(0)) ? "_" : "");
+    for (String word : id[1].split("[-._]+")) {
+      name.append(StringUtils.capitalise(word));
+    }
+    return name + "Loader";
+  }
+
+  /** The source file of a class, named by its path. */
+  public static ArtifactEntry source(Project project, String className) throws IOException {
+    if (!SourceVersion.isName(className)) {
+      throw Words.badValue(
+          "loaderClass", className, "a class's full name, such as org.example.Kernels");
+    }
+    int dot = className.lastIndexOf('.');
+    String text =
+        Resource.text(LoaderGenerator.class, "Loader.java.txt")
+            .replace(
+                "package @PACKAGE@;\n",
+                dot < 0 ? "" : "package " + className.substring(0, dot) + ";\n")
+            .replace("@CLASS@", className.substring(dot + 1))
+            .replace("@MODULE@", project.id())
+            .replace("@FOLDER@", ZipContents.recordFolder(project));
+    return ArtifactEntry.ofText(className.replace('.', '/') + ".java", text);
+  }
+}

@@ -1,0 +1,125 @@
+package io.fatbin.cuda.artifact.jar;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.artifact.ArtifactEntry;
+import io.fatbin.cuda.artifact.Sonames;
+import io.fatbin.cuda.artifact.jar.PackedLibrary.Turn;
+import io.fatbin.cuda.binary.Bytes;
+import io.fatbin.cuda.binary.Dynamic;
+import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.model.BuildException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+
+/**
+ * What the loader reads of one platform's resources. Only the loader that was generated with it
+ * reads it. Each line has a kind, a resource, that resource's CRC-32 and more, with tabs between.
+ *
+ * <p>An {@code image} line goes on with the image's name. The {@code library} lines are in the
+ * order of loading. They go on with the library's soname if it is the jar's own, the offset and the
+ * size of its dynamic symbols, and pairs of an offset and the soname of an own library that stands
+ * there.
+ */
+final class LoaderIndex {
+  private final Map<String, PackedLibrary> libraries = new LinkedHashMap<>();
+  private final Map<String, String> images = new LinkedHashMap<>();
+
+  /** A library that is added again is loaded once, as early as any of its users needs. */
+  void addLibrary(String resource, PackedLibrary library) {
+    for (Map.Entry<String, PackedLibrary> entry : libraries.entrySet()) {
+      PackedLibrary old = entry.getValue();
+      if (old.file().equals(library.file())) {
+        if (old.turn() == Turn.AS_A_ROOT || library.turn() == Turn.BEFORE_ITS_USERS) {
+          entry.setValue(library);
+        }
+        return;
+      }
+      if (old.soname().equals(library.soname()) || old.fileName().equals(library.fileName())) {
+        throw Sonames.clash(library.file());
+      }
+    }
+    libraries.put(resource, library);
+  }
+
+  List<Path> libraries() {
+    return libraries.values().stream().map(PackedLibrary::file).toList();
+  }
+
+  void addImage(String resource, String name) {
+    images.put(resource, name);
+  }
+
+  /** A text that changes whenever the index may, as long as the resources do not. */
+  String settings() {
+    StringBuilder text = new StringBuilder(images.toString());
+    libraries.forEach(
+        (resource, library) -> text.append(resource).append(library.own()).append(library.turn()));
+    return text.toString();
+  }
+
+  /** The index of these resources. */
+  String text(Map<String, ArtifactEntry> resources) throws IOException {
+    ZlibCheck.run(libraries());
+    StringBuilder text = new StringBuilder();
+    List<Map.Entry<String, PackedLibrary>> ordered = new ArrayList<>(libraries.entrySet());
+    ordered.sort(Comparator.comparing(library -> library.getValue().turn()));
+    for (Map.Entry<String, PackedLibrary> library : ordered) {
+      text.append(start("library", library.getKey(), resources));
+      text.append(names(library.getValue())).append('\n');
+    }
+    for (Map.Entry<String, String> image : images.entrySet()) {
+      text.append(start("image", image.getKey(), resources));
+      text.append('\t').append(image.getValue()).append('\n');
+    }
+    return text.toString();
+  }
+
+  private String names(PackedLibrary library) throws IOException {
+    Elf elf = new Elf(Bytes.of(library.file()));
+    Elf.Section symbols =
+        elf.sections(".dynsym").stream()
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new BuildException(
+                        library.file()
+                            + " has no section headers, so it cannot be packed.\n"
+                            + "Use a copy that still has them."));
+    StringBuilder text = new StringBuilder("\t" + (library.own() ? library.soname() : ""));
+    text.append('\t').append(symbols.offset()).append('\t').append(symbols.size());
+    Set<String> own =
+        libraries.values().stream()
+            .filter(PackedLibrary::own)
+            .map(PackedLibrary::soname)
+            .collect(Collectors.toSet());
+    Dynamic.libraryNames(elf)
+        .forEach(
+            (offset, name) -> {
+              if (own.contains(name)) {
+                text.append('\t').append(offset).append('\t').append(name);
+              }
+            });
+    return text.toString();
+  }
+
+  private static String start(String kind, String resource, Map<String, ArtifactEntry> resources)
+      throws IOException {
+    try (CheckedInputStream in =
+        new CheckedInputStream(
+            requireNonNull(resources.get(resource)).content().open(), new CRC32())) {
+      in.transferTo(OutputStream.nullOutputStream());
+      return kind + "\t" + resource + "\t" + in.getChecksum().getValue();
+    }
+  }
+}

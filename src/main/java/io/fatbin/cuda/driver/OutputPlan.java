@@ -1,0 +1,230 @@
+package io.fatbin.cuda.driver;
+
+import io.fatbin.cuda.driver.compile.CompileContext;
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
+import io.fatbin.cuda.driver.compile.OutputPaths;
+import io.fatbin.cuda.driver.flags.NvccFlagTranslator;
+import io.fatbin.cuda.driver.link.BuiltLibrary;
+import io.fatbin.cuda.driver.link.LinkPlan;
+import io.fatbin.cuda.driver.link.LinkerWrapper;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.CuidPolicy;
+import io.fatbin.cuda.model.Embedded;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Plans one output: its sources, its actions and their jobs. */
+final class OutputPlan {
+  private final CompileContext context;
+  private final Request request;
+  private final Toolchain toolchain;
+  private final OutputPaths paths;
+  private final List<Source> sources;
+  private final CompilePlan plan;
+  private final Map<Language, CompilerBackend> backends = new TreeMap<>();
+
+  OutputPlan(CompileContext context, Output output, OutputPaths paths) {
+    this(context, output, paths, source -> true);
+  }
+
+  /** Plans for some of the output's sources. */
+  OutputPlan(CompileContext context, Output output, OutputPaths paths, Predicate<Source> chosen) {
+    this.context = context;
+    this.toolchain = output.toolchain();
+    this.request = NvccFlagTranslator.of(output.request(), toolchain.compiler() instanceof Nvcc);
+    this.paths = paths;
+    this.plan = new CompilePlan(context, request, toolchain, paths);
+    this.sources = SourceScanner.scan(plan).stream().filter(chosen).toList();
+    Request.Pipeline pipeline = request.pipeline();
+    LinkerWrapper.check(
+        request,
+        toolchain,
+        sources.stream().anyMatch(source -> backend(source).format().relocatable()));
+    if (pipeline.rdc()
+        && pipeline.cuid().kind() == CuidPolicy.Kind.FIXED
+        && sources.stream().filter(this::offloads).count() > 1) {
+      throw new BuildException(
+          "cuid is fixed, but with rdc each source needs an ID of its own, or their file-local"
+              + " device variables collide.\n"
+              + "Use cuid=hash.");
+    }
+    if (context.project().buildDirectory().toString().contains(",")) {
+      throw new BuildException(
+          "The build directory "
+              + context.project().buildDirectory()
+              + " has a comma, which fatbinary cannot take. Choose another.");
+    }
+  }
+
+  Request request() {
+    return request;
+  }
+
+  List<Source> sources() {
+    return sources;
+  }
+
+  List<String> editorLine(Source source) {
+    return backend(source).editorLine(source);
+  }
+
+  /** Equal only for drivers whose compile jobs are equal. */
+  String compileFingerprint() {
+
+    Digest digest = new Digest().add(request.compiled()).add(toolchain.identity());
+    for (Source source : sources) {
+      digest.add(source.name());
+      backend(source);
+    }
+    backends.values().forEach(backend -> digest.add(backend.identity()));
+    boolean random = request.pipeline().cuid().kind() == CuidPolicy.Kind.RANDOM;
+    return digest.add(random ? context.round() : "").finish();
+  }
+
+  String linkFingerprint() {
+    return request.linking().text()
+        + (request.pipeline().links() ? LinkerWrapper.identity(toolchain, request) : "");
+  }
+
+  List<String> phases() {
+    return PhasePrinter.print(actions().roots(), toolchain.host().triple());
+  }
+
+  /** The results of each stage but the link. */
+  record Compiled(
+      List<Path> images,
+      List<Path> fatbins,
+      List<Path> host,
+      Map<Path, DeviceFormat> relocatable,
+      List<Path> checks) {
+    List<Path> of(Stage stage) {
+      return switch (stage) {
+        case DEVICE_COMPILE -> images;
+        case FATBIN -> fatbins.isEmpty() ? images : fatbins;
+        case HOST_COMPILE -> Stream.of(host, checks).flatMap(List::stream).toList();
+        case COMPILE, LINK ->
+            Stream.of(images, fatbins, host, checks).flatMap(List::stream).toList();
+      };
+    }
+  }
+
+  Compiled addCompileJobs(Graph graph) {
+    ActionGraph actions = actions();
+
+    JobBuilder jobs = new JobBuilder(plan, this::backend, graph);
+    graph.sweep(paths::isCompiled);
+    List<Path> images = jobs.results(actions.images());
+    List<Path> fatbins = jobs.results(actions.fatbins());
+    List<Path> host = jobs.results(actions.hostResults());
+    Map<Path, DeviceFormat> relocatable = new LinkedHashMap<>();
+    for (int i = 0; i < host.size(); i++) {
+      DeviceFormat format = backend(sources.get(i)).format();
+      if (format.relocatable()) {
+        relocatable.put(host.get(i), format);
+      }
+    }
+    return new Compiled(
+        images, fatbins, host, relocatable, jobs.launchChecks(actions.hostResults()));
+  }
+
+  void addLink(Graph graph, Compiled compiled, Map<String, BuiltLibrary> libraries, Path binary) {
+    graph.add(
+        LinkerWrapper.job(
+            new LinkPlan(
+                request,
+                toolchain,
+                context.project(),
+                paths.link(Words.of(request.linking().type())),
+                compiled.host(),
+                compiled.relocatable(),
+                compiled.checks(),
+                binary,
+                libraries,
+                false)));
+  }
+
+  List<DeviceFiles> deviceFiles(Path scratch) {
+    List<DeviceFiles> files = new ArrayList<>();
+    for (Source source : sources.stream().filter(this::offloads).toList()) {
+      toolchain
+          .targets()
+          .forEach(target -> files.add(DeviceFiles.of(plan, source, target.arch(), scratch)));
+    }
+    return files;
+  }
+
+  boolean hasDeviceCode() {
+    return sources.stream().anyMatch(this::offloads);
+  }
+
+  /** The device images of one kind, by the names of their resources. */
+  Map<String, Path> images(Embedded kind) {
+    List<String> suffixes =
+        switch (kind) {
+          case LIBRARY -> List.of();
+          case FATBIN -> List.of(".fatbin");
+          case PTX -> List.of("." + toolchain.targets().get(0).arch() + ".ptx");
+          case CUBIN ->
+              toolchain.targets().stream()
+                  .filter(GpuTarget::cubin)
+                  .map(target -> "." + target.arch() + ".cubin")
+                  .toList();
+        };
+    if (kind != Embedded.LIBRARY
+        && (sources.stream().anyMatch(source -> backend(source).format().bitcode())
+            || (toolchain.toolkit().offload() == Offload.HIP && kind != Embedded.FATBIN))) {
+      throw new BuildException(
+          "embed asks for "
+              + Words.of(kind)
+              + ", which this build does not make.\n"
+              + "For AMD GPUs there is only fatbin; with lto, or HIP's rdc, only library.");
+    }
+    if (kind != Embedded.LIBRARY && (suffixes.isEmpty() || !hasDeviceCode())) {
+      throw new BuildException(
+          "embed asks for "
+              + Words.of(kind)
+              + ", but "
+              + (hasDeviceCode() ? "gpuArchs asks for PTX alone." : "there is no CUDA source."));
+    }
+    Map<String, Path> images = new TreeMap<>();
+    for (Source source : sources) {
+      for (String suffix : offloads(source) ? suffixes : List.<String>of()) {
+        images.put(
+            source.name().replaceFirst("\\.[^.]*$", "") + (kind == Embedded.PTX ? ".ptx" : suffix),
+            paths.device(source, suffix));
+      }
+    }
+    return images;
+  }
+
+  private ActionGraph actions() {
+    return new ActionGraph(
+        request.pipeline(), toolchain.targets(), sources, source -> backend(source).format());
+  }
+
+  private CompilerBackend backend(Source source) {
+    return backends.computeIfAbsent(source.language(), language -> Backends.of(plan, language));
+  }
+
+  private boolean offloads(Source source) {
+    return backend(source).format().offload() != Offload.NONE;
+  }
+}

@@ -1,0 +1,100 @@
+package io.fatbin.cuda.driver.clang;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
+import io.fatbin.cuda.driver.device.IrText;
+import io.fatbin.cuda.driver.device.IrTools;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.ClangCompiler;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** C and C++ without device code; the other translators add theirs to it. */
+public class ClangBackend implements CompilerBackend {
+  final CompilePlan plan;
+  final ClangCompiler compiler;
+  final ClangPasses passes;
+
+  private final DeviceFormat format;
+
+  public ClangBackend(CompilePlan plan, ClangCompiler compiler, Language language) {
+    this(
+        plan,
+        compiler,
+        language,
+        DeviceFormat.NONE,
+        new ClangPasses.Dialect(
+            Offload.NONE, language.clangName(), arch -> List.of(), List.of(), List.of(), false));
+  }
+
+  ClangBackend(
+      CompilePlan plan,
+      ClangCompiler compiler,
+      Language language,
+      DeviceFormat format,
+      ClangPasses.Dialect dialect) {
+    this.plan = plan;
+    this.compiler = compiler;
+    this.format = format;
+    this.passes = new ClangPasses(plan, compiler, language, dialect);
+  }
+
+  @Override
+  public final DeviceFormat format() {
+    return format;
+  }
+
+  @Override
+  public String identity() {
+    return passes.identity();
+  }
+
+  @Override
+  public final List<String> editorLine(Source source) {
+    return passes.editorLine(source);
+  }
+
+  @Override
+  public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    return graph.output(passes.host(source, format, embedded, assemble));
+  }
+
+  /** A device pass that stops at IR, with the repair that relocatable code needs. */
+  final Path deviceIr(Graph graph, Source source, GpuArch arch) {
+    return forDeviceLink(
+        graph,
+        passes.compile(
+            source,
+            arch,
+            List.of("-S", "-emit-llvm"),
+            List.of(),
+            plan.paths().device(source, arch, "ll")));
+  }
+
+  static Path forDeviceLink(Graph graph, Command toIr) {
+    return graph.output(
+        toIr.withPostProcessor(
+            "mended for the device link",
+            ir ->
+                IrText.withoutFlushSetting(
+                    IrText.withRenamedVariables(IrText.withoutOffsets(ir)))));
+  }
+
+  final Path bitcode(Graph graph, Source source, GpuArch arch, Path ir) {
+    return graph.output(
+        IrTools.encode(
+            compiler.clang(),
+            new Label("assemble", source.name(), arch.toString()),
+            format.offload().triple(),
+            ir,
+            plan.paths().device(source, arch, "bc")));
+  }
+}

@@ -1,0 +1,149 @@
+package io.fatbin.cuda.driver.clang;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.binary.InitArray;
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
+import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.device.DeviceImage;
+import io.fatbin.cuda.driver.device.IrTools;
+import io.fatbin.cuda.driver.device.ParameterCheck;
+import io.fatbin.cuda.driver.device.PtxRewriter;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.ProcessRunner;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.ClangCompiler;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** CUDA with clang. */
+public final class ClangCudaBackend extends ClangBackend implements CompilerBackend.Offloading {
+
+  private static final String REGISTRATION = "__cuda_module_ctor";
+
+  /** After the runtime's own constructor, and before all that have no priority. */
+  private static final int PRIORITY = 65534;
+
+  private final NvccMacroCheck macroCheck;
+  private final CudaTools tools;
+
+  public ClangCudaBackend(CompilePlan plan, ClangCompiler compiler) {
+    super(
+        plan,
+        compiler,
+        Language.CUDA,
+        new DeviceFormat(
+            Offload.CUDA,
+            plan.linksDeviceCode(),
+            plan.linksDeviceCode(),
+            plan.linksDeviceCode() && plan.request().pipeline().lto()),
+        // The bridge comes last, so that a stand-in never hides a real header.
+        new ClangPasses.Dialect(
+            Offload.CUDA,
+            "cuda",
+            new ClangCudaFlags(plan, compiler)::of,
+            Stream.concat(compiler.shim().flags().stream(), compiler.shim().forcedHeader().stream())
+                .toList(),
+            List.of("-S"),
+            true));
+    tools = new CudaTools(plan.toolchain(), plan.options());
+    macroCheck = new NvccMacroCheck(plan.directory(), plan.toolchain().toolkit().includeFolders());
+  }
+
+  @Override
+  public Path device(Graph graph, Source source, GpuArch arch) {
+    boolean bitcode = format().bitcode();
+    Command compile =
+        macroCheck.after(
+            passes.compileThroughIr(
+                source,
+                arch,
+                bitcode ? "-emit-llvm" : "-S",
+                plan.paths().device(source, arch, bitcode ? "ll" : "ptx")));
+    if (bitcode) {
+      return forDeviceLink(graph, compile);
+    }
+    return graph.output(PtxRewriter.needed(plan.request()) ? PtxRewriter.after(compile) : compile);
+  }
+
+  @Override
+  public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
+    return format().bitcode()
+        ? bitcode(graph, source, arch, text.get())
+        : plan.assemble(graph, tools, source, arch, text.get());
+  }
+
+  @Override
+  public Path bundle(Graph graph, Source source, List<DeviceImage> images) {
+    return graph.output(
+        tools.bundle(
+            source.name(),
+            images,
+            plan.request().pipeline().rdc(),
+            plan.paths().device(source, ".fatbin")));
+  }
+
+  @Override
+  public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    Command compile = macroCheck.after(passes.host(source, format(), embedded, assemble));
+    return graph.output(
+        embedded == null || format().packaged()
+            ? compile
+            : compile.withPostProcessor(
+                "registers before any initializer runs", ClangCudaBackend::registeringEarly));
+  }
+
+  @Override
+  public void checkParameters(Source source, Elf object, Map<GpuArch, Path> texts, Path scratch)
+      throws IOException {
+    Map<ParameterCheck.Parameter, Long> onHost = null;
+    for (Map.Entry<GpuArch, Path> text : texts.entrySet()) {
+      String code = Files.readString(text.getValue(), ISO_8859_1);
+      if (format().bitcode() ? code.contains(" byval(") : ParameterCheck.takesStructs(code)) {
+        onHost =
+            onHost != null
+                ? onHost
+                : new HostParameterSizes(plan, passes.pass(null)).of(source, scratch);
+        if (onHost.isEmpty()) {
+          return;
+        }
+        ParameterCheck.run(
+            source,
+            onHost,
+            text.getKey(),
+            format().bitcode() ? lower(text.getKey(), text.getValue(), scratch) : text.getValue());
+      }
+    }
+  }
+
+  /** IR does not state a struct's size, and PTX does. */
+  private Path lower(GpuArch arch, Path ir, Path ptx) {
+    List<String> arguments = IrTools.backEndFlags(compiler, arch);
+    arguments.addAll(List.of("-O0", "-S", "-x", "ir", ir.toString(), "-o", ptx.toString()));
+    ProcessRunner.Exit exit = plan.toolchain().run(compiler.clang().tool(), arguments);
+    if (!exit.succeeded()) {
+      throw new BuildException(exit.text());
+    }
+    return ptx;
+  }
+
+  /** Clang registers a source's kernels after its initializers, which may launch them. */
+  private static String registeringEarly(String object) {
+    return new String(
+        InitArray.withPriority(object.getBytes(ISO_8859_1), REGISTRATION, PRIORITY), ISO_8859_1);
+  }
+}

@@ -1,0 +1,197 @@
+package io.fatbin.cuda.driver.clang;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.Cuid;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
+import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.device.DeviceImage;
+import io.fatbin.cuda.driver.device.IrText;
+import io.fatbin.cuda.driver.device.IrTools;
+import io.fatbin.cuda.driver.headers.AssemblerDependencies;
+import io.fatbin.cuda.driver.headers.CompilerPass;
+import io.fatbin.cuda.driver.headers.FlagFiles;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.ClangCompiler;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** C and C++ with OpenMP's target regions. Both sides stop at IR, where the regions are renamed. */
+public final class OpenMpBackend extends ClangBackend implements CompilerBackend.Offloading {
+  /** With -S, clang would leave out libdevice and the device runtime. */
+  private static final List<String> TO_BITCODE = List.of("-c", "-emit-llvm");
+
+  /** For the front end. Text with the order of its uses cannot be read beside another module. */
+  private static final List<String> AS_TEXT = List.of("-emit-llvm", "-no-emit-llvm-uselists");
+
+  private final CudaTools tools;
+
+  public OpenMpBackend(CompilePlan plan, ClangCompiler compiler, Language language) {
+    super(
+        plan,
+        compiler,
+        language,
+        new DeviceFormat(
+            Offload.OPENMP, plan.request().pipeline().complete(), true, isBitcode(plan)),
+        new ClangPasses.Dialect(
+            Offload.OPENMP,
+            language.clangName(),
+            arch -> flags(plan, compiler, arch),
+            compiler.shim().locationFlags(),
+            TO_BITCODE,
+            true));
+    tools = new CudaTools(plan.toolchain(), plan.options());
+  }
+
+  @Override
+  public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    Path ir = hostIr(graph, source);
+    Path output = plan.paths().host(source, assemble ? ".o" : ".s");
+    // The IR is optimized. The user's flags are repeated for those that concern the back end.
+    List<String> arguments = new ArrayList<>(plan.toolchain().host().flags());
+    arguments.addAll(
+        List.of(
+            "-fPIC",
+            "-O" + plan.options().optimization(),
+            "-Xclang",
+            "-disable-llvm-passes",
+            "-w"));
+    arguments.addAll(plan.userFlags(null));
+    arguments.addAll(embedded == null ? List.of() : ClangPasses.embedding(format(), embedded));
+    arguments.addAll(
+        List.of(assemble ? "-c" : "-S", "-x", "ir", ir.toString(), "-o", output.toString()));
+    return graph.output(
+        new Command(
+                new Label("assemble", source.name(), CompilerPass.HOST),
+                passes.pass(null).tool(),
+                arguments,
+                embedded == null ? List.of(ir) : List.of(ir, embedded),
+                List.of(output))
+            .withDependencies(
+                new AssemblerDependencies(plan.directory(), ir, 0, plan.userFlags(null))));
+  }
+
+  @Override
+  public Path device(Graph graph, Source source, GpuArch arch) {
+    Path ir = deviceText(graph, source, arch);
+    if (format().bitcode()) {
+      return ir;
+    }
+    // The optimizer adds calls to parts of the runtime that the front end did not take.
+    return graph.output(
+        IrTools.toPtx(
+            compiler,
+            new Label("lower", source.name(), arch.toString()),
+            arch,
+            List.of("-O" + plan.options().optimization(), "-Xclang", "-disable-llvm-passes"),
+            List.of(ir),
+            List.of(runtime(arch)),
+            plan.paths().device(source, arch, "ptx")));
+  }
+
+  @Override
+  public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
+    return format().bitcode()
+        ? bitcode(graph, source, arch, text.get())
+        : graph.output(
+            tools.assemble(
+                source.name(), arch, true, text.get(), plan.paths().device(source, arch, "cubin")));
+  }
+
+  @Override
+  public Path bundle(Graph graph, Source source, List<DeviceImage> images) {
+    return graph.output(
+        tools.bundle(source.name(), images, false, plan.paths().device(source, ".fatbin")));
+  }
+
+  /**
+   * The same job keeps the IR as clang wrote it, in the bitcode that a device's front end reads.
+   */
+  private Path hostIr(Graph graph, Source source) {
+    Path ir = plan.paths().host(source, ".ll");
+    if (graph.producer(ir) == null) {
+      Command compile = passes.compile(source, null, List.of("-S", "-emit-llvm"), List.of(), ir);
+      Command encode =
+          IrTools.encode(
+              compiler.clang(),
+              compile.label(),
+              plan.toolchain().host().triple(),
+              ir,
+              plan.paths().host(source, ".bc"));
+      graph.add(withStableRegions(source, compile.and(encode)));
+    }
+    return ir;
+  }
+
+  private Path deviceText(Graph graph, Source source, GpuArch arch) {
+    Path ir = plan.paths().device(source, arch, "ll");
+    Path hostBitcode = plan.paths().host(source, ".bc");
+    // The driver's pass for the host takes the device's flags, and only the driver names side
+    // files.
+    boolean sharesHostPass =
+        plan.userFlags(null).equals(plan.userFlags(arch))
+            && !FlagFiles.askForSideFiles(plan.userFlags(arch));
+    List<Path> inputs = new ArrayList<>(List.of(runtime(arch)));
+    inputs.addAll(sharesHostPass ? List.of(hostIr(graph, source), hostBitcode) : List.of());
+    List<String> toText = new ArrayList<>(TO_BITCODE);
+    toText.addAll(List.of("-Xarch_device", "-Wp," + String.join(",", AS_TEXT)));
+    Command compile = withStableRegions(source, passes.compile(source, arch, toText, inputs, ir));
+    if (!sharesHostPass) {
+      return graph.output(compile);
+    }
+    List<String> action = new ArrayList<>(AS_TEXT);
+    action.addAll(List.of("-fopenmp-host-ir-file-path", hostBitcode.toString()));
+    Command direct =
+        passes
+            .pass(arch)
+            .withoutDriver()
+            .command(compile.label(), action, source.path(), inputs, ir);
+    return graph.output(
+        compile.withFastPath(
+            new OpenMpFastPath(
+                withStableRegions(source, direct),
+                passes.frontEndFastPath(source, arch),
+                plan.directory().resolve(hostIr(graph, source)))));
+  }
+
+  private Path runtime(GpuArch arch) {
+    return compiler.clang().openMpDeviceRuntime(arch).orElseThrow();
+  }
+
+  private Command withStableRegions(Source source, Command compile) {
+    String id =
+        Cuid.asName(plan.context().project(), plan.request(), source, plan.context().round());
+    return compile.withPostProcessor(
+        "regions named after " + id, ir -> IrText.withStableRegions(IrText.withoutOffsets(ir), id));
+  }
+
+  private static boolean isBitcode(CompilePlan plan) {
+    return plan.request().pipeline().lto() && plan.request().pipeline().complete();
+  }
+
+  private static List<String> flags(
+      CompilePlan plan, ClangCompiler compiler, @Nullable GpuArch arch) {
+    GpuArch named = arch == null ? plan.toolchain().targets().get(0).arch() : arch;
+    return List.of(
+        "-fopenmp",
+        "--start-no-unused-arguments",
+        "-fuse-cuid=none",
+        arch == null ? "--offload-host-only" : "--offload-device-only",
+        "--offload-arch=" + named,
+        // With LTO the device runtime joins at the link.
+        isBitcode(plan)
+            ? "-foffload-lto"
+            : "--libomptarget-nvptx-bc-path="
+                + compiler.clang().openMpDeviceRuntime(named).orElseThrow(),
+        "--end-no-unused-arguments");
+  }
+}

@@ -1,0 +1,15 @@
+package io.fatbin.cuda.driver.compile;
+
+import io.fatbin.cuda.model.Offload;
+
+/**
+ * What becomes of a source's device code.
+ *
+ * @param relocatable whether it still has to go through a device link
+ * @param packaged whether the host object carries it in LLVM's offload format, not in a fatbin
+ * @param bitcode whether it stays LLVM bitcode until that link
+ */
+public record DeviceFormat(
+    Offload offload, boolean relocatable, boolean packaged, boolean bitcode) {
+  public static final DeviceFormat NONE = new DeviceFormat(Offload.NONE, false, false, false);
+}

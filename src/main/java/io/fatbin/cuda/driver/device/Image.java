@@ -1,7 +1,0 @@
-package io.fatbin.cuda.driver.device;
-
-import io.fatbin.cuda.model.GpuArch;
-import java.nio.file.Path;
-
-/** A file of device code: machine code, or else PTX. */
-public record Image(GpuArch arch, boolean cubin, Path file) {}

@@ -1,0 +1,87 @@
+package io.fatbin.cuda.driver.device;
+
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Nvcc;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Changes that clang's PTX needs before it is assembled. */
+public final class PtxRewriter {
+  private static final Pattern RENAMED =
+      Pattern.compile("(?m)^\\.(?:visible|weak) \\.(?:global|const) .*? (([\\w$]+)__static__\\w+)");
+
+  private static final Pattern FILE = Pattern.compile("(?m)^(\\s*\\.file\\s+\\d+ )\"(.*)\"$");
+
+  private static final Pattern OF_RUNTIME =
+      Pattern.compile("(?m)(^\\.weak \\.\\w+ \\.align \\d+ \\.b8 __omp_rtl_\\w+\\[\\d+];\\n)+");
+
+  private static final Pattern NOT_ASCII = Pattern.compile("[\\x80-\\xff]");
+
+  private PtxRewriter() {}
+
+  /** Whether the PTX of such a request can need any. */
+  public static boolean needed(Request request) {
+    return request.pipeline().rdc() || request.compilation().debug() != DebugInfo.NONE;
+  }
+
+  /** A command whose PTX is mended. */
+  public static Command after(Command compile) {
+    return compile.withPostProcessor("mended for ptxas", PtxRewriter::mend);
+  }
+
+  private static String mend(String ptx) {
+    // Comments name sources, and ptxas refuses a letter that is not ASCII even there.
+    return NOT_ASCII
+        .matcher(withSortedRuntime(withoutFileTimes(withRenamedVariables(ptx))))
+        .replaceAll("?");
+  }
+
+  /**
+   * Clang lists the variables of OpenMP's runtime in the order of their addresses in its memory.
+   */
+  private static String withSortedRuntime(String ptx) {
+    return OF_RUNTIME
+        .matcher(ptx)
+        .replaceAll(
+            lines ->
+                Matcher.quoteReplacement(
+                    lines.group().lines().sorted().collect(Collectors.joining("\n", "", "\n"))));
+  }
+
+  /** Unless it is given a time and a size, ptxas writes each source's own into the line table. */
+  private static String withoutFileTimes(String ptx) {
+    return FILE.matcher(ptx)
+        .replaceAll(
+            file ->
+                Matcher.quoteReplacement(
+                    file.group(1) + "\"" + fileName(file.group(2)) + "\", 1, 1"));
+  }
+
+  /** Ptxas ends a name at any quote, even an escaped one. */
+  private static String fileName(String name) {
+    return name.replace(Nvcc.HERE + "/", "./").replaceAll("\\\\?\"", "\\\\042");
+  }
+
+  /**
+   * Under RDC a file-local device variable gets the CUID in its name once host code uses it. Clang
+   * 19 to 23 leave the old name in device code that comes earlier in the file, and declare that as
+   * external, which nothing then defines.
+   */
+  private static String withRenamedVariables(String ptx) {
+    String mended = ptx;
+    for (Matcher variable = RENAMED.matcher(ptx); variable.find(); ) {
+      String old = Pattern.quote(variable.group(2));
+      if (Pattern.compile("(?m)^\\.extern \\.(?:global|const) .* " + old + "[\\[;]")
+          .matcher(ptx)
+          .find()) {
+        mended =
+            mended.replaceAll(
+                "(?<![\\w$])" + old + "(?![\\w$])", Matcher.quoteReplacement(variable.group(1)));
+      }
+    }
+    return mended;
+  }
+}

@@ -1,0 +1,171 @@
+package io.fatbin.cuda.driver.flags;
+
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.toolchain.NvccDifference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Rewrites a request's settings so that they hold no flag of nvcc but those that nvcc itself gets.
+ */
+public final class NvccFlagTranslator {
+  /** What GCC understands. Under nvcc, any other flag is taken to be nvcc's. */
+  private static final Pattern OF_GCC =
+      Pattern.compile(
+          "(?s)[^-].*|-[BDUIWOfmgi].*|-(pthread|pipe|ansi|pedantic.*|p|pg|w|v|nostd.*|std=.*|Xassembler|Xpreprocessor)|--(sysroot|param|coverage).*");
+
+  private static final Pattern TAKES_VALUE =
+      Pattern.compile(
+          "-[DUI]|-i(nclude|macros|quote|dirafter)|-X(clang|assembler|preprocessor|linker)|-mllvm|--param");
+
+  final List<String> cuda = new ArrayList<>();
+  final List<String> device = new ArrayList<>();
+  final List<String> ptxas = new ArrayList<>();
+  final List<String> fatbinary = new ArrayList<>();
+  List<String> own = new ArrayList<>();
+  String standard;
+  boolean fastMath;
+
+  private final boolean nvcc;
+  private final List<String> compiler = new ArrayList<>();
+  private final List<String> host = new ArrayList<>();
+  private DebugInfo debug;
+
+  private NvccFlagTranslator(Request.Compilation options, boolean nvcc) {
+    this.nvcc = nvcc;
+    standard = options.standard();
+    fastMath = options.fastMath();
+    debug = options.debug();
+  }
+
+  /** Translates, and refuses the flags that would change the pipeline. */
+  public static Request of(Request request, boolean nvcc) {
+    Request.Compilation options = request.compilation();
+    Request.Flags flags = options.flags();
+    NvccFlagTranslator to = new NvccFlagTranslator(options, nvcc);
+    to.fatbinary.addAll(flags.fatbinary());
+    to.read("compilerArgs", flags.compiler(), to.compiler);
+    to.read("hostArgs", flags.host(), to.host);
+    to.read("deviceArgs", flags.device(), to.device);
+    to.ptxas.addAll(flags.ptxas());
+    Request translated =
+        request.with(
+            new Request.Compilation(
+                options.includeDirectories(),
+                options.defines(),
+                to.standard,
+                options.cStandard(),
+                options.optimization(),
+                to.debug,
+                to.fastMath,
+                new Request.Flags(
+                    to.compiler,
+                    to.cuda,
+                    to.host,
+                    to.device,
+                    flags.arch(),
+                    to.ptxas,
+                    to.fatbinary)));
+    ForbiddenFlags.check(translated);
+    return translated;
+  }
+
+  void raiseDebug(DebugInfo level) {
+    debug = level.compareTo(debug) > 0 ? level : debug;
+  }
+
+  /** Nvcc's host compiler also preprocesses device code. */
+  void addForHost(List<String> flags) {
+    for (int i = 0; i < flags.size(); i++) {
+      String flag = flags.get(i);
+      if (flag.matches("-[DUI]|-i(nclude|macros|quote|system|dirafter)") && i + 1 < flags.size()) {
+        String value = flags.get(++i);
+        compiler.addAll(flag.length() == 2 ? List.of(flag + value) : List.of(flag, value));
+      } else {
+        (flag.matches("-[DUI].+") ? compiler : host).add(flag);
+      }
+    }
+  }
+
+  /** A flag of nvcc replaces {@code compress}. */
+  void compress(String mode) {
+    fatbinary.removeIf(flag -> flag.startsWith("--compress-mode="));
+    fatbinary.add("--compress-mode=" + mode);
+  }
+
+  void limitRegisters(String count) {
+    ptxas.add("-maxrregcount=" + count);
+    cuda.addAll(nvcc ? List.of("-maxrregcount=" + count) : List.of());
+  }
+
+  void contract(boolean fuses) {
+    ptxas.add("--fmad=" + fuses);
+    (nvcc ? cuda : device)
+        .add(nvcc ? "--fmad=" + fuses : fuses ? "-ffp-contract=fast" : "-ffp-contract=off");
+  }
+
+  void silence() {
+    own.add("-w");
+    cuda.addAll(nvcc ? List.of("-w") : List.of());
+  }
+
+  private void read(String parameter, List<String> flags, List<String> into) {
+    own = into;
+    for (int i = 0; i < flags.size(); i++) {
+      String flag = flags.get(i);
+      String next = i + 1 < flags.size() ? flags.get(i + 1) : "";
+      int taken = translate(parameter, flag, next);
+      if (taken > 0) {
+        i += taken - 1;
+      } else if (!nvcc && NvccDifference.ofFlag(flag, NvccDifference.Handling.NVCC).isPresent()) {
+        throw new BuildException(
+            NvccDifference.ofFlag(flag, NvccDifference.Handling.NVCC).get()
+                + ".\nTake it out of "
+                + parameter
+                + ", or set compiler=nvcc.");
+      } else if (TAKES_VALUE.matcher(flag).matches() && !next.isEmpty()) {
+        i++;
+        into.addAll(flag.matches("-[DUI]") ? List.of(flag + next) : List.of(flag, next));
+      } else if (nvcc && !parameter.equals("hostArgs") && !OF_GCC.matcher(flag).matches()) {
+        boolean withValue = !next.isEmpty() && (flag.matches("-X\\w+") || !next.startsWith("-"));
+        toNvcc(parameter, withValue ? List.of(flag, flags.get(++i)) : List.of(flag));
+      } else {
+        into.add(flag);
+      }
+    }
+  }
+
+  /** Returns how many words the table took. */
+  private int translate(String parameter, String flag, String next) {
+    String[] parts = flag.split("=", 2);
+    for (NvccFlags.Row row : NvccFlags.TABLE) {
+      boolean apart = parts.length == 1 && !row.values().isEmpty();
+      String value = apart ? next : parts.length == 2 ? parts[1] : "";
+      if (parts[0].matches(row.names()) && value.matches(row.values())) {
+        if (nvcc && row.forNvcc()) {
+          toNvcc(parameter, apart ? List.of(flag, next) : List.of(flag));
+        } else {
+          row.meaning().accept(this, value);
+        }
+        return apart ? 2 : 1;
+      }
+    }
+    return 0;
+  }
+
+  /** Nvcc hands its flags on through a shell. */
+  private void toNvcc(String parameter, List<String> words) {
+    ForbiddenFlags.checkCompilerFlags(parameter, words.subList(0, 1));
+    for (String word : words) {
+      if (!word.matches("[\\w=,.+:/ -]+")) {
+        throw Words.badValue(
+            parameter, word, "only letters, digits and = , . + : / - _ in a flag for nvcc");
+      }
+    }
+    cuda.addAll(words);
+  }
+}

@@ -1,0 +1,44 @@
+package io.fatbin.cuda.driver.link;
+
+import io.fatbin.cuda.driver.headers.FlagFiles;
+import io.fatbin.cuda.engine.DependencyParser;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Reads the linker's trace: the files that it opened, and where a new library would replace one.
+ */
+record LinkerTraceParser(
+    Path directory, List<Path> folders, Set<Path> declared, List<String> userFlags)
+    implements DependencyParser {
+  static final String TRACE_FLAG = "-Wl,--trace";
+
+  /** A path alone, with a member as lld gives it, or as old versions of GNU ld do. */
+  private static final Pattern LINE =
+      Pattern.compile("-l\\S+ \\((.*)\\)|\\((.*\\.a)\\).*|(.*\\.a)\\(.*\\)|(.+)");
+
+  @Override
+  public Dependencies read(String report, Set<Path> covered) {
+    Set<Path> read = new TreeSet<>(FlagFiles.namedBy(userFlags, directory));
+    Set<Path> sought = new TreeSet<>();
+    for (String line : report.split("\n")) {
+      Matcher match = LINE.matcher(line);
+      Path file = Path.of(match.matches() ? match.replaceFirst("$1$2$3$4") : "");
+      if (directory.resolve(file).toFile().isFile() && !declared.contains(file) && read.add(file)) {
+        String name = String.valueOf(file.getFileName());
+        for (Path folder : name.matches("lib.*\\.(a|so)") ? folders : List.<Path>of()) {
+          sought.add(folder.resolve(name.replaceFirst("\\w+$", "so")));
+          sought.add(folder.resolve(name.replaceFirst("\\w+$", "a")));
+        }
+      }
+    }
+    read.removeAll(declared);
+    sought.removeAll(declared);
+    return new Dependencies(
+        List.of(new Group(read, () -> sought)), !FlagFiles.askForSideFiles(userFlags));
+  }
+}

@@ -1,0 +1,54 @@
+package io.fatbin.cuda.driver.nvcc;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
+import io.fatbin.cuda.driver.headers.CompilerPass;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Source;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** C and C++ beside nvcc. */
+public final class GccBackend implements CompilerBackend {
+  private final CompilePlan plan;
+  private final CompilerPass pass;
+
+  public GccBackend(CompilePlan plan, Language language) {
+    this.plan = plan;
+    this.pass = GccPasses.pass(plan, language, null, List.of());
+  }
+
+  @Override
+  public DeviceFormat format() {
+    return DeviceFormat.NONE;
+  }
+
+  @Override
+  public String identity() {
+    return pass.tool().identity();
+  }
+
+  @Override
+  public List<String> editorLine(Source source) {
+    List<String> line = new ArrayList<>(List.of(pass.tool().executable().toString()));
+    line.addAll(pass.flags());
+    line.addAll(List.of("-c", source.path().toString()));
+    return line;
+  }
+
+  @Override
+  public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    return graph.output(
+        pass.command(
+            new Label("compile", source.name(), ""),
+            List.of(assemble ? "-c" : "-S"),
+            source.path(),
+            List.of(),
+            plan.paths().host(source, assemble ? ".o" : ".s")));
+  }
+}

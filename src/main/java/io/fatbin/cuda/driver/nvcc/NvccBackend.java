@@ -1,0 +1,225 @@
+package io.fatbin.cuda.driver.nvcc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.Cuid;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
+import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.device.DeviceImage;
+import io.fatbin.cuda.driver.device.ParameterCheck;
+import io.fatbin.cuda.driver.device.PtxRewriter;
+import io.fatbin.cuda.driver.headers.CompilerPass;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.Tool;
+import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Mode;
+import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.toolchain.Nvcc;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CUDA with the programs that nvcc would run. The module ID, which nvcc derives from the source's
+ * absolute path and its first function, is the CUID here; so no arch waits for the host's pass.
+ */
+public final class NvccBackend implements CompilerBackend.Offloading {
+
+  private final CompilePlan plan;
+  private final Nvcc nvcc;
+  private final NvccDryRun steps;
+  private final CudaTools tools;
+  private final GpuArch newest;
+  private final CompilerPass hostPass;
+  private final NvccHostCompile hostCompile;
+  private final Map<GpuArch, CompilerPass> devicePasses = new TreeMap<>();
+
+  public NvccBackend(CompilePlan plan, Nvcc nvcc) {
+    this.plan = plan;
+    this.nvcc = nvcc;
+    steps = new NvccDryRun(plan, nvcc);
+    tools = new CudaTools(plan.toolchain(), plan.options().withPtxasFlags(steps.assembler()));
+    List<GpuTarget> targets = plan.toolchain().targets();
+    newest = targets.get(targets.size() - 1).arch();
+    hostPass = GccPasses.pass(plan, Language.CUDA, null, steps.preprocessor(null));
+    hostCompile = new NvccHostCompile(plan, hostPass, steps.hostCompiler());
+    for (GpuTarget target : targets) {
+      devicePasses.put(
+          target.arch(),
+          GccPasses.pass(plan, Language.CUDA, target.arch(), steps.preprocessor(target.arch())));
+    }
+  }
+
+  @Override
+  public DeviceFormat format() {
+    return new DeviceFormat(Offload.CUDA, plan.linksDeviceCode(), false, false);
+  }
+
+  @Override
+  public String identity() {
+    return new Digest()
+        .add(hostPass.tool().identity())
+        .addAll(devicePasses.values().stream().map(pass -> pass.tool().identity()).toList())
+        .finish();
+  }
+
+  /** Editors understand clang's flags, not those of nvcc's programs. */
+  @Override
+  public List<String> editorLine(Source source) {
+    List<String> line =
+        new ArrayList<>(
+            List.of(
+                "clang++", "--cuda-host-only", "--cuda-path=" + plan.toolchain().toolkit().home()));
+    line.addAll(plan.standardFlags(Language.CUDA));
+    line.addAll(plan.includeFlags());
+    line.addAll(plan.userFlags(null));
+    line.addAll(List.of("-x", "cuda", "-c", source.path().toString()));
+    return line;
+  }
+
+  @Override
+  public Path device(Graph graph, Source source, GpuArch arch) {
+    Function<String, Path> file = suffix -> plan.paths().device(source, arch, suffix);
+
+    List<Path> outputs = new ArrayList<>(List.of(file.apply("ptx"), file.apply("stub.c")));
+    List<String> arguments = new ArrayList<>(steps.deviceCompiler(arch));
+    arguments.addAll(
+        List.of(
+            "--include_file_name",
+            name(includedFatbin(source)),
+            "--stub_file_name",
+            outputs.get(1).toString(),
+            "--gen_c_file_name",
+            file.apply("c").toString(),
+            "--gen_device_file_name",
+            file.apply("gpu").toString(),
+            "-o",
+            outputs.get(0).toString()));
+    if (plan.request().pipeline().lto()) {
+      outputs.add(file.apply("ltoir"));
+      arguments.addAll(List.of("-olto", outputs.get(2).toString()));
+    }
+    Command compile =
+        afterPreprocessor(
+                requireNonNull(devicePasses.get(arch)),
+                source,
+                nvcc.deviceCompiler(),
+                arguments,
+                outputs,
+                file)
+            .withScratch(List.of(file.apply("c"), file.apply("gpu")));
+    return graph.output(
+        plan.options().debug() == DebugInfo.NONE ? compile : PtxRewriter.after(compile));
+  }
+
+  @Override
+  public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
+    return plan.assemble(graph, tools, source, arch, text.get());
+  }
+
+  @Override
+  public Path bundle(Graph graph, Source source, List<DeviceImage> images) {
+    Map<GpuArch, Path> forLto = new TreeMap<>();
+    for (GpuArch arch :
+        plan.request().pipeline().lto() ? devicePasses.keySet() : Set.<GpuArch>of()) {
+      forLto.put(arch, plan.paths().device(source, arch, "ltoir"));
+    }
+    return graph.output(
+        tools.bundleForNvcc(
+            source.name(),
+            images,
+            forLto,
+            plan.request().pipeline().rdc(),
+            steps.bundler(),
+            plan.paths().device(source, ".fatbin")));
+  }
+
+  @Override
+  public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    Path stubs = plan.paths().device(source, newest, "stub.c");
+    if (plan.request().pipeline().mode() == Mode.HOST_ONLY) {
+      device(graph, source, newest);
+    }
+    // It includes the stubs, and they the fatbin's header, by name: so all three lie in one folder.
+    Function<String, Path> file = suffix -> plan.paths().device(source, ".host." + suffix);
+    Path plain = file.apply("cpp");
+    List<String> split = new ArrayList<>(steps.frontEnd());
+    split.addAll(List.of("--stub_file_name", name(stubs), "--gen_c_file_name", plain.toString()));
+    graph.add(
+        afterPreprocessor(hostPass, source, nvcc.frontEnd(), split, List.of(plain), file)
+            .withPostProcessor("device code left out", NvccHostSource::withoutDeviceCode));
+    return hostCompile.add(
+        graph, source, List.of(plain, stubs), includedFatbin(source), embedded, assemble);
+  }
+
+  @Override
+  public void checkParameters(Source source, Elf object, Map<GpuArch, Path> texts, Path scratch)
+      throws IOException {
+    Map<ParameterCheck.Parameter, Long> onHost = NvccHostSource.parameterSizes(object);
+    for (Map.Entry<GpuArch, Path> ptx : texts.entrySet()) {
+      ParameterCheck.run(source, onHost, ptx.getKey(), ptx.getValue());
+    }
+  }
+
+  /** One job that preprocesses, and hands the text to one of NVIDIA's front ends. */
+  private Command afterPreprocessor(
+      CompilerPass pass,
+      Source source,
+      Tool tool,
+      List<String> flags,
+      List<Path> outputs,
+      Function<String, Path> file) {
+    Path text = file.apply("ii");
+    Path id = file.apply("id");
+    Command preprocess =
+        pass.command(
+            new Label("compile", source.name(), pass.variant()),
+            List.of("-E"),
+            source.path(),
+            List.of(),
+            text);
+    List<String> arguments = new ArrayList<>(flags);
+    arguments.addAll(
+        List.of(
+            "--orig_src_file_name",
+            source.path().toString(),
+            "--orig_src_path_name",
+            source.path().toString(),
+            "--module_id_file_name",
+            id.toString(),
+            text.toString()));
+    return preprocess
+        .then(tool, arguments, outputs)
+        .withText(
+            id,
+            "_"
+                + Cuid.asName(
+                    plan.context().project(), plan.request(), source, plan.context().round()))
+        .withScratch(List.of(id));
+  }
+
+  private Path includedFatbin(Source source) {
+    return plan.paths().device(source, ".fatbin.h");
+  }
+
+  private static String name(Path file) {
+    return String.valueOf(file.getFileName());
+  }
+}

@@ -1,0 +1,192 @@
+package io.fatbin.cuda.driver.nvcc;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.headers.CompilerPass;
+import io.fatbin.cuda.engine.ProcessRunner;
+import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.toolchain.Nvcc;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.codehaus.plexus.util.cli.CommandLineUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The flags that nvcc gives its programs, from {@code --dryrun}, without any that name a file. Nvcc
+ * prints shell commands, so none of the user's paths and defines go through it.
+ */
+final class NvccDryRun {
+  private static final String SOURCE = "SOURCE.cu";
+
+  private static final Set<String> WITH_FILE =
+      Set.of(
+          "-o",
+          "-olto",
+          "-x",
+          "-isystem",
+          "--orig_src_file_name",
+          "--orig_src_path_name",
+          "--gen_c_file_name",
+          "--stub_file_name",
+          "--module_id_file_name",
+          "--include_file_name",
+          "--gen_device_file_name");
+
+  private static final Pattern OF_PLUGIN =
+      Pattern.compile(
+          " (-arch=\\S+|-m64|--compile-only|--generate-line-info|-g|--dont-merge-basicblocks|--return-at-end|-maxrregcount=\\d+|--fmad"
+              + " \\w+|-w)(?= |$)");
+  private static final Set<String> ACTIONS = Set.of("-E", "-c", "--gen_module_id_file");
+
+  private final List<List<String>> steps = new ArrayList<>();
+  private final Map<GpuArch, List<String>> deviceCompilers = new HashMap<>();
+  private final Nvcc nvcc;
+
+  NvccDryRun(CompilePlan plan, Nvcc nvcc) {
+    this.nvcc = nvcc;
+    ProcessRunner.Exit exit = plan.toolchain().ask(nvcc.tool(), arguments(plan));
+    if (!exit.succeeded()) {
+      throw new BuildException(
+          nvcc
+              + " refuses a setting:\n  "
+              + exit.text()
+                  .lines()
+                  .filter(line -> !line.startsWith("#$"))
+                  .collect(Collectors.joining("\n  "))
+              + "\nCheck "
+              + CompilerPass.PARAMETERS
+              + ".");
+    }
+    for (String line :
+        exit.text().lines().filter(line -> line.matches("#\\$ (?!\\w+=).*")).toList()) {
+      try {
+        steps.add(List.of(CommandLineUtils.translateCommandline(line.substring(3))));
+      } catch (Exception e) {
+        throw new BuildException(nvcc + " prints a step that the plugin cannot read: " + line, e);
+      }
+    }
+  }
+
+  /** For the preprocessor: of the host, or of an arch. */
+  List<String> preprocessor(@Nullable GpuArch arch) {
+    List<String> reader =
+        arch == null ? find(step -> step.get(0).endsWith("cudafe++")) : cicc(arch);
+    return flags(find(step -> step.contains("-E") && reader.contains(step.get(step.size() - 1))));
+  }
+
+  /** For cudafe++, which turns a source into plain C++ for the host. */
+  List<String> frontEnd() {
+    return flags(find(step -> step.get(0).endsWith("cudafe++")));
+  }
+
+  /** For cicc, which compiles to PTX and writes the host's stubs. */
+  List<String> deviceCompiler(GpuArch arch) {
+    return deviceCompilers.computeIfAbsent(arch, key -> flags(cicc(arch)));
+  }
+
+  /** For ptxas, beyond those that follow from the parameters and from the table of flags. */
+  List<String> assembler() {
+    return List.of(
+            OF_PLUGIN
+                .matcher(" " + String.join(" ", flags(find(step -> step.get(0).endsWith("ptxas")))))
+                .replaceAll("")
+                .split(" "))
+        .stream()
+        .filter(flag -> !flag.isEmpty())
+        .toList();
+  }
+
+  /** For fatbinary: the device compiler's options, for a link that compiles the IR. */
+  List<String> bundler() {
+    return flags(find(step -> step.get(0).endsWith("fatbinary"))).stream()
+        .filter(
+            flag ->
+                !flag.matches(
+                    "-64|-g|--device-c|--(cmdline|create|ident|image\\d?|embedded-fatbin)=.*"))
+        .toList();
+  }
+
+  /** For the compiler of what cudafe++ wrote. */
+  List<String> hostCompiler() {
+    return flags(find(step -> step.contains("-c") && step.contains("c++")));
+  }
+
+  private List<String> cicc(GpuArch arch) {
+    return find(step -> step.get(0).endsWith("cicc") && step.contains("compute_" + arch.code()));
+  }
+
+  private List<String> find(Predicate<List<String>> wanted) {
+    return steps.stream()
+        .filter(wanted)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BuildException(
+                    nvcc
+                        + " works in steps that the plugin does not know.\n"
+                        + "Use another toolkit, or compiler=clang."));
+  }
+
+  private static List<String> flags(List<String> step) {
+    List<String> flags = new ArrayList<>();
+    for (int i = 1; i < step.size(); i++) {
+      String word = step.get(i);
+      if (WITH_FILE.contains(word)) {
+        i++;
+      } else if (!word.startsWith("-I") && !word.contains("SOURCE.") && !ACTIONS.contains(word)) {
+        flags.add(word);
+      }
+    }
+    return flags;
+  }
+
+  private static List<String> arguments(CompilePlan plan) {
+    Request.Pipeline pipeline = plan.request().pipeline();
+    Request.Compilation options = plan.options();
+    // Clang has both extensions without being asked.
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "--dryrun",
+                "--keep",
+                "-c",
+                SOURCE,
+                "-ccbin",
+                plan.toolchain().host().driver().executable().toString(),
+                "-std=" + options.standard().replace("gnu", "c"),
+                "--extended-lambda",
+                "--expt-relaxed-constexpr",
+                "-Wno-deprecated-gpu-targets",
+                "-rdc=" + pipeline.rdc()));
+    for (GpuTarget target : plan.toolchain().targets()) {
+      String code = target.arch().code();
+      arguments.add(
+          "-gencode=arch=compute_"
+              + code
+              + ",code="
+              + (pipeline.lto() ? "[sm_" + code + ",lto_" + code + "]" : "sm_" + code));
+    }
+    arguments.addAll(
+        switch (options.debug()) {
+          case NONE -> List.<String>of();
+          case LINES -> List.of("-lineinfo");
+          case FULL -> List.of("-G");
+        });
+    arguments.addAll(options.fastMath() ? List.of("--use_fast_math") : List.of());
+    arguments.addAll(
+        options.optimization().equals("0") && options.debug() != DebugInfo.FULL
+            ? List.of("-Xcicc", "-O0")
+            : List.of());
+    arguments.addAll(options.flags().cuda());
+    return arguments;
+  }
+}

@@ -1,0 +1,112 @@
+package io.fatbin.cuda.driver.nvcc;
+
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.headers.AssemblerDependencies;
+import io.fatbin.cuda.driver.headers.CompilerPass;
+import io.fatbin.cuda.driver.headers.Depfile;
+import io.fatbin.cuda.driver.headers.FlagFiles;
+import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.Graph;
+import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Source;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * GCC's work on what cudafe++ wrote. It compiles and assembles in two jobs, and only the second
+ * reads the fatbin: so the first waits for no ptxas, and need not follow an edit to device code.
+ *
+ * @param own the flags that nvcc gives GCC here
+ */
+record NvccHostCompile(CompilePlan plan, CompilerPass pass, List<String> own) {
+  /**
+   * Adds the jobs, and returns the object or the assembly.
+   *
+   * @param texts the C++, and the stubs that it includes
+   * @param header where the stubs seek the fatbin's declaration
+   */
+  Path add(
+      Graph graph,
+      Source source,
+      List<Path> texts,
+      Path header,
+      @Nullable Path fatbin,
+      boolean assemble) {
+    Path assembly = plan.paths().host(source, ".s");
+    Path object = plan.paths().host(source, ".o");
+    List<Path> embedded = fatbin == null ? List.of() : List.of(fatbin);
+    boolean atOnce = assemble && namesFilesAfterOutput(plan.userFlags(null));
+    List<Path> inputs = new ArrayList<>(texts);
+    inputs.addAll(atOnce ? embedded : List.of());
+    List<Path> generated = new ArrayList<>(texts);
+    generated.add(header);
+    List<String> step = new ArrayList<>(Depfile.FLAGS);
+    step.addAll(List.of(atOnce ? "-c" : "-S", "-x", "c++"));
+    Path compiled =
+        graph.output(
+            command(
+                    new Label("lower", source.name(), CompilerPass.HOST),
+                    step,
+                    inputs,
+                    atOnce ? object : assembly)
+                .withText(
+                    header,
+                    fatbin == null
+                        ? NvccHostSource.NO_DEVICE_CODE
+                        : NvccHostSource.including(fatbin, plan.request().pipeline().rdc()))
+                .withScratch(List.of(header))
+                .withDependencies(pass.dependencies().apartFrom(generated)));
+    if (atOnce || !assemble) {
+      return compiled;
+    }
+    List<Path> parts = new ArrayList<>(List.of(assembly));
+    parts.addAll(embedded);
+    return graph.output(
+        command(
+                new Label("assemble", source.name(), CompilerPass.HOST),
+                List.of("-c", "-x", "assembler"),
+                parts,
+                object)
+            .withDependencies(
+                new AssemblerDependencies(
+                    plan.directory(), assembly, embedded.size(), plan.userFlags(null))));
+  }
+
+  /**
+   * Side files and profiles go by the object's name, which GCC knows only if it does all at once.
+   */
+  private static boolean namesFilesAfterOutput(List<String> flags) {
+    return FlagFiles.askForSideFiles(flags)
+        || flags.stream()
+            .anyMatch(
+                flag -> flag.startsWith("-fprofile-") || flag.equals("-fbranch-probabilities"));
+  }
+
+  private Command command(Label label, List<String> step, List<Path> inputs, Path output) {
+    List<String> arguments = new ArrayList<>(own);
+    arguments.addAll(GccPasses.codeFlags(plan));
+    arguments.addAll(plan.standardFlags(Language.CUDA));
+    arguments.addAll(plan.toolchain().toolkit().includeFlags());
+    arguments.addAll(plan.prefixMap(plan.userFlags(null)));
+    arguments.addAll(withoutPreprocessorFlags(plan.userFlags(null)));
+    arguments.addAll(step);
+    arguments.addAll(List.of(inputs.get(0).toString(), "-o", output.toString()));
+    return new Command(label, pass.tool(), arguments, inputs, List.of(output));
+  }
+
+  /** Macros and forced headers have had their effect, and must not have it twice. */
+  private static List<String> withoutPreprocessorFlags(List<String> flags) {
+    List<String> kept = new ArrayList<>();
+    for (int i = 0; i < flags.size(); i++) {
+      if (flags.get(i).matches("-[DUI]|-include|-imacros")) {
+        i++;
+      } else if (!flags.get(i).matches("(?s)-[DUI].+|-Wp,.*")) {
+        kept.add(flags.get(i));
+      }
+    }
+    return kept;
+  }
+}

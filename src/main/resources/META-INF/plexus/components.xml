@@ -37,7 +37,7 @@
     <component>
       <role>org.apache.maven.AbstractMavenLifecycleParticipant</role>
       <role-hint>cuda-resource-filtering</role-hint>
-      <implementation>io.fatbin.cuda.mojo.ResourceFiltering</implementation>
+      <implementation>io.fatbin.cuda.mojo.maven.ResourceFiltering</implementation>
     </component>
   </components>
 </component-set>

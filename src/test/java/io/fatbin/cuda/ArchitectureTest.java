@@ -3,11 +3,16 @@ package io.fatbin.cuda;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.junit.Assert.assertTrue;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.NullMarked;
 import org.junit.Test;
 
 /** Imports follow the flow of data, one way. */
@@ -16,6 +21,7 @@ public class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
           "mojo",
+          "build",
           "report",
           "testing",
           "artifact",
@@ -23,7 +29,10 @@ public class ArchitectureTest {
           "toolchain",
           "binary",
           "engine",
-          "model");
+          "process",
+          "fs",
+          "model",
+          "support");
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -52,7 +61,7 @@ public class ArchitectureTest {
   public void onlyTheMojosKnowMaven() {
     noClasses()
         .that()
-        .resideOutsideOfPackage(ROOT + "mojo")
+        .resideOutsideOfPackage(ROOT + "mojo..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.maven..", "org.eclipse.aether..")
@@ -63,11 +72,24 @@ public class ArchitectureTest {
   public void theEngineKnowsNothingOfCuda() {
     noClasses()
         .that()
-        .resideInAPackage(ROOT + "engine")
+        .resideInAnyPackage(packages(List.of("engine", "process", "fs")))
         .should()
         .dependOnClassesThat()
-        .haveNameMatching(".*\\.model\\.(?!(BuildException|Reporter|Settings)$).*")
+        .resideInAPackage(ROOT + "model..")
         .check(CLASSES);
+  }
+
+  @Test
+  public void packagesAreSmallAndDescribed() {
+    Map<String, Long> sizes =
+        CLASSES.stream()
+            .filter(each -> each.isTopLevelClass() && !each.getSimpleName().equals("package-info"))
+            .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+    sizes.forEach(
+        (name, size) -> {
+          assertTrue(name + " has " + size + " classes; split it", size <= 16);
+          assertTrue(name, CLASSES.getPackage(name).isAnnotatedWith(NullMarked.class));
+        });
   }
 
   @Test

@@ -1,12 +1,12 @@
 package io.fatbin.cuda.artifact;
 
-import io.fatbin.cuda.model.ArchList;
-import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.Dependency;
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.GpuTarget;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.model.gpu.ArchList;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.util.List;
 
@@ -68,9 +68,9 @@ public final class DependencyCheck {
           throw new BuildException(
               subject
                   + " has device code for "
-                  + Words.join(library.archs())
+                  + Lists.join(library.archs())
                   + ", but none for "
-                  + Words.join(lacking)
+                  + Lists.join(lacking)
                   + ".\nBuild it for that too, or take that out of gpuArchs.");
         }
       }

@@ -2,12 +2,12 @@ package io.fatbin.cuda.artifact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.engine.AtomicFiles;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.FileStamp;
-import io.fatbin.cuda.engine.FolderLock;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.fs.AtomicFiles;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.FolderLock;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.artifact;
 
 import io.fatbin.cuda.binary.Dynamic;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

@@ -2,11 +2,11 @@ package io.fatbin.cuda.artifact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.engine.FileStamp;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.fs.FileStamp;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.Dependency;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.support.BuildException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

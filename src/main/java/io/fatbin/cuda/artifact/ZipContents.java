@@ -5,18 +5,18 @@ import static java.util.Objects.requireNonNull;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.FileStamp;
-import io.fatbin.cuda.engine.JavaTask;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.engine.graph.JavaTask;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.FileStamp;
 import io.fatbin.cuda.model.BuildRecord;
-import io.fatbin.cuda.model.GpuTarget;
-import io.fatbin.cuda.model.Offload;
-import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +81,7 @@ public final class ZipContents {
     if (platforms.size() > 1) {
       throw new BuildException(
           "One zip cannot hold binaries for "
-              + Words.join(platforms)
+              + Lists.join(platforms)
               + ".\nSet classifier to {os}-{arch}, which gives each platform its own.");
     }
     return platforms.isEmpty() ? "any" : platforms.get(0);

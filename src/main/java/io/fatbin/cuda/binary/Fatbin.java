@@ -1,6 +1,6 @@
 package io.fatbin.cuda.binary;
 
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuArch;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,8 +2,8 @@ package io.fatbin.cuda.binary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.Offload;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -2,7 +2,7 @@ package io.fatbin.cuda.binary;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.support.BuildException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-/** Reads the files that compilers make: ELF objects, archives, offload packages and PTX. */
+/** Reads and patches the files that compilers make: ELF, archives, fatbins and offload packages. */
 @NullMarked
 package io.fatbin.cuda.binary;
 

@@ -2,9 +2,9 @@ package io.fatbin.cuda.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.Offload;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,14 +1,14 @@
 package io.fatbin.cuda.driver;
 
 import io.fatbin.cuda.driver.compile.DeviceFormat;
-import io.fatbin.cuda.model.Emit;
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Mode;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.model.options.Emit;
+import io.fatbin.cuda.model.options.Mode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

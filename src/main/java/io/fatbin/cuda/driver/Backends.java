@@ -4,31 +4,47 @@ import io.fatbin.cuda.driver.clang.ClangBackend;
 import io.fatbin.cuda.driver.clang.ClangCudaBackend;
 import io.fatbin.cuda.driver.clang.HipBackend;
 import io.fatbin.cuda.driver.clang.OpenMpBackend;
+import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.nvcc.GccBackend;
 import io.fatbin.cuda.driver.nvcc.NvccBackend;
+import io.fatbin.cuda.driver.pch.Preambles;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Offload;
-import io.fatbin.cuda.toolchain.ClangCompiler;
-import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.toolchain.compiler.Nvcc;
 
 /** Chooses what compiles a language. A new compiler or kind of offloading is added here. */
-final class Backends {
-  private Backends() {}
+public final class Backends {
+  private final CompileContext context;
+  private final boolean usePreambles;
+  private final Preambles preambles;
 
-  static CompilerBackend of(CompilePlan plan, Language language) {
+  public Backends(CompileContext context, boolean usePreambles) {
+    this.context = context;
+    this.usePreambles = usePreambles;
+    this.preambles = new Preambles(context, usePreambles);
+  }
+
+  public CompileContext context() {
+    return context;
+  }
+
+  boolean usePreambles() {
+    return usePreambles;
+  }
+
+  CompilerBackend of(CompilePlan plan, Language language) {
     if (plan.toolchain().compiler() instanceof Nvcc nvcc) {
       return language.isForGpus() ? new NvccBackend(plan, nvcc) : new GccBackend(plan, language);
     }
-    ClangCompiler clang = (ClangCompiler) plan.toolchain().compiler();
     if (language.isForGpus()) {
       return plan.toolchain().toolkit().offload() == Offload.HIP
-          ? new HipBackend(plan, clang, language)
-          : new ClangCudaBackend(plan, clang);
+          ? new HipBackend(plan, preambles, language)
+          : new ClangCudaBackend(plan, preambles);
     }
     return plan.request().toolchain().openmp()
-        ? new OpenMpBackend(plan, clang, language)
-        : new ClangBackend(plan, clang, language);
+        ? new OpenMpBackend(plan, preambles, language)
+        : new ClangBackend(plan, preambles, language);
   }
 }

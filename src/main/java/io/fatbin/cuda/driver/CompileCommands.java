@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver;
 
 import com.google.gson.stream.JsonWriter;
-import io.fatbin.cuda.engine.AtomicFiles;
+import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Source;
 import java.io.IOException;
@@ -19,15 +19,15 @@ final class CompileCommands {
     return project.directory().resolve(project.outputDirectory()).resolve("compile_commands.json");
   }
 
-  static void write(Project project, List<OutputPlan> drivers) throws IOException {
+  static void write(Project project, List<OutputPlan> plans) throws IOException {
     StringWriter text = new StringWriter();
     Set<Path> listed = new HashSet<>();
     try (JsonWriter json = new JsonWriter(text)) {
       json.beginArray();
-      for (OutputPlan driver : drivers) {
-        for (Source source : driver.sources()) {
+      for (OutputPlan plan : plans) {
+        for (Source source : plan.sources()) {
           if (listed.add(source.path())) {
-            entry(json, project.directory(), source, driver.editorLine(source));
+            entry(json, project.directory(), source, plan.editorLine(source));
           }
         }
       }

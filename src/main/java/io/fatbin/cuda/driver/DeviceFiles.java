@@ -2,10 +2,10 @@ package io.fatbin.cuda.driver;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.device.CudaTools;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.gpu.GpuArch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

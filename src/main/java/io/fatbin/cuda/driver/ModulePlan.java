@@ -2,22 +2,19 @@ package io.fatbin.cuda.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.OutputPaths;
-import io.fatbin.cuda.driver.link.BuiltLibrary;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.DynamicJob;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.Job;
-import io.fatbin.cuda.engine.Workspace;
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.Embedded;
+import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.DynamicJob;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.Job;
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.Imports;
-import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.model.Settings;
+import io.fatbin.cuda.model.options.Embedded;
+import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,30 +28,25 @@ import java.util.Set;
 /** The one graph of a module: the jobs of all its outputs, of which each goal wants some. */
 public final class ModulePlan {
   private final Project project;
-  private final List<OutputPlan> drivers = new ArrayList<>();
-  private final CompileContext context;
+  private final List<OutputPlan> plans = new ArrayList<>();
+  private final Backends backends;
   private final String fingerprint;
 
-  public ModulePlan(
-      Project project,
-      List<Output> outputs,
-      Imports imports,
-      Workspace workspace,
-      Settings settings) {
-    this.project = project;
-    context = new CompileContext(project, imports, workspace, settings.preambles());
+  public ModulePlan(Backends backends, List<Output> outputs) {
+    this.project = backends.context().project();
+    this.backends = backends;
     Map<String, String> compiled = new HashMap<>();
     Set<Path> binaries = new HashSet<>();
     Digest digest =
         new Digest()
             .add(project.id())
-            .add(imports.text())
+            .add(imports().text())
             .add(project.directory().toString())
-            .add("preambles " + settings.preambles());
+            .add("preambles " + backends.usePreambles());
     for (Output output : outputs) {
       String name = output.request().name();
-      OutputPlan driver = new OutputPlan(context, output, OutputPaths.of(project, name));
-      String own = driver.compileFingerprint();
+      OutputPlan plan = new OutputPlan(backends, output, OutputPaths.of(project, name));
+      String own = plan.compileFingerprint();
       if (!binaries.add(output.binary(project))
           || !compiled.computeIfAbsent(name, key -> own).equals(own)) {
         throw new BuildException(
@@ -64,8 +56,8 @@ public final class ModulePlan {
                 + "Give each its own outputName, or move the settings to the plugin's"
                 + " <configuration>.");
       }
-      drivers.add(driver);
-      digest.add(own).add(driver.linkFingerprint());
+      plans.add(plan);
+      digest.add(own).add(plan.linkFingerprint());
     }
     fingerprint = digest.finish();
   }
@@ -96,13 +88,13 @@ public final class ModulePlan {
   Map<String, OutputPlan.Compiled> addJobs(Graph graph) {
     Map<String, OutputPlan.Compiled> compiled = new HashMap<>();
     Set<Path> workFolders = new HashSet<>();
-    for (OutputPlan driver : drivers) {
-      Request request = driver.request();
+    for (OutputPlan plan : plans) {
+      Request request = plan.request();
       // A static and a shared library of one name are made of the same objects.
       OutputPlan.Compiled results =
-          compiled.computeIfAbsent(request.name(), name -> driver.addCompileJobs(graph));
+          compiled.computeIfAbsent(request.name(), name -> plan.addCompileJobs(graph));
       if (request.pipeline().links()) {
-        driver.addLink(
+        plan.addLink(
             graph, results, libraries(request, imports()), OutputPaths.binary(project, request));
       }
       workFolders.add(OutputPaths.of(project, request.name()).work());
@@ -119,29 +111,25 @@ public final class ModulePlan {
   }
 
   public Imports imports() {
-    return context.imports();
-  }
-
-  CompileContext context() {
-    return context;
+    return backends.context().imports();
   }
 
   /** What the sources have been compiled to. The commands among it write into a folder. */
   public List<DeviceFiles> deviceFiles(Path scratch) {
     Set<String> names = new HashSet<>();
-    return drivers.stream()
-        .filter(driver -> names.add(driver.request().name()))
-        .flatMap(driver -> driver.deviceFiles(scratch).stream())
+    return plans.stream()
+        .filter(plan -> names.add(plan.request().name()))
+        .flatMap(plan -> plan.deviceFiles(scratch).stream())
         .toList();
   }
 
   public boolean hasDeviceCode(Request request) {
-    return driver(request).hasDeviceCode();
+    return plan(request).hasDeviceCode();
   }
 
   /** An output's device images of one kind, by the names of their resources. */
   public Map<String, Path> images(Request request, Embedded kind) {
-    return driver(request).images(kind);
+    return plan(request).images(kind);
   }
 
   public boolean hasCompileCommands() {
@@ -150,12 +138,12 @@ public final class ModulePlan {
 
   /** Writes {@code compile_commands.json}, if it would change. */
   public void writeCompileCommands() throws IOException {
-    CompileCommands.write(project, drivers);
+    CompileCommands.write(project, plans);
   }
 
   /** An output's actions, in clang's notation. */
   public List<String> phases(Request request) {
-    return driver(request).phases();
+    return plan(request).phases();
   }
 
   /** An output's commands, in an order in which they can run. Steps in Java show as comments. */
@@ -192,7 +180,7 @@ public final class ModulePlan {
    * ones. Of two with one name the shared one counts, as for {@code -l}.
    */
   public Map<String, BuiltLibrary> libraries(Request user, Imports imports) {
-    return libraries(project, drivers.stream().map(OutputPlan::request).toList(), user, imports);
+    return libraries(project, plans.stream().map(OutputPlan::request).toList(), user, imports);
   }
 
   /** As {@link #libraries(Request, Imports)}, before the module is planned. */
@@ -221,9 +209,9 @@ public final class ModulePlan {
     return libraries;
   }
 
-  private OutputPlan driver(Request request) {
-    return drivers.stream()
-        .filter(driver -> driver.request().isSameOutput(request))
+  private OutputPlan plan(Request request) {
+    return plans.stream()
+        .filter(plan -> plan.request().isSameOutput(request))
         .findFirst()
         .orElseThrow();
   }

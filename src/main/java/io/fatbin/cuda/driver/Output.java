@@ -3,7 +3,7 @@ package io.fatbin.cuda.driver;
 import io.fatbin.cuda.driver.compile.OutputPaths;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 
@@ -18,7 +18,7 @@ public record Output(Request request, Toolchain toolchain) {
   public String classifier() {
     String classifier = fill("classifier", request.publishing().classifier());
     if (!classifier.matches("[\\w.+-]*") || classifier.startsWith(".")) {
-      throw Words.badValue("classifier", classifier, "letters, digits and . _ + -");
+      throw BuildException.badValue("classifier", classifier, "letters, digits and . _ + -");
     }
     return classifier;
   }

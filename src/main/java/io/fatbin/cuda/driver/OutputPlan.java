@@ -1,29 +1,31 @@
 package io.fatbin.cuda.driver;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.compile.OutputPaths;
 import io.fatbin.cuda.driver.flags.NvccFlagTranslator;
-import io.fatbin.cuda.driver.link.BuiltLibrary;
-import io.fatbin.cuda.driver.link.LinkPlan;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.CuidPolicy;
-import io.fatbin.cuda.model.Embedded;
-import io.fatbin.cuda.model.GpuTarget;
-import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
+import io.fatbin.cuda.driver.link.inputs.LinkPlan;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.model.Keys;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.model.Words;
-import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.model.options.CuidPolicy;
+import io.fatbin.cuda.model.options.Embedded;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.EnumNames;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,32 +34,40 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Plans one output: its sources, its actions and their jobs. */
-final class OutputPlan {
+public final class OutputPlan {
   private final CompileContext context;
   private final Request request;
   private final Toolchain toolchain;
   private final OutputPaths paths;
   private final List<Source> sources;
   private final CompilePlan plan;
-  private final Map<Language, CompilerBackend> backends = new TreeMap<>();
+  private final Map<String, CompilerBackend> backendBySource = new HashMap<>();
+  private final List<CompilerBackend> backendByGroup = new ArrayList<>();
 
-  OutputPlan(CompileContext context, Output output, OutputPaths paths) {
-    this(context, output, paths, source -> true);
+  public OutputPlan(Backends backends, Output output, OutputPaths paths) {
+    this(backends, output, paths, source -> true);
   }
 
   /** Plans for some of the output's sources. */
-  OutputPlan(CompileContext context, Output output, OutputPaths paths, Predicate<Source> chosen) {
-    this.context = context;
+  public OutputPlan(Backends backends, Output output, OutputPaths paths, Predicate<Source> chosen) {
+    this.context = backends.context();
     this.toolchain = output.toolchain();
-    this.request = NvccFlagTranslator.of(output.request(), toolchain.compiler() instanceof Nvcc);
+    this.request = NvccFlagTranslator.of(output.request(), toolchain.compiler().takesNvccFlags());
     this.paths = paths;
     this.plan = new CompilePlan(context, request, toolchain, paths);
     this.sources = SourceScanner.scan(plan).stream().filter(chosen).toList();
+    for (SourceGroup group : SourceGroup.of(request, sources)) {
+      CompilePlan ofGroup =
+          new CompilePlan(context, request.with(group.options()), toolchain, paths);
+      CompilerBackend backend = backends.of(ofGroup, group.language());
+      backendByGroup.add(backend);
+      group.sources().forEach(source -> backendBySource.put(source.name(), backend));
+    }
     Request.Pipeline pipeline = request.pipeline();
     LinkerWrapper.check(
         request,
         toolchain,
-        sources.stream().anyMatch(source -> backend(source).format().relocatable()));
+        backendByGroup.stream().anyMatch(backend -> backend.format().relocatable()));
     if (pipeline.rdc()
         && pipeline.cuid().kind() == CuidPolicy.Kind.FIXED
         && sources.stream().filter(this::offloads).count() > 1) {
@@ -78,7 +88,7 @@ final class OutputPlan {
     return request;
   }
 
-  List<Source> sources() {
+  public List<Source> sources() {
     return sources;
   }
 
@@ -87,20 +97,17 @@ final class OutputPlan {
   }
 
   /** Equal only for drivers whose compile jobs are equal. */
-  String compileFingerprint() {
+  public String compileFingerprint() {
 
     Digest digest = new Digest().add(request.compiled()).add(toolchain.identity());
-    for (Source source : sources) {
-      digest.add(source.name());
-      backend(source);
-    }
-    backends.values().forEach(backend -> digest.add(backend.identity()));
+    sources.forEach(source -> digest.add(source.name()));
+    backendByGroup.forEach(backend -> digest.add(backend.identity()));
     boolean random = request.pipeline().cuid().kind() == CuidPolicy.Kind.RANDOM;
     return digest.add(random ? context.round() : "").finish();
   }
 
-  String linkFingerprint() {
-    return request.linking().text()
+  public String linkFingerprint() {
+    return Keys.of(request.linking())
         + (request.pipeline().links() ? LinkerWrapper.identity(toolchain, request) : "");
   }
 
@@ -109,13 +116,13 @@ final class OutputPlan {
   }
 
   /** The results of each stage but the link. */
-  record Compiled(
+  public record Compiled(
       List<Path> images,
       List<Path> fatbins,
       List<Path> host,
       Map<Path, DeviceFormat> relocatable,
       List<Path> checks) {
-    List<Path> of(Stage stage) {
+    public List<Path> of(Stage stage) {
       return switch (stage) {
         case DEVICE_COMPILE -> images;
         case FATBIN -> fatbins.isEmpty() ? images : fatbins;
@@ -126,7 +133,7 @@ final class OutputPlan {
     }
   }
 
-  Compiled addCompileJobs(Graph graph) {
+  public Compiled addCompileJobs(Graph graph) {
     ActionGraph actions = actions();
 
     JobBuilder jobs = new JobBuilder(plan, this::backend, graph);
@@ -145,14 +152,15 @@ final class OutputPlan {
         images, fatbins, host, relocatable, jobs.launchChecks(actions.hostResults()));
   }
 
-  void addLink(Graph graph, Compiled compiled, Map<String, BuiltLibrary> libraries, Path binary) {
+  public void addLink(
+      Graph graph, Compiled compiled, Map<String, BuiltLibrary> libraries, Path binary) {
     graph.add(
         LinkerWrapper.job(
             new LinkPlan(
                 request,
                 toolchain,
                 context.project(),
-                paths.link(Words.of(request.linking().type())),
+                paths.link(EnumNames.of(request.linking().type())),
                 compiled.host(),
                 compiled.relocatable(),
                 compiled.checks(),
@@ -166,7 +174,10 @@ final class OutputPlan {
     for (Source source : sources.stream().filter(this::offloads).toList()) {
       toolchain
           .targets()
-          .forEach(target -> files.add(DeviceFiles.of(plan, source, target.arch(), scratch)));
+          .forEach(
+              target ->
+                  files.add(
+                      DeviceFiles.of(backend(source).plan(), source, target.arch(), scratch)));
     }
     return files;
   }
@@ -189,18 +200,17 @@ final class OutputPlan {
                   .toList();
         };
     if (kind != Embedded.LIBRARY
-        && (sources.stream().anyMatch(source -> backend(source).format().bitcode())
-            || (toolchain.toolkit().offload() == Offload.HIP && kind != Embedded.FATBIN))) {
+        && !backendByGroup.stream().allMatch(backend -> backend.makes(kind))) {
       throw new BuildException(
           "embed asks for "
-              + Words.of(kind)
+              + EnumNames.of(kind)
               + ", which this build does not make.\n"
               + "For AMD GPUs there is only fatbin; with lto, or HIP's rdc, only library.");
     }
     if (kind != Embedded.LIBRARY && (suffixes.isEmpty() || !hasDeviceCode())) {
       throw new BuildException(
           "embed asks for "
-              + Words.of(kind)
+              + EnumNames.of(kind)
               + ", but "
               + (hasDeviceCode() ? "gpuArchs asks for PTX alone." : "there is no CUDA source."));
     }
@@ -221,7 +231,7 @@ final class OutputPlan {
   }
 
   private CompilerBackend backend(Source source) {
-    return backends.computeIfAbsent(source.language(), language -> Backends.of(plan, language));
+    return requireNonNull(backendBySource.get(source.name()));
   }
 
   private boolean offloads(Source source) {

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver;
 
-import io.fatbin.cuda.model.Offload;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.support.EnumNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,12 +48,19 @@ final class PhasePrinter {
             : ", (" + side(action) + action.arch().map(arch -> ", " + arch).orElse("") + ")";
     numbers.put(action, lines.size());
     lines.add(
-        lines.size() + ": " + Words.of(action.kind()) + ", " + from + ", " + action.type() + where);
+        lines.size()
+            + ": "
+            + EnumNames.of(action.kind())
+            + ", "
+            + from
+            + ", "
+            + action.type()
+            + where);
     return lines.size() - 1;
   }
 
   private static String side(Action action) {
-    return (action.device() ? "device-" : "host-") + Words.of(action.offload());
+    return (action.device() ? "device-" : "host-") + EnumNames.of(action.offload());
   }
 
   private String triple(Action action) {

@@ -1,13 +1,14 @@
 package io.fatbin.cuda.driver;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
-import io.fatbin.cuda.engine.TreeScanner;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.fs.TreeScanner;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Spelling;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

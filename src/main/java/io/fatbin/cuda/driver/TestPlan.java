@@ -2,19 +2,18 @@ package io.fatbin.cuda.driver;
 
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
-import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.compile.OutputPaths;
-import io.fatbin.cuda.driver.link.LinkPlan;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.DynamicJob;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.JavaTask;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.driver.link.inputs.LinkPlan;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.DynamicJob;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.JavaTask;
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +32,7 @@ public final class TestPlan {
   private final ModulePlan module;
   private final Output subject;
   private final Imports imports;
-  private final OutputPlan driver;
+  private final OutputPlan plan;
   private final String fingerprint;
   private final Toolchain toolchain;
   private final boolean mixed;
@@ -51,21 +50,17 @@ public final class TestPlan {
    * @param tests as the subject, but with the tests' sources and libraries, and with nvcc if they
    *     need it
    */
-  public TestPlan(ModulePlan module, Output subject, Output tests, Imports imports) {
-    CompileContext context = module.context().with(imports);
-    this.project = context.project();
+  public TestPlan(ModulePlan module, Output subject, Output tests, Backends backends) {
+    this.project = backends.context().project();
     this.module = module;
     this.subject = subject;
-    this.imports = imports;
+    this.imports = backends.context().imports();
     this.mixed =
         !tests.toolchain().compiler().title().equals(subject.toolchain().compiler().title());
     this.toolchain = tests.toolchain();
-    this.driver = new OutputPlan(context, tests, OutputPaths.forTests(project));
+    this.plan = new OutputPlan(backends, tests, OutputPaths.forTests(project));
     this.fingerprint =
-        module.fingerprint()
-            + driver.compileFingerprint()
-            + driver.linkFingerprint()
-            + imports.text();
+        module.fingerprint() + plan.compileFingerprint() + plan.linkFingerprint() + imports.text();
   }
 
   /** Equal only for plans that fill a graph alike. */
@@ -81,7 +76,7 @@ public final class TestPlan {
             .getOrDefault(
                 subject.request().name(),
                 new OutputPlan.Compiled(List.of(), List.of(), List.of(), Map.of(), List.of()));
-    OutputPlan.Compiled tests = driver.addCompileJobs(graph);
+    OutputPlan.Compiled tests = plan.addCompileJobs(graph);
     List<Path> objects = new ArrayList<>(code.host());
     objects.addAll(tests.host());
     // Which sources are programs shows in their objects.
@@ -110,7 +105,7 @@ public final class TestPlan {
     List<Path> shared = new ArrayList<>();
     for (int i = 0; i < tests.host().size(); i++) {
       Path object = tests.host().get(i);
-      String name = driver.sources().get(i).name().replaceFirst("\\.[^.]*$", "");
+      String name = plan.sources().get(i).name().replaceFirst("\\.[^.]*$", "");
       if (!hasMain(object)) {
         shared.add(object);
       } else if (programs.put(name, List.of(object)) != null) {
@@ -141,7 +136,7 @@ public final class TestPlan {
           graph.add(
               LinkerWrapper.job(
                   new LinkPlan(
-                      driver.request(),
+                      plan.request(),
                       toolchain,
                       project,
                       OutputPaths.forTests(project).link(name),

@@ -1,7 +1,21 @@
 package io.fatbin.cuda.engine;
 
-import io.fatbin.cuda.model.Reporter;
-import io.fatbin.cuda.model.Settings;
+import io.fatbin.cuda.engine.exec.Trace;
+import io.fatbin.cuda.engine.exec.Workers;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.engine.remote.RemoteCache;
+import io.fatbin.cuda.engine.state.BuildState;
+import io.fatbin.cuda.engine.state.JobResult;
+import io.fatbin.cuda.engine.state.MissingFiles;
+import io.fatbin.cuda.engine.state.NoOpManifest;
+import io.fatbin.cuda.fs.AtomicFiles;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.FileHashCache;
+import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.FolderLock;
+import io.fatbin.cuda.process.OrphanProcesses;
+import io.fatbin.cuda.support.Reporter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,10 +51,9 @@ public final class Engine {
    * @param name the same for the plans that replace one another from build to build
    * @param fingerprint equal only for plans that fill the graph alike
    */
-  public RunSummary run(
-      String name, String fingerprint, Plan plan, Settings settings, Reporter reporter)
+  public RunSummary run(String name, String fingerprint, Plan plan, Round round)
       throws IOException {
-    return run(name, fingerprint, plan, settings, reporter, failure -> false);
+    return run(name, fingerprint, plan, round, failure -> false);
   }
 
   /**
@@ -52,8 +65,7 @@ public final class Engine {
       String name,
       String fingerprint,
       Plan plan,
-      Settings settings,
-      Reporter reporter,
+      Round round,
       Predicate<RunSummary.Message> lasting)
       throws IOException {
     Path manifest = workspace.stateDirectory().resolve(new Digest().add(name).finish());
@@ -77,11 +89,18 @@ public final class Engine {
       try (RemoteCache remote =
               workspace
                   .remote()
-                  .map(server -> new RemoteCache(server, workspace, files, reporter))
+                  .map(
+                      server ->
+                          new RemoteCache(
+                              server,
+                              workspace.cache(),
+                              workspace.version(),
+                              workspace.stateDirectory(),
+                              files,
+                              round.reporter()))
                   .orElse(null);
-          Workers workers = new Workers(settings.jobs(), workspace.slots(), trace)) {
-        Scheduler scheduler =
-            new Scheduler(graph, workspace, settings, reporter, state, files, workers, remote);
+          Workers workers = new Workers(round.jobs(), workspace.slots(), trace)) {
+        Scheduler scheduler = new Scheduler(graph, workspace, round, state, files, workers, remote);
         RunSummary summary = scheduler.run(wanted);
         Files.deleteIfExists(running);
         sweep(graph);
@@ -99,7 +118,7 @@ public final class Engine {
         return summary;
       } finally {
         saveState(files);
-        trimCache(reporter);
+        trimCache(round.reporter());
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.engine;
 
+import io.fatbin.cuda.engine.graph.Job;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,8 @@
 package io.fatbin.cuda.engine;
 
-import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.support.Reporter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.engine;
 
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.Job;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collection;

@@ -2,10 +2,30 @@ package io.fatbin.cuda.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.Reporter;
-import io.fatbin.cuda.model.Settings;
+import io.fatbin.cuda.engine.cache.ActionCache;
+import io.fatbin.cuda.engine.exec.Execution;
+import io.fatbin.cuda.engine.exec.TaskRunner;
+import io.fatbin.cuda.engine.exec.Trace;
+import io.fatbin.cuda.engine.exec.Workers;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.DynamicJob;
+import io.fatbin.cuda.engine.graph.FastPath;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.HelperOutput;
+import io.fatbin.cuda.engine.graph.Job;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.engine.graph.Task;
+import io.fatbin.cuda.engine.remote.RemoteCache;
+import io.fatbin.cuda.engine.state.ActionKey;
+import io.fatbin.cuda.engine.state.BuildState;
+import io.fatbin.cuda.engine.state.JobResult;
+import io.fatbin.cuda.engine.state.UpToDateChecker;
+import io.fatbin.cuda.fs.FileHashCache;
+import io.fatbin.cuda.fs.Snapshot;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,22 +53,22 @@ final class Scheduler {
    */
   private record Pending(
       Node node,
-      Memo.@Nullable ActionKey action,
+      @Nullable ActionKey action,
       long priority,
       List<Optional<HelperOutput>> answers,
       Trace.@Nullable Span cause) {}
 
   private final Graph graph;
   private final Workspace workspace;
-  private final Settings settings;
-  private final Reporter reporter;
+  private final Round round;
   private final BuildState state;
   private final FileHashCache files;
-  private final Memo memo;
+  private final UpToDateChecker checker;
+  private final ActionCache cache;
   private final TaskRunner taskRunner;
   private final Workers workers;
   private final @Nullable RemoteCache remote;
-  private final Map<Node, Memo.ActionKey> toLookUp = new LinkedHashMap<>();
+  private final Map<Node, ActionKey> toLookUp = new LinkedHashMap<>();
   private final ReadyQueue queue;
   private final Progress progress;
   private final Queue<Pending> runnable =
@@ -66,8 +86,7 @@ final class Scheduler {
   Scheduler(
       Graph graph,
       Workspace workspace,
-      Settings settings,
-      Reporter reporter,
+      Round round,
       BuildState state,
       FileHashCache files,
       Workers workers,
@@ -75,15 +94,23 @@ final class Scheduler {
     this.remote = remote;
     this.graph = graph;
     this.workspace = workspace;
-    this.settings = settings;
-    this.reporter = reporter;
+    this.round = round;
     this.state = state;
     this.files = files;
     this.workers = workers;
-    this.memo = new Memo(workspace, state, files);
-    this.taskRunner = new TaskRunner(workspace, files, memo, this::echo);
+    this.checker = new UpToDateChecker(state, files, round.id());
+    Path directory = workspace.directory();
+    this.cache = new ActionCache(workspace.cache(), directory, state, files, checker);
+    this.taskRunner =
+        new TaskRunner(
+            workspace.executor(),
+            directory,
+            workspace.stateDirectory(),
+            workspace.cache().root(),
+            files,
+            this::echo);
     this.queue = new ReadyQueue(graph, this::expectedMillis);
-    this.progress = new Progress(reporter);
+    this.progress = new Progress(round.reporter());
   }
 
   RunSummary run(Collection<Path> wanted) throws IOException {
@@ -139,7 +166,7 @@ final class Scheduler {
         return;
       }
       remote.fetch(List.copyOf(toLookUp.values()));
-      for (Map.Entry<Node, Memo.ActionKey> each : toLookUp.entrySet()) {
+      for (Map.Entry<Node, ActionKey> each : toLookUp.entrySet()) {
         each.getKey().local = true;
         check(each.getKey(), each.getValue());
       }
@@ -149,7 +176,7 @@ final class Scheduler {
 
   private void check(Node node) throws IOException {
     if (node.job instanceof Task task) {
-      check(node, memo.describe(task));
+      check(node, ActionKey.of(task, workspace.version(), files));
     } else if (node.expanded) {
       queue.finish(node);
     } else {
@@ -163,17 +190,22 @@ final class Scheduler {
     }
   }
 
-  private void check(Node node, Memo.ActionKey action) throws IOException {
+  private void check(Node node, ActionKey action) throws IOException {
     Label label = node.job.label();
     JobResult last = state.result(node.job);
-    Optional<String> reason = memo.staleness(action);
+    Optional<String> reason = checker.staleness(action);
     if (reason.isEmpty()) {
       progress.upToDate(label, requireNonNull(last).log());
       finish(node, last);
       return;
     }
-    memo.deleteFormerOutputs(action.task(), graph);
-    Optional<JobResult> restored = memo.restore(action);
+    for (JobResult.OutputFile former :
+        last == null ? List.<JobResult.OutputFile>of() : last.outputs()) {
+      if (graph.producer(former.path()) == null) {
+        Files.deleteIfExists(workspace.directory().resolve(former.path()));
+      }
+    }
+    Optional<JobResult> restored = cache.restore(action);
     if (restored.isEmpty() && remote != null && !node.local) {
       toLookUp.put(node, action);
       return;
@@ -225,20 +257,26 @@ final class Scheduler {
     }
   }
 
-  private void start(Pending pending, Memo.ActionKey action, FastPath.Decision move) {
+  private void start(Pending pending, ActionKey action, FastPath.Decision move) {
     Node node = pending.node();
     Label label = node.job.label();
     Optional<Snapshot> unshadowed =
-        move instanceof FastPath.Shortened take ? memo.unshadowed(take) : Optional.empty();
+        move instanceof FastPath.Shortened take
+            ? cache.unshadowed(take, workspace.version())
+            : Optional.empty();
     workers.start(
         label,
         pending.cause(),
         () -> {
-          TaskRunner.Execution execution =
+          Optional<Execution> fast =
               unshadowed.isPresent()
-                  ? taskRunner.perform(action, (FastPath.Shortened) move, unshadowed.get())
-                  : taskRunner.perform(action, action.task(), null);
-          JobResult result = execution.exitCode() == 0 ? memo.record(action, execution) : null;
+                  ? taskRunner.runShortened(action, (FastPath.Shortened) move, unshadowed.get())
+                  : Optional.empty();
+          Execution execution =
+              fast.isPresent()
+                  ? fast.get()
+                  : taskRunner.run(action, null, checker.lastDiscovered(action));
+          JobResult result = execution.exitCode() == 0 ? record(action, execution) : null;
           return () -> {
             progress.ran(label, execution.log(), execution.exitCode());
             repeatable &= execution.repeatable();
@@ -255,15 +293,24 @@ final class Scheduler {
         });
   }
 
+  /** Called from the workers. */
+  private JobResult record(ActionKey action, Execution execution) throws IOException {
+    JobResult result = execution.result(action, workspace.directory(), round.id());
+    state.put(result, action.declared(), execution.discovered());
+    result.outputs().forEach(output -> files.produced(output.path(), output.digest()));
+    cache.store(action, result, execution.discovered());
+    return result;
+  }
+
   private void ask(Pending pending, FastPath.NeedsHelper ask) {
-    Memo.ActionKey action = memo.describe(ask.helper());
+    ActionKey action = ActionKey.of(ask.helper(), workspace.version(), files);
     String key = action.key();
     if (parked.containsKey(key)) {
       parked.get(key).add(pending);
       return;
     }
     Optional<HelperOutput> known =
-        helperOutputs.containsKey(key) ? helperOutputs.get(key) : memo.findHelperOutput(action);
+        helperOutputs.containsKey(key) ? helperOutputs.get(key) : cache.findHelperOutput(action);
     if (known.isPresent() || helperOutputs.containsKey(key)) {
       helperOutputs.put(key, known);
       answer(pending, known);
@@ -276,10 +323,13 @@ final class Scheduler {
           ask.helper().label(),
           pending.cause(),
           () -> {
-            TaskRunner.Execution execution = taskRunner.perform(action, ask.helper(), ask.base());
+            Execution execution = taskRunner.run(action, ask.base(), List.of());
             Optional<HelperOutput> helperOutput =
                 execution.exitCode() == 0
-                    ? memo.recordHelperOutput(action, execution)
+                    ? cache.storeHelperOutput(
+                        action,
+                        execution.result(action, workspace.directory(), round.id()),
+                        execution.discovered())
                     : Optional.empty();
             return () -> {
               if (helperOutput.isEmpty()) {
@@ -311,7 +361,7 @@ final class Scheduler {
     runnable.add(pending);
   }
 
-  private void offer(Memo.ActionKey action, JobResult result) {
+  private void offer(ActionKey action, JobResult result) {
     if (remote != null) {
       remote.offer(action, result);
     }
@@ -323,14 +373,14 @@ final class Scheduler {
   }
 
   private void explain(Label label, String reason) {
-    if (settings.explain()) {
-      reporter.info(label + ": " + reason);
+    if (round.explain()) {
+      round.reporter().info(label + ": " + reason);
     }
   }
 
   private void echo(Command.Call call) {
-    if (settings.verbose()) {
-      reporter.info(call.quoted());
+    if (round.verbose()) {
+      round.reporter().info(call.quoted());
     }
   }
 }

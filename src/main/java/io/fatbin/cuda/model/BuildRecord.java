@@ -5,6 +5,9 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonWriter;
+import io.fatbin.cuda.model.options.CudaRuntime;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.EnumNames;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -59,7 +62,7 @@ public record BuildRecord(String platform, List<Binary> binaries) {
         json.beginObject().name("path").value(binary.path().toString());
         list(json.name("archs"), binary.archs());
         json.name("toolkit").value(binary.toolkit()).name("compiler").value(binary.compiler());
-        json.name("runtime").value(Words.of(binary.runtime())).name("rdc").value(binary.rdc());
+        json.name("runtime").value(EnumNames.of(binary.runtime())).name("rdc").value(binary.rdc());
         list(json.name("libraries"), binary.libraries());
         json.endObject();
       }

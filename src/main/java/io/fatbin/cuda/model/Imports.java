@@ -34,6 +34,6 @@ public record Imports(List<Path> generated, List<Dependency> dependencies) {
         parts.add(List.of(library.path(), library.libraries()));
       }
     }
-    return Words.key(parts);
+    return Keys.of(parts);
   }
 }

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.model;
 
+import io.fatbin.cuda.support.BuildException;
+
 /**
  * The system that a binary runs on.
  *
@@ -33,7 +35,7 @@ public record Platform(String os, String arch) {
             .replace("{cudaMajor}", cudaVersion.split("\\.", 2)[0])
             .replace("{cudaVersion}", cudaVersion);
     if (text.contains("{") || text.contains("}")) {
-      throw Words.badValue(
+      throw BuildException.badValue(
           parameter,
           template,
           "only the placeholders {os}, {arch}, {os.name}, {os.arch}, {cudaMajor} and"

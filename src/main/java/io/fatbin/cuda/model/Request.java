@@ -1,5 +1,13 @@
 package io.fatbin.cuda.model;
 
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.options.CudaRuntime;
+import io.fatbin.cuda.model.options.CuidPolicy;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.model.options.Embedded;
+import io.fatbin.cuda.model.options.Emit;
+import io.fatbin.cuda.model.options.Mode;
+import io.fatbin.cuda.model.options.OutputType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,23 +31,7 @@ public record Request(
 
   /** A text that is equal for requests that compile alike, however they link. */
   public String compiled() {
-    // Written out, because a record's own toString takes a tenth of a second to start.
-    return Words.key(
-        name,
-        sources.directory,
-        sources.includes,
-        sources.excludes,
-        sources.tested,
-        toolchain.text(),
-        pipeline.mode,
-        pipeline.emit,
-        pipeline.rdc,
-        pipeline.lto,
-        pipeline.cuid.kind(),
-        pipeline.cuid.text(),
-        pipeline.launchCheck,
-        publishing.classifier,
-        compilation.text());
+    return Keys.of(name, sources, toolchain, pipeline, compilation, publishing.classifier);
   }
 
   /** Whether both make the same file. */
@@ -146,25 +138,6 @@ public record Request(
               ptxas,
               flags.fatbinary));
     }
-
-    String text() {
-      return Words.key(
-          includeDirectories,
-          defines,
-          standard,
-          String.valueOf(cStandard),
-          optimization,
-          debug,
-          fastMath,
-          flags.compiler,
-          flags.cuda,
-          flags.host,
-          flags.device,
-          flags.arch.keySet(),
-          flags.arch.values(),
-          flags.ptxas,
-          flags.fatbinary);
-    }
   }
 
   /**
@@ -201,11 +174,6 @@ public record Request(
       return text.replaceFirst("^-l", "")
           .replaceFirst("^lib(.+)\\.so$", "$1")
           .replaceFirst("^lib.+\\.(a|so[.\\d]+)$", ":$0");
-    }
-
-    /** A text that is equal for equal settings. */
-    public String text() {
-      return Words.key(type, libraries, libraryDirectories, runtime, deviceLink, flags);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.model;
 
+import io.fatbin.cuda.model.options.CompilerChoice;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -85,24 +86,5 @@ public record ToolchainRequest(
             && clangVersion.isEmpty()
             && !openmp
             && !hip());
-  }
-
-  /** A text that is equal for equal choices. */
-  public String text() {
-    return Words.key(
-        compiler,
-        String.valueOf(kit.cudaPath),
-        kit.cudaVersion,
-        kit.registered,
-        kit.headers,
-        String.valueOf(kit.rocmPath),
-        String.valueOf(clangPath),
-        clangVersion,
-        String.valueOf(host.compiler),
-        host.triple,
-        String.valueOf(host.sysroot),
-        host.glibcVersion,
-        gpuArchs,
-        openmp);
   }
 }

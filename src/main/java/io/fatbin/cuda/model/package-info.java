@@ -1,4 +1,4 @@
-/** The values that the other packages share: the request, GPU archs and the build record. */
+/** The values that describe a build: the request, the project, its sources and the build record. */
 @NullMarked
 package io.fatbin.cuda.model;
 

@@ -1,14 +1,14 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.artifact.ZipContents;
-import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.driver.Stage;
-import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.mojo.maven.ArtifactAttacher;
+import io.fatbin.cuda.mojo.maven.DependencyResolver;
+import io.fatbin.cuda.mojo.parameters.RequestReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 
@@ -24,20 +24,9 @@ public final class CompileMojo extends CudaMojo {
       build.build(Stage.COMPILE, List.of());
       return;
     }
-    List<Output> libraries =
-        build.outputs().stream()
-            .filter(
-                output ->
-                    output.request().linking().type() != OutputType.EXECUTABLE
-                        && output.request().pipeline().complete()
-                        && build.executions().stages(output.request()))
-            .toList();
-    build.build(Stage.COMPILE, libraries);
-    for (Map.Entry<String, List<Output>> group :
-        ArtifactAttacher.byClassifier(project, libraries).entrySet()) {
-      ZipContents contents = new ZipContents(build.project(), build.plan(), group.getValue());
-      ArtifactAttacher.publish(project, group.getKey(), contents.stage(group.getKey()), contents);
-    }
+    ArtifactAttacher.packager(project, build)
+        .compileAndStage()
+        .forEach(zip -> ArtifactAttacher.publish(project, zip));
   }
 
   /** Maven must still find something, or the Java modules that depend on this one would fail. */

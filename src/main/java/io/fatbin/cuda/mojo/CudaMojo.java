@@ -1,22 +1,29 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.engine.LocaleEncoding;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.build.Executions;
+import io.fatbin.cuda.build.ModuleBuild;
+import io.fatbin.cuda.build.RoundState;
+import io.fatbin.cuda.build.SessionState;
+import io.fatbin.cuda.build.Settings;
+import io.fatbin.cuda.build.errors.IoErrors;
+import io.fatbin.cuda.build.selection.CompilerSelection;
+import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.mojo.maven.ImportResolver;
+import io.fatbin.cuda.mojo.maven.ReactorState;
+import io.fatbin.cuda.mojo.parameters.CudaParameters;
+import io.fatbin.cuda.mojo.parameters.ExecutionReader;
+import io.fatbin.cuda.mojo.parameters.ParameterNameCheck;
+import io.fatbin.cuda.mojo.parameters.RequestReader;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.maven.plugin.MojoFailureException;
 
 /** What every goal does around its own work: skipping, and turning errors into Maven's. */
 public abstract class CudaMojo extends CudaParameters {
   abstract void run(ModuleBuild build) throws IOException;
-
-  /** Work that may fail. */
-  @FunctionalInterface
-  interface Work {
-    void run() throws IOException;
-  }
 
   /** False if the goal can tell at a glance that it has nothing to do. */
   boolean hasWork() {
@@ -52,27 +59,63 @@ public abstract class CudaMojo extends CudaParameters {
   /** Each new start has one output less with clang. */
   private void runUntilSettled() throws IOException {
     try {
-      run(new ModuleBuild(this));
+      RequestReader reader = new RequestReader(this);
+      Settings settings = reader.settings();
+      Executions executions = new ExecutionReader(this).read();
+      Imports imports = needsImports() ? imports(false) : Imports.NONE;
+      run(
+          new ModuleBuild(
+              reader.project(),
+              settings,
+              executions,
+              imports,
+              sessionState(settings),
+              roundState(),
+              reporter()));
     } catch (CompilerSelection.Changed again) {
       runUntilSettled();
     }
   }
 
-  static void translateErrors(Work work) throws MojoFailureException {
+  static void translateErrors(IoErrors.Work work) throws MojoFailureException {
     try {
-      work.run();
+      IoErrors.explain(work);
     } catch (BuildException e) {
-      throw new MojoFailureException(e.getMessage());
-    } catch (InvalidPathException e) {
-      throw new MojoFailureException(LocaleEncoding.explain(e).getMessage());
-    } catch (IOException | UncheckedIOException e) {
-      throw new MojoFailureException(
-          (e.toString().contains("No space left")
-                  ? "The disk is full: "
-                  : "A file could not be read or written: ")
-              + e,
-          e);
+      throw new MojoFailureException(e.getMessage(), e.getCause());
     }
+  }
+
+  final Imports imports(boolean forTests) throws IOException {
+    return new ImportResolver(resolver(), new RequestReader(this).project(), roundState())
+        .prepare(forTests);
+  }
+
+  private SessionState sessionState(Settings settings) throws IOException {
+    return context().get("session") instanceof SessionState known
+        ? known
+        : keep(
+            "session",
+            new SessionState(pluginVersion(), new ReactorState(session).slots(settings.jobs())));
+  }
+
+  private RoundState roundState() {
+    return context().get("round") instanceof RoundState known
+        ? known
+        : keep("round", new RoundState(new ReactorState(session).id()));
+  }
+
+  private <T> T keep(String key, T value) {
+    context().put(key, value);
+    return value;
+  }
+
+  /** What the module's earlier goals have left. They may have run in another class loader. */
+  @SuppressWarnings("unchecked")
+  private Map<Object, Object> context() {
+    if (getPluginContext() == null) {
+      setPluginContext(new HashMap<>());
+    }
+    return getPluginContext();
   }
 
   /**
@@ -82,11 +125,7 @@ public abstract class CudaMojo extends CudaParameters {
   private boolean isBystander() {
     boolean hasSources =
         Files.isDirectory(
-            project
-                .getBasedir()
-                .toPath()
-                .resolve(
-                    ParameterValues.text("sourceDirectory", sourceDirectory, "src/main/cuda")));
+            project.getBasedir().toPath().resolve(new RequestReader(this).sourceDirectory()));
     boolean declared =
         project.getPlugin(execution.getMojoDescriptor().getPluginDescriptor().getPluginLookupKey())
             != null;

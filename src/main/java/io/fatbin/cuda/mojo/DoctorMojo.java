@@ -1,9 +1,10 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.driver.Doctor;
+import io.fatbin.cuda.build.Doctor;
+import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.driver.Output;
-import io.fatbin.cuda.model.Reporter;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.support.EnumNames;
+import io.fatbin.cuda.support.Reporter;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
@@ -25,7 +26,7 @@ public final class DoctorMojo extends CudaMojo {
     Set<String> tried = new HashSet<>();
     for (Output output : build.outputs()) {
       reporter.info(
-          output.request().name() + " (" + Words.of(output.request().linking().type()) + "):");
+          output.request().name() + " (" + EnumNames.of(output.request().linking().type()) + "):");
       Doctor doctor = new Doctor(build.project(), output);
       if (!tried.add(doctor.subject())) {
         reporter.info("The same toolchain as above.");

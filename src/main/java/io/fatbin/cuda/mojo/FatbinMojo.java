@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.driver.Stage;
 import java.io.IOException;
 import java.util.List;

@@ -3,6 +3,10 @@ package io.fatbin.cuda.mojo;
 import io.fatbin.cuda.artifact.DirectorySync;
 import io.fatbin.cuda.artifact.jar.LoaderGenerator;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.mojo.maven.ImportResolver;
+import io.fatbin.cuda.mojo.parameters.CudaParameters;
+import io.fatbin.cuda.mojo.parameters.ParameterValues;
+import io.fatbin.cuda.mojo.parameters.RequestReader;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.plugin.MojoFailureException;
@@ -34,7 +38,7 @@ public final class GenerateLoaderMojo extends CudaParameters {
           new DirectorySync(
                   module, "loader-" + execution.getExecutionId().replace('/', '_'), folder)
               .update(
-                  name + module.id() + ModuleBuild.version(execution),
+                  name + module.id() + pluginVersion(),
                   () -> List.of(LoaderGenerator.source(module, name)));
           project.addCompileSourceRoot(folder.toString());
         });

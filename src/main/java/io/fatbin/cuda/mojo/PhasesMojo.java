@@ -1,9 +1,10 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.support.EnumNames;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +22,8 @@ public final class PhasesMojo extends CudaMojo {
     build.announceCompilers();
     for (Output output : build.outputs()) {
       Request request = output.request();
-      build.reporter().info(request.name() + " (" + Words.of(request.linking().type()) + "):");
-      (ParameterValues.flag("commands", commands, false)
-              ? plan.commands(request)
-              : plan.phases(request))
+      build.reporter().info(request.name() + " (" + EnumNames.of(request.linking().type()) + "):");
+      (values().flag("commands", commands) ? plan.commands(request) : plan.phases(request))
           .forEach(build.reporter()::info);
     }
   }

@@ -1,8 +1,9 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.driver.DeviceFiles;
 import io.fatbin.cuda.driver.Stage;
-import io.fatbin.cuda.engine.RunSummary;
+import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.report.Report;
 import java.io.IOException;
 import java.nio.file.Path;

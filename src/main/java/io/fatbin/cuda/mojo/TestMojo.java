@@ -1,18 +1,16 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.build.ModuleBuild;
+import io.fatbin.cuda.build.NativeTests;
 import io.fatbin.cuda.driver.TestPlan;
-import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Project;
-import io.fatbin.cuda.model.Words;
-import io.fatbin.cuda.testing.TestResult;
-import io.fatbin.cuda.testing.TestRunner;
-import io.fatbin.cuda.toolchain.Machine;
+import io.fatbin.cuda.mojo.maven.ImportResolver;
+import io.fatbin.cuda.mojo.parameters.ParameterValues;
+import io.fatbin.cuda.mojo.parameters.RequestReader;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -42,29 +40,18 @@ public final class TestMojo extends TestParameters {
 
   @Override
   boolean hasWork() {
-    return !mavenFlag("skipTests")
-        && !ParameterValues.flag("skipTests", skipTests, false)
-        && super.hasWork();
+    return !mavenFlag("skipTests") && !values().flag("skipTests", skipTests) && super.hasWork();
   }
 
   @Override
   void run(ModuleBuild build) throws IOException {
-    Duration limit = Duration.ofSeconds(ParameterValues.count("testTimeout", testTimeout, 300));
+    Duration limit = Duration.ofSeconds(values().count("testTimeout", testTimeout));
     List<TestPlan.Program> programs = select(compile(build));
     if (programs.isEmpty()) {
       return;
     }
-    Project module = build.project();
-    Path reports = module.directory().resolve(module.buildDirectory()).resolve("surefire-reports");
-    List<TestResult> results =
-        new TestRunner(module.directory(), reports, launcher(build), limit, build.reporter())
-            .run(programs);
-    build.reporter().info(TestResult.totals(results));
-    List<String> bad = results.stream().filter(TestResult::isBad).map(TestResult::name).toList();
-    if (!bad.isEmpty() && !mavenFlag("maven.test.failure.ignore")) {
-      throw new BuildException(
-          "Native tests failed: " + Words.join(bad) + ". Their output is in " + reports + ".");
-    }
+    List<String> launcher = new RequestReader(this).arguments().read("testLauncher", testLauncher);
+    new NativeTests(build).run(programs, launcher, limit, mavenFlag("maven.test.failure.ignore"));
   }
 
   private List<TestPlan.Program> select(List<TestPlan.Program> programs) {
@@ -87,9 +74,9 @@ public final class TestMojo extends TestParameters {
             || (session.getProjects().size() == 1 && !ImportResolver.isJava(project)))) {
       throw new BuildException(
           "No native test matches "
-              + Words.join(patterns)
+              + Lists.join(patterns)
               + ". There are: "
-              + Words.join(programs.stream().map(TestPlan.Program::name).toList())
+              + Lists.join(programs.stream().map(TestPlan.Program::name).toList())
               + ".");
     }
     return chosen;
@@ -99,40 +86,5 @@ public final class TestMojo extends TestParameters {
     String stem =
         Language.of(pattern).isPresent() ? pattern.substring(0, pattern.lastIndexOf('.')) : pattern;
     return SelectorUtils.matchPath("**/" + stem, name, false);
-  }
-
-  /** A bare name is sought in the toolkit, and then on PATH. */
-  private List<String> launcher(ModuleBuild build) {
-    List<String> words =
-        new ArrayList<>(new RequestReader(this).arguments().read("testLauncher", testLauncher));
-    if (!words.isEmpty()) {
-      String name = words.get(0);
-      List<Path> places = new ArrayList<>();
-      if (name.contains("/")) {
-        places.add(build.project().directory().resolve(name));
-      } else {
-        build
-            .outputs()
-            .get(0)
-            .toolchain()
-            .toolkit()
-            .binFolders()
-            .forEach(folder -> places.add(folder.resolve(name)));
-        places.addAll(Machine.current().programs(name));
-      }
-      words.set(
-          0,
-          places.stream()
-              .filter(Files::isExecutable)
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new BuildException(
-                          "testLauncher names "
-                              + name
-                              + ", which is no program in the toolkit or on PATH."))
-              .toString());
-    }
-    return words;
   }
 }

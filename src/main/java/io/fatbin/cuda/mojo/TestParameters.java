@@ -1,17 +1,16 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.artifact.DependencyCheck;
-import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.build.FolderCheck;
+import io.fatbin.cuda.build.ModuleBuild;
+import io.fatbin.cuda.build.NativeTests;
 import io.fatbin.cuda.driver.TestPlan;
-import io.fatbin.cuda.engine.TreeScanner;
-import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.fs.TreeScanner;
 import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.mojo.parameters.RequestReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 
@@ -44,30 +43,14 @@ public abstract class TestParameters extends CudaMojo {
             .isEmpty();
   }
 
-  /** Builds the tests; there are none unless the module's code is built whole. */
   List<TestPlan.Program> compile(ModuleBuild build) throws IOException {
-    // A module of headers has no output, but its settings still say how to compile.
-    Optional<Output> subject =
-        build.outputs().isEmpty()
-            ? Optional.of(build.outputOf(new RequestReader(this).request()))
-            : build.executions().tested(build.outputs());
-    if (subject.isEmpty() || !subject.get().request().pipeline().complete()) {
-      build
-          .reporter()
-          .warnOnce("The native tests are left out: they take mode=full and emit=binary.");
-      return List.of();
-    }
     RequestReader reader = new RequestReader(this);
-    List<String> libraries = new ArrayList<>(reader.libraries("testLibraries", testLibraries));
-    libraries.addAll(build.plan().libraries(subject.get().request(), Imports.NONE).keySet());
-    libraries.remove(subject.get().request().name());
-    Imports imports = ImportResolver.prepare(this, build.project(), true);
-    DependencyCheck.check(imports.dependencies(), subject.get().toolchain());
-    TestPlan plan =
-        build.planTests(
-            subject.get(), subject.get().request().forTests(folder(), libraries), imports);
-    build.run("tests " + subject.get().request().name(), plan.fingerprint(), plan::fill);
-    return plan.programs();
+    return new NativeTests(build)
+        .compile(
+            reader.request(),
+            folder(),
+            reader.libraries("testLibraries", testLibraries),
+            imports(true));
   }
 
   /** One of the properties that Surefire has made usual. */
@@ -87,8 +70,6 @@ public abstract class TestParameters extends CudaMojo {
 
   private Path folder() {
     return new RequestReader(this)
-        .path(
-            "testSourceDirectory",
-            ParameterValues.text("testSourceDirectory", testSourceDirectory, USUAL_FOLDER));
+        .path("testSourceDirectory", values().text("testSourceDirectory", testSourceDirectory));
   }
 }

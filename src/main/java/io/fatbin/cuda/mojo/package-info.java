@@ -1,4 +1,7 @@
-/** The goals. They bind parameters into a request, and are all that knows of Maven. */
+/**
+ * The goals. Each reads its parameters, hands the work to {@code build}, and tells Maven the
+ * result.
+ */
 @NullMarked
 package io.fatbin.cuda.mojo;
 

@@ -3,11 +3,11 @@ package io.fatbin.cuda.report;
 import io.fatbin.cuda.driver.DeviceFiles;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.device.Demangler;
-import io.fatbin.cuda.engine.AtomicFiles;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.RunSummary;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.model.Project;
-import io.fatbin.cuda.model.Resource;
+import io.fatbin.cuda.support.ClasspathText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ public final class Report {
     AtomicFiles.update(
         folder.resolve("report.html"),
         PLACE
-            .matcher(Resource.text(Report.class, "report.html"))
+            .matcher(ClasspathText.text(Report.class, "report.html"))
             .replaceAll(place -> Matcher.quoteReplacement(parts.getOrDefault(place.group(1), ""))));
     return folder.resolve("report.html");
   }

@@ -3,7 +3,7 @@ package io.fatbin.cuda.report;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.testing;
 
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.support.EnumNames;
 import java.io.StringWriter;
 import java.util.regex.Pattern;
 import org.codehaus.plexus.util.xml.PrettyPrintXMLWriter;
@@ -31,7 +31,7 @@ final class SurefireReport {
     xml.addAttribute("time", seconds);
     if (result.status() != TestResult.Status.PASSED) {
       xml.startElement(
-          result.status() == TestResult.Status.FAILED ? "failure" : Words.of(result.status()));
+          result.status() == TestResult.Status.FAILED ? "failure" : EnumNames.of(result.status()));
       xml.addAttribute("message", result.problem());
       if (result.isBad()) {
         // In place of an exception's class.

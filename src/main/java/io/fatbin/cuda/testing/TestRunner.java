@@ -3,10 +3,10 @@ package io.fatbin.cuda.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.driver.TestPlan;
-import io.fatbin.cuda.engine.AtomicFiles;
-import io.fatbin.cuda.engine.LocalProcesses;
-import io.fatbin.cuda.model.Reporter;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.fs.AtomicFiles;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.support.EnumNames;
+import io.fatbin.cuda.support.Reporter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;
@@ -50,7 +50,7 @@ public record TestRunner(
       if (result.isBad()) {
         reporter.error((program.name() + " " + result.problem() + "\n" + result.output()).strip());
       } else {
-        reporter.info(program.name() + " " + Words.of(result.status()));
+        reporter.info(program.name() + " " + EnumNames.of(result.status()));
       }
       results.add(result);
     }

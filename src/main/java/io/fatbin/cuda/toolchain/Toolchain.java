@@ -1,16 +1,25 @@
 package io.fatbin.cuda.toolchain;
 
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.FileStamp;
-import io.fatbin.cuda.engine.ProcessRunner;
-import io.fatbin.cuda.engine.Tool;
-import io.fatbin.cuda.engine.ToolProbes;
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.engine.cache.ToolProbes;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.FileStamp;
 import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.ToolchainRequest;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.process.ProcessRunner;
+import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
+import io.fatbin.cuda.toolchain.clang.ClangCompiler;
+import io.fatbin.cuda.toolchain.compiler.Compiler;
+import io.fatbin.cuda.toolchain.compiler.CompilerMatch;
+import io.fatbin.cuda.toolchain.compiler.DryRun;
+import io.fatbin.cuda.toolchain.compiler.HostToolchain;
+import io.fatbin.cuda.toolchain.toolkit.ArchSelection;
+import io.fatbin.cuda.toolchain.toolkit.Toolkit;
+import io.fatbin.cuda.toolchain.toolkit.ToolkitPrograms;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -205,6 +214,6 @@ public final class Toolchain {
 
   @Override
   public String toString() {
-    return compiler() + " and " + toolkit() + " for " + Words.join(targets);
+    return compiler() + " and " + toolkit() + " for " + Lists.join(targets);
   }
 }

@@ -1,4 +1,4 @@
-/** Finds and describes the CUDA toolkit, the compiler and the host toolchain. */
+/** Puts a toolkit, a compiler and a host toolchain that suit each other together. */
 @NullMarked
 package io.fatbin.cuda.toolchain;
 

@@ -6,8 +6,8 @@ import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Garble;
 import io.fatbin.cuda.testkit.Tools;

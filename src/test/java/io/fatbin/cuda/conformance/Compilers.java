@@ -2,37 +2,40 @@ package io.fatbin.cuda.conformance;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.fatbin.cuda.driver.Backends;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
-import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.engine.Engine;
-import io.fatbin.cuda.engine.JobSlots;
-import io.fatbin.cuda.engine.LocalCache;
-import io.fatbin.cuda.engine.LocalProcesses;
-import io.fatbin.cuda.engine.ProcessRunner;
-import io.fatbin.cuda.engine.RunSummary;
-import io.fatbin.cuda.engine.ToolProbes;
+import io.fatbin.cuda.engine.Round;
 import io.fatbin.cuda.engine.Workspace;
-import io.fatbin.cuda.model.CompilerChoice;
-import io.fatbin.cuda.model.CudaRuntime;
-import io.fatbin.cuda.model.CuidPolicy;
-import io.fatbin.cuda.model.DebugInfo;
-import io.fatbin.cuda.model.Emit;
+import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.cache.ToolProbes;
+import io.fatbin.cuda.engine.exec.JobSlots;
+import io.fatbin.cuda.engine.exec.LocalExecutor;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.Imports;
-import io.fatbin.cuda.model.Mode;
-import io.fatbin.cuda.model.OutputType;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.model.Settings;
 import io.fatbin.cuda.model.ToolchainRequest;
+import io.fatbin.cuda.model.options.CompilerChoice;
+import io.fatbin.cuda.model.options.CudaRuntime;
+import io.fatbin.cuda.model.options.CuidPolicy;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.model.options.Emit;
+import io.fatbin.cuda.model.options.Mode;
+import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
 import io.fatbin.cuda.testkit.Tools;
-import io.fatbin.cuda.toolchain.ClangCompiler;
-import io.fatbin.cuda.toolchain.Machine;
 import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.ToolchainFinder;
+import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -179,15 +182,13 @@ final class Compilers {
             directory,
             project.stateDirectory(),
             cache,
-            new LocalProcesses(),
+            new LocalExecutor(new LocalProcesses()),
             new JobSlots(new Semaphore(1), new AtomicInteger(), () -> false),
-            "session",
             "version",
             Optional.empty());
-    Settings settings = new Settings(1, directory, 1L << 30, false, false, false, false);
-    ModulePlan plan =
-        new ModulePlan(
-            project, List.of(new Output(request, toolchain)), Imports.NONE, workspace, settings);
+    Backends backends =
+        new Backends(new CompileContext(project, Imports.NONE, cache, "round"), false);
+    ModulePlan plan = new ModulePlan(backends, List.of(new Output(request, toolchain)));
     List<Path> wanted = new ArrayList<>();
     RunSummary summary =
         new Engine(workspace)
@@ -198,8 +199,7 @@ final class Compilers {
                   wanted.addAll(plan.fill(graph, Stage.LINK, List.of(request)));
                   return wanted;
                 },
-                settings,
-                new Heard());
+                new Round("round", 1, false, false, new Heard()));
     return summary.failures().isEmpty()
         ? new Result(Files.readString(directory.resolve(wanted.get(0)), ISO_8859_1), "")
         : new Result(

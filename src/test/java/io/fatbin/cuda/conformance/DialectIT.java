@@ -4,10 +4,10 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.DebugInfo;
-import io.fatbin.cuda.model.Resource;
-import io.fatbin.cuda.toolchain.NvccDifference;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.ClasspathText;
+import io.fatbin.cuda.toolchain.clang.NvccDifference;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -184,7 +184,7 @@ public class DialectIT {
   @Test
   public void optimizerKeepsWhatNvccsKeeps() throws IOException {
     Compilers compilers = compilers(Compilers.Variant.of("sm_80"));
-    String text = Resource.text(DialectIT.class, "/conformance/optimizer.cu");
+    String text = ClasspathText.text(DialectIT.class, "/conformance/optimizer.cu");
     List<MatchResult> kernels =
         Pattern.compile("// keeps (.*)\nKERNEL (\\w+)").matcher(text).results().toList();
     assertEquals(16, kernels.size());

@@ -3,8 +3,8 @@ package io.fatbin.cuda.conformance;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.model.DebugInfo;
-import io.fatbin.cuda.toolchain.NvccDifference;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.toolchain.clang.NvccDifference;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

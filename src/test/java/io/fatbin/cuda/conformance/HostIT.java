@@ -3,7 +3,7 @@ package io.fatbin.cuda.conformance;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.model.Resource;
+import io.fatbin.cuda.support.ClasspathText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -69,7 +69,7 @@ public class HostIT {
   @Test
   public void simdIntrinsicsMeetTheirDefinitions() throws IOException {
     Compilers.Result result =
-        compilers().clangRun(Resource.text(HostIT.class, "/conformance/lanes.cu"));
+        compilers().clangRun(ClasspathText.text(HostIT.class, "/conformance/lanes.cu"));
     assertEquals(new Compilers.Result("right\n", ""), result);
   }
 }

@@ -6,6 +6,10 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertNotEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Links;
 import java.io.IOException;

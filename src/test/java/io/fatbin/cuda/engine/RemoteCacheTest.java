@@ -7,6 +7,8 @@ import static org.junit.Assert.assertTrue;
 
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.engine.remote.RemoteServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

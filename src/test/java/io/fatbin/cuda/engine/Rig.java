@@ -1,6 +1,16 @@
 package io.fatbin.cuda.engine;
 
-import io.fatbin.cuda.model.Settings;
+import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.exec.JobSlots;
+import io.fatbin.cuda.engine.exec.LocalExecutor;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.DependencyParser;
+import io.fatbin.cuda.engine.graph.JavaTask;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.engine.remote.RemoteServer;
+import io.fatbin.cuda.process.ProcessRunner;
+import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
 import java.io.IOException;
@@ -119,9 +129,8 @@ final class Rig {
             directory,
             directory.resolve("state"),
             LocalCache.open(cache, cacheSize, cached),
-            this::fake,
+            new LocalExecutor(this::fake),
             slots,
-            UUID.randomUUID().toString(),
             "1",
             Optional.ofNullable(remote));
     return new Engine(workspace)
@@ -129,8 +138,7 @@ final class Rig {
             "build",
             fingerprint,
             plan,
-            new Settings(jobs, cache, cacheSize, cached, true, false, true),
-            heard);
+            new Round(UUID.randomUUID().toString(), jobs, false, true, heard));
   }
 
   private static List<Path> paths(String report, String prefix) {

@@ -9,6 +9,12 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.fatbin.cuda.engine.exec.JobSlots;
+import io.fatbin.cuda.engine.exec.MemoryPressure;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.FastPath;
+import io.fatbin.cuda.engine.graph.HelperOutput;
+import io.fatbin.cuda.engine.graph.RunSummary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -140,6 +146,7 @@ public class SchedulingTest {
                     plain -> plain.plus(List.of("--broken")),
                     answers.get(0).orElseThrow(),
                     new ShadowingPaths("", List::of),
+                    read -> true,
                     output -> true,
                     log -> log);
           }

@@ -3,6 +3,9 @@ package io.fatbin.cuda.engine;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.engine.state.BuildState;
+import io.fatbin.cuda.fs.ChecksummedFile;
+import io.fatbin.cuda.process.OrphanProcesses;
 import io.fatbin.cuda.testkit.Garble;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

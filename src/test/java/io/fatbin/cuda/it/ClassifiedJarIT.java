@@ -5,7 +5,7 @@ import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 
-import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.testkit.Jni;
 import io.fatbin.cuda.testkit.Manual;
 import io.fatbin.cuda.testkit.Pom;

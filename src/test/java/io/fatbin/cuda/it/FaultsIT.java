@@ -6,14 +6,14 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNotEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.LocalProcesses;
-import io.fatbin.cuda.engine.ProcessRunner;
+import io.fatbin.cuda.fs.Folders;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
-import io.fatbin.cuda.toolchain.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.Assert.assertEquals;
 
-import io.fatbin.cuda.engine.LocalProcesses;
-import io.fatbin.cuda.engine.ProcessRunner;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Links;

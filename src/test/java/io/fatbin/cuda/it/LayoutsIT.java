@@ -4,12 +4,12 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
-import io.fatbin.cuda.toolchain.Machine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

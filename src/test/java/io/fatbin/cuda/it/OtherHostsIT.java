@@ -9,7 +9,7 @@ import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
-import io.fatbin.cuda.toolchain.Toolkit;
+import io.fatbin.cuda.toolchain.toolkit.Toolkit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

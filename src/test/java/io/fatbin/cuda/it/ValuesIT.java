@@ -4,7 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assume.assumeTrue;
 
-import io.fatbin.cuda.model.Resource;
+import io.fatbin.cuda.support.ClasspathText;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
@@ -17,7 +17,7 @@ public class ValuesIT extends Scenario {
   @Test
   public void kernelsComputeWhatTheyDoUnderNvcc() throws IOException {
     app.pom(Pom.cuda("app", "gpuArchs=75,90", "hostArgs=-mavx"))
-        .source("values.cu", Resource.text(ValuesIT.class, "/conformance/values.cu"));
+        .source("values.cu", ClasspathText.text(ValuesIT.class, "/conformance/values.cu"));
     assertContains(app.build().log(), "Using clang");
     assertEquals(3, app.registered("app", "sm_75", "sm_90").size());
     assumeTrue("There is no GPU", Tools.hasGpu());

@@ -21,8 +21,7 @@ import org.junit.Test;
 public class KeysTest {
   private static final Set<String> IN_NO_KEY =
       Set.of(
-          // Derived from the libraries that the module's outputs link.
-          "toolchain.kit.libraries",
+
           // These change no job; a goal that packs has a stamp of its own.
           "publishing.embed",
           "publishing.embedPath",
@@ -45,7 +44,7 @@ public class KeysTest {
 
   private static String key(Object sample) {
     Request request = (Request) sample;
-    return request.compiled() + request.linking().text();
+    return request.compiled() + Keys.of(request.linking());
   }
 
   /** A value of a type, and by each field's path a value that differs from it there alone. */

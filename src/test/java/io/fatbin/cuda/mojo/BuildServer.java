@@ -2,6 +2,7 @@ package io.fatbin.cuda.mojo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fatbin.cuda.mojo.parameters.CudaParameters;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -76,7 +77,7 @@ public final class BuildServer implements AutoCloseable {
     private Path module;
 
     @Override
-    Path basedir() {
+    public Path basedir() {
       return module;
     }
 
@@ -84,7 +85,7 @@ public final class BuildServer implements AutoCloseable {
       module = Path.of(request[0]);
       log.clear();
       CudaParameters mojo = mojo("link", request[2]);
-      mojo.cacheDirectory = request[1];
+      rule.setVariableValueToObject(mojo, "cacheDirectory", request[1]);
       try {
         mojo.execute();
         return log.get(log.size() - 1);

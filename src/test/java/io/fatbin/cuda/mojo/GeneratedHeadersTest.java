@@ -3,6 +3,7 @@ package io.fatbin.cuda.mojo;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.mojo.parameters.CudaParameters;
 import io.fatbin.cuda.testkit.Disk;
 import java.io.IOException;
 import java.util.List;
@@ -78,7 +79,7 @@ public class GeneratedHeadersTest extends Harness {
                 + " -ftrigraphs</compilerArgs><preambles>"
                 + preambles
                 + "</preambles>");
-    mojo.cacheDirectory = temporary.newFolder().toString();
+    rule.setVariableValueToObject(mojo, "cacheDirectory", temporary.newFolder().toString());
     mojo.execute();
     Map<String, String> objects = Disk.digests(basedir().resolve("target/cuda/work"));
     objects.keySet().removeIf(name -> !name.endsWith(".cpp.o"));

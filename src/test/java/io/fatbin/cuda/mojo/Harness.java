@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.mojo.parameters.CudaParameters;
 import io.fatbin.cuda.testkit.Disk;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,17 +12,17 @@ import org.junit.Rule;
 import org.junit.rules.TemporaryFolder;
 
 /** Configures goals from a pom with the Maven Plugin Testing Harness, and keeps their log. */
-abstract class Harness {
+public abstract class Harness {
   @Rule public final MojoRule rule = new MojoRule();
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
 
-  final List<String> log = new ArrayList<>();
+  public final List<String> log = new ArrayList<>();
 
-  Path basedir() {
+  public Path basedir() {
     return temporary.getRoot().toPath();
   }
 
-  CudaParameters mojo(String goal, String configuration) throws Exception {
+  public CudaParameters mojo(String goal, String configuration) throws Exception {
     Disk.write(
         basedir().resolve("pom.xml"),
         """

@@ -2,7 +2,7 @@ package io.fatbin.cuda.mojo;
 
 import static org.junit.Assert.assertEquals;
 
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Tools;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ public class PhasesTest extends Harness {
       mojo(
               "phases",
               "<gpuArchs>%s</gpuArchs><mode>%s</mode><emit>%s</emit>"
-                  .formatted(Words.join(archs), mode, emit))
+                  .formatted(Lists.join(archs), mode, emit))
           .execute();
       assertEquals(expected, log.subList(log.indexOf("app (executable):") + 1, log.size()));
     }
@@ -79,7 +79,7 @@ public class PhasesTest extends Harness {
             images.add(cubin(arch, ptx));
             images.add(offload(arch, ptx, "assembler"));
           }
-          int fatbin = line("linker, {%s}, cuda-fatbin, (device-cuda)", Words.join(images));
+          int fatbin = line("linker, {%s}, cuda-fatbin, (device-cuda)", Lists.join(images));
           image(
               line(
                   "offload, \"host-cuda (%s)\" {%d}, \"device-cuda (nvptx64-nvidia-cuda)\" {%d},"

@@ -4,7 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.LocalProcesses;
+import io.fatbin.cuda.process.LocalProcesses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.support.BuildException;
 import org.junit.function.ThrowingRunnable;
 
 /** Assertions on texts and errors. */

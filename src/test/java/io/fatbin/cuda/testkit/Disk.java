@@ -1,6 +1,6 @@
 package io.fatbin.cuda.testkit;
 
-import io.fatbin.cuda.engine.Digest;
+import io.fatbin.cuda.fs.Digest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.fatbin.cuda.testkit;
 
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.testkit;
 
-import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.support.Reporter;
 
 /** Keeps what a build reports. */
 public final class Heard implements Reporter {

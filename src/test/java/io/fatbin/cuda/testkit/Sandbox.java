@@ -4,8 +4,8 @@ import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.LocalProcesses;
-import io.fatbin.cuda.engine.ProcessRunner;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.ProcessRunner;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,12 +2,12 @@ package io.fatbin.cuda.testkit;
 
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.LocalCache;
-import io.fatbin.cuda.engine.LocalProcesses;
-import io.fatbin.cuda.engine.ProcessRunner;
-import io.fatbin.cuda.engine.ToolProbes;
+import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.cache.ToolProbes;
 import io.fatbin.cuda.model.ToolchainRequest;
-import io.fatbin.cuda.toolchain.Machine;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.ToolchainFinder;
 import io.fatbin.cuda.toolchain.provision.Provisioner;

@@ -5,17 +5,20 @@ import static io.fatbin.cuda.testkit.Checks.assertRefused;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 
-import io.fatbin.cuda.engine.LocalCache;
-import io.fatbin.cuda.engine.LocalProcesses;
-import io.fatbin.cuda.engine.ToolProbes;
-import io.fatbin.cuda.model.CompilerChoice;
+import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.cache.ToolProbes;
 import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.ToolchainRequest;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.model.options.CompilerChoice;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
 import io.fatbin.cuda.testkit.Tools;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
+import io.fatbin.cuda.toolchain.toolkit.Toolkit;
+import io.fatbin.cuda.toolchain.toolkit.ToolkitFinder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -170,9 +173,9 @@ public class DiscoveryTest {
   @Test
   public void defaultAndKeywordsFollowWhatBothSupport() throws IOException {
     clang("bin/clang++", "22.1.8", "sm_[89]*");
-    assertEquals("sm_80", Words.join(toolchain("").targets()));
-    assertEquals("sm_80-real, sm_86-real, sm_90", Words.join(toolchain("all").targets()));
-    assertEquals("sm_80-real, sm_90, sm_90a", Words.join(toolchain("all-major 90a").targets()));
+    assertEquals("sm_80", Lists.join(toolchain("").targets()));
+    assertEquals("sm_80-real, sm_86-real, sm_90", Lists.join(toolchain("all").targets()));
+    assertEquals("sm_80-real, sm_90, sm_90a", Lists.join(toolchain("all-major 90a").targets()));
   }
 
   @Test
@@ -191,6 +194,6 @@ public class DiscoveryTest {
     Disk.script(root.resolve("bin/nvidia-smi"), ": > asked; echo 9.0; echo 8.6; echo 9.0");
     toolchain("80");
     assertFalse(Files.exists(root.resolve("asked")));
-    assertEquals("sm_86-real, sm_90-real", Words.join(toolchain("native").targets()));
+    assertEquals("sm_86-real, sm_90-real", Lists.join(toolchain("native").targets()));
   }
 }

@@ -3,7 +3,7 @@ package io.fatbin.cuda.artifact.jar;
 import io.fatbin.cuda.artifact.ArtifactEntry;
 import io.fatbin.cuda.artifact.DirectorySync;
 import io.fatbin.cuda.artifact.UnixZip;
-import io.fatbin.cuda.engine.FileStamp;
+import io.fatbin.cuda.fs.FileStamp;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -7,12 +7,11 @@ import io.fatbin.cuda.artifact.ZipContents;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
-import io.fatbin.cuda.engine.FileStamp;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.fs.FileStamp;
 import io.fatbin.cuda.model.BuildRecord;
-import io.fatbin.cuda.model.Embedded;
 import io.fatbin.cuda.model.Project;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.model.options.Embedded;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -92,7 +91,8 @@ public final class JarResources {
         Path.of(output.fill("embedPath", template).replace('\\', '/').replaceFirst("^/+", ""))
             .normalize();
     if (folder.startsWith("..")) {
-      throw Words.badValue("embedPath", template, "a folder within the jar, or / for its top");
+      throw BuildException.badValue(
+          "embedPath", template, "a folder within the jar, or / for its top");
     }
     return folder.toString().isEmpty() ? "" : folder + "/";
   }

@@ -3,8 +3,8 @@ package io.fatbin.cuda.artifact.jar;
 import io.fatbin.cuda.artifact.ArtifactEntry;
 import io.fatbin.cuda.artifact.ZipContents;
 import io.fatbin.cuda.model.Project;
-import io.fatbin.cuda.model.Resource;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.ClasspathText;
 import java.io.IOException;
 import javax.lang.model.SourceVersion;
 import org.codehaus.plexus.util.StringUtils;
@@ -32,12 +32,12 @@ public final class LoaderGenerator {
   /** The source file of a class, named by its path. */
   public static ArtifactEntry source(Project project, String className) throws IOException {
     if (!SourceVersion.isName(className)) {
-      throw Words.badValue(
+      throw BuildException.badValue(
           "loaderClass", className, "a class's full name, such as org.example.Kernels");
     }
     int dot = className.lastIndexOf('.');
     String text =
-        Resource.text(LoaderGenerator.class, "Loader.java.txt")
+        ClasspathText.text(LoaderGenerator.class, "Loader.java.txt")
             .replace(
                 "package @PACKAGE@;\n",
                 dot < 0 ? "" : "package " + className.substring(0, dot) + ";\n")

@@ -8,7 +8,7 @@ import io.fatbin.cuda.artifact.jar.PackedLibrary.Turn;
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Dynamic;
 import io.fatbin.cuda.binary.Elf;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.fatbin.cuda.artifact.jar;
 
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.artifact.jni;
 
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.support.BuildException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
-import io.fatbin.cuda.engine.FileSearch;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.fs.FileText;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -71,7 +71,7 @@ final class JniCheck {
   private boolean mayRegister(String name) throws IOException {
     for (Map.Entry<Path, List<Elf.Section>> library : registering.entrySet()) {
       for (Elf.Section constants : library.getValue()) {
-        if (FileSearch.contains(
+        if (FileText.contains(
             library.getKey(), constants.offset(), constants.size(), name + "\0")) {
           return true;
         }

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.artifact.jni;
 
 import io.fatbin.cuda.artifact.ArtifactEntry;
-import io.fatbin.cuda.engine.FileStamp;
+import io.fatbin.cuda.fs.FileStamp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,14 +5,15 @@ import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.IrTools;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.driver.pch.Preambles;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.toolchain.ClangCompiler;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,10 @@ public class ClangBackend implements CompilerBackend {
 
   private final DeviceFormat format;
 
-  public ClangBackend(CompilePlan plan, ClangCompiler compiler, Language language) {
+  public ClangBackend(CompilePlan plan, Preambles preambles, Language language) {
     this(
         plan,
-        compiler,
+        preambles,
         language,
         DeviceFormat.NONE,
         new ClangPasses.Dialect(
@@ -37,14 +38,19 @@ public class ClangBackend implements CompilerBackend {
 
   ClangBackend(
       CompilePlan plan,
-      ClangCompiler compiler,
+      Preambles preambles,
       Language language,
       DeviceFormat format,
       ClangPasses.Dialect dialect) {
     this.plan = plan;
-    this.compiler = compiler;
+    this.compiler = plan.clang();
     this.format = format;
-    this.passes = new ClangPasses(plan, compiler, language, dialect);
+    this.passes = new ClangPasses(plan, preambles, language, dialect);
+  }
+
+  @Override
+  public final CompilePlan plan() {
+    return plan;
   }
 
   @Override

@@ -12,15 +12,15 @@ import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.IrTools;
 import io.fatbin.cuda.driver.device.ParameterCheck;
 import io.fatbin.cuda.driver.device.PtxRewriter;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.ProcessRunner;
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.driver.pch.Preambles;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.toolchain.ClangCompiler;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.process.ProcessRunner;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,10 +41,10 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
   private final NvccMacroCheck macroCheck;
   private final CudaTools tools;
 
-  public ClangCudaBackend(CompilePlan plan, ClangCompiler compiler) {
+  public ClangCudaBackend(CompilePlan plan, Preambles preambles) {
     super(
         plan,
-        compiler,
+        preambles,
         Language.CUDA,
         new DeviceFormat(
             Offload.CUDA,
@@ -55,8 +55,10 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
         new ClangPasses.Dialect(
             Offload.CUDA,
             "cuda",
-            new ClangCudaFlags(plan, compiler)::of,
-            Stream.concat(compiler.shim().flags().stream(), compiler.shim().forcedHeader().stream())
+            new ClangCudaFlags(plan)::of,
+            Stream.concat(
+                    plan.clang().shim().flags().stream(),
+                    plan.clang().shim().forcedHeader().stream())
                 .toList(),
             List.of("-S"),
             true));

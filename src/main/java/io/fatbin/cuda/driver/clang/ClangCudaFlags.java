@@ -2,14 +2,14 @@ package io.fatbin.cuda.driver.clang;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.device.IrTools;
-import io.fatbin.cuda.engine.Tool;
-import io.fatbin.cuda.model.DebugInfo;
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.GpuTarget;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Words;
-import io.fatbin.cuda.toolchain.ClangCompiler;
-import io.fatbin.cuda.toolchain.Toolkit;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.Lists;
+import io.fatbin.cuda.toolchain.clang.ClangCompiler;
+import io.fatbin.cuda.toolchain.toolkit.Toolkit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,9 +43,9 @@ final class ClangCudaFlags {
   private final CompilePlan plan;
   private final ClangCompiler compiler;
 
-  ClangCudaFlags(CompilePlan plan, ClangCompiler compiler) {
+  ClangCudaFlags(CompilePlan plan) {
     this.plan = plan;
-    this.compiler = compiler;
+    this.compiler = plan.clang();
   }
 
   /** For the host's pass, or with an arch for that device's. */
@@ -84,7 +84,7 @@ final class ClangCudaFlags {
         new ArrayList<>(
             List.of(
                 "-U__CUDA_ARCH_LIST__",
-                "-D__CUDA_ARCH_LIST__=" + Words.join(archs).replace(" ", ""),
+                "-D__CUDA_ARCH_LIST__=" + Lists.join(archs).replace(" ", ""),
                 "-D__CUDACC_VER_MAJOR__=" + toolkit.major(),
                 "-D__CUDACC_VER_MINOR__=" + toolkit.minor(),
                 "-D__CUDACC_VER_BUILD__=" + plan.toolchain().programs().buildNumber(),

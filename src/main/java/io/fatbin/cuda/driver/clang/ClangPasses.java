@@ -1,21 +1,22 @@
 package io.fatbin.cuda.driver.clang;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.DeviceIrRewriter;
-import io.fatbin.cuda.driver.headers.CompilerPass;
-import io.fatbin.cuda.driver.headers.HeaderSearchPath;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.FastPath;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.driver.includes.HeaderSearchPath;
+import io.fatbin.cuda.driver.pch.Preambles;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.FastPath;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.toolchain.ClangCompiler;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.toolchain.Toolchain;
+import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,6 +37,7 @@ final class ClangPasses {
 
   private final CompilePlan plan;
   private final ClangCompiler compiler;
+  private final Preambles preambles;
   private final Language language;
   private final Dialect dialect;
   private final Map<String, CompilerPass> passes = new TreeMap<>();
@@ -58,9 +60,10 @@ final class ClangPasses {
       List<String> deviceAction,
       boolean devicePreambles) {}
 
-  ClangPasses(CompilePlan plan, ClangCompiler compiler, Language language, Dialect dialect) {
+  ClangPasses(CompilePlan plan, Preambles preambles, Language language, Dialect dialect) {
     this.plan = plan;
-    this.compiler = compiler;
+    this.compiler = plan.clang();
+    this.preambles = preambles;
     this.language = language;
     this.dialect = dialect;
   }
@@ -177,10 +180,10 @@ final class ClangPasses {
   }
 
   private @Nullable FastPath fastPath(Source source, CompilerPass pass, CompilerPass common) {
-    return plan.context()
-        .preambles(language, pass(null), compiler.clang())
-        .filter(preambles -> pass.preambles())
-        .map(preambles -> preambles.fastPath(pass, common, source.path()))
+    return preambles
+        .planner(language, pass(null), compiler.clang().major())
+        .filter(planner -> pass.preambles())
+        .map(planner -> planner.fastPath(pass, common, source.path()))
         .orElse(null);
   }
 
@@ -230,7 +233,7 @@ final class ClangPasses {
     Toolchain toolchain = plan.toolchain();
     List<Path> toolkit = new ArrayList<>(toolchain.toolkit().includeFolders());
     toolkit.add(compiler.shim().folder());
-    boolean preambles =
+    boolean precompiles =
         !toolchain.platform().isApple()
             && CompilerPass.allowsPreambles(frontEnd, user)
             && (variant.equals(CompilerPass.HOST) || dialect.devicePreambles());
@@ -243,7 +246,7 @@ final class ClangPasses {
             HeaderSearchPath.of(frontEnd, toolkit),
             user,
             List.of(toolchain.toolkit().libdevice()),
-            preambles);
+            precompiles);
   }
 
   private List<String> flags(@Nullable GpuArch arch) {

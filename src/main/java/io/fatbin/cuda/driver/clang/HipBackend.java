@@ -5,14 +5,15 @@ import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.HipTools;
-import io.fatbin.cuda.engine.FileStamp;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.model.Emit;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.driver.pch.Preambles;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.fs.FileStamp;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.toolchain.ClangCompiler;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.model.options.Embedded;
+import io.fatbin.cuda.model.options.Emit;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -21,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** HIP, for AMD GPUs. Relocatable code is always bitcode, because only bitcode can be linked. */
 public final class HipBackend extends ClangBackend implements CompilerBackend.Offloading {
-  public HipBackend(CompilePlan plan, ClangCompiler compiler, Language language) {
+  public HipBackend(CompilePlan plan, Preambles preambles, Language language) {
     super(
         plan,
-        compiler,
+        preambles,
         language,
         new DeviceFormat(
             Offload.HIP,
@@ -37,13 +38,18 @@ public final class HipBackend extends ClangBackend implements CompilerBackend.Of
             arch -> flags(plan, arch),
             // A .cu source expects its runtime's header to be there, and a .hip source includes it.
             Stream.concat(
-                    compiler.shim().flags().stream(),
+                    plan.clang().shim().flags().stream(),
                     language == Language.CUDA
-                        ? compiler.shim().forcedHeader().stream()
+                        ? plan.clang().shim().forcedHeader().stream()
                         : Stream.empty())
                 .toList(),
             List.of("-S"),
             dropsUnusedCode(plan)));
+  }
+
+  @Override
+  public boolean makes(Embedded image) {
+    return image == Embedded.FATBIN && super.makes(image);
   }
 
   @Override

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.binary.LaunchStubs;
 import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.device.ParameterCheck;
-import io.fatbin.cuda.driver.headers.CompilerPass;
-import io.fatbin.cuda.driver.headers.ProjectHeaders;
-import io.fatbin.cuda.engine.ProcessRunner;
-import io.fatbin.cuda.model.BuildException;
+import io.fatbin.cuda.driver.includes.ProjectHeaders;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.process.ProcessRunner;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,9 @@ package io.fatbin.cuda.driver.clang;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.DependencyParser;
-import io.fatbin.cuda.toolchain.NvccDifference;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.DependencyParser;
+import io.fatbin.cuda.toolchain.clang.NvccDifference;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,8 +56,7 @@ final class NvccMacroCheck {
         (report, covered) -> {
           DependencyParser.Dependencies found = headers.read(report, covered);
           String error =
-              found.groups().stream()
-                  .flatMap(group -> group.read().stream())
+              found.read().stream()
                   .filter(file -> toolkit.stream().noneMatch(file::startsWith))
                   .map(file -> errors.computeIfAbsent(file, this::check))
                   .filter(text -> !text.isEmpty())

@@ -2,23 +2,23 @@ package io.fatbin.cuda.driver.clang;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.compile.Cuid;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.IrTools;
-import io.fatbin.cuda.driver.headers.AssemblerDependencies;
-import io.fatbin.cuda.driver.headers.CompilerPass;
-import io.fatbin.cuda.driver.headers.FlagFiles;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.driver.flags.FlagFiles;
+import io.fatbin.cuda.driver.includes.AssemblerDependencies;
+import io.fatbin.cuda.driver.pch.Preambles;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.toolchain.ClangCompiler;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.Offload;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,18 +35,18 @@ public final class OpenMpBackend extends ClangBackend implements CompilerBackend
 
   private final CudaTools tools;
 
-  public OpenMpBackend(CompilePlan plan, ClangCompiler compiler, Language language) {
+  public OpenMpBackend(CompilePlan plan, Preambles preambles, Language language) {
     super(
         plan,
-        compiler,
+        preambles,
         language,
         new DeviceFormat(
             Offload.OPENMP, plan.request().pipeline().complete(), true, isBitcode(plan)),
         new ClangPasses.Dialect(
             Offload.OPENMP,
             language.clangName(),
-            arch -> flags(plan, compiler, arch),
-            compiler.shim().locationFlags(),
+            arch -> flags(plan, arch),
+            plan.clang().shim().locationFlags(),
             TO_BITCODE,
             true));
     tools = new CudaTools(plan.toolchain(), plan.options());
@@ -178,8 +178,7 @@ public final class OpenMpBackend extends ClangBackend implements CompilerBackend
     return plan.request().pipeline().lto() && plan.request().pipeline().complete();
   }
 
-  private static List<String> flags(
-      CompilePlan plan, ClangCompiler compiler, @Nullable GpuArch arch) {
+  private static List<String> flags(CompilePlan plan, @Nullable GpuArch arch) {
     GpuArch named = arch == null ? plan.toolchain().targets().get(0).arch() : arch;
     return List.of(
         "-fopenmp",
@@ -191,7 +190,7 @@ public final class OpenMpBackend extends ClangBackend implements CompilerBackend
         isBitcode(plan)
             ? "-foffload-lto"
             : "--libomptarget-nvptx-bc-path="
-                + compiler.clang().openMpDeviceRuntime(named).orElseThrow(),
+                + plan.clang().clang().openMpDeviceRuntime(named).orElseThrow(),
         "--end-no-unused-arguments");
   }
 }

@@ -1,11 +1,10 @@
 package io.fatbin.cuda.driver.clang;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.fatbin.cuda.driver.device.IrText;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.FastPath;
-import io.fatbin.cuda.engine.HelperOutput;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.FastPath;
+import io.fatbin.cuda.engine.graph.HelperOutput;
+import io.fatbin.cuda.fs.FileText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,16 +43,15 @@ record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
     if (move instanceof NeedsHelper) {
       return move;
     }
-    return (move instanceof Shortened take ? take : Shortened.UNCHANGED).of(direct, this::fitsHost);
-  }
-
-  private boolean fitsHost(byte[] deviceIr) {
-    try {
-      String host = Files.readString(hostIr, ISO_8859_1);
-      return IrText.kernels(new String(deviceIr, ISO_8859_1)) == IrText.regions(host)
-          && !IrText.listsVariablesByInode(host);
-    } catch (IOException gone) {
-      return false;
+    // Helpers are also asked for ahead of time, while the host's job still runs.
+    if (!Files.exists(hostIr)) {
+      return new Plain();
     }
+    String host = FileText.bytesOf(hostIr);
+    long regions = IrText.regions(host);
+    return IrText.listsVariablesByInode(host)
+        ? new Plain()
+        : (move instanceof Shortened way ? way : Shortened.unchanged(null))
+            .of(direct, ir -> IrText.kernels(FileText.bytesOf(ir)) == regions);
   }
 }

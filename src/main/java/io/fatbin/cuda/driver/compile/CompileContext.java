@@ -1,48 +1,38 @@
 package io.fatbin.cuda.driver.compile;
 
-import io.fatbin.cuda.driver.headers.CompilerPass;
-import io.fatbin.cuda.driver.headers.HeaderDependencies;
-import io.fatbin.cuda.driver.headers.HeaderSearchPath;
-import io.fatbin.cuda.driver.headers.PreamblePlanner;
-import io.fatbin.cuda.driver.headers.ScannedFiles;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.FileStamp;
-import io.fatbin.cuda.engine.Tool;
-import io.fatbin.cuda.engine.Workspace;
+import io.fatbin.cuda.driver.includes.HeaderDependencies;
+import io.fatbin.cuda.driver.includes.HeaderSearchPath;
+import io.fatbin.cuda.driver.includes.ScannedFiles;
+import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.FileStamp;
 import io.fatbin.cuda.model.Imports;
-import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.toolchain.Clang;
+import io.fatbin.cuda.process.Tool;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** What the outputs of one module share while one goal runs. */
 public final class CompileContext {
   private final Project project;
   private final Imports imports;
-  private final Workspace workspace;
-  private final boolean usePreambles;
+  private final LocalCache cache;
+  private final String round;
   private final ScannedFiles texts;
-  private final Map<String, PreamblePlanner> preambles = new HashMap<>();
 
-  public CompileContext(
-      Project project, Imports imports, Workspace workspace, boolean usePreambles) {
-    this.imports = imports;
+  public CompileContext(Project project, Imports imports, LocalCache cache, String round) {
     this.project = project;
-    this.workspace = workspace;
-    this.usePreambles = usePreambles;
+    this.imports = imports;
+    this.cache = cache;
+    this.round = round;
     this.texts = new ScannedFiles(project.directory());
   }
 
-  /** A context of its own for sources that import other things. */
-  public CompileContext with(Imports other) {
-    return new CompileContext(project, other, workspace, usePreambles);
+  public LocalCache cache() {
+    return cache;
   }
 
   public Imports imports() {
@@ -65,7 +55,7 @@ public final class CompileContext {
 
   /** A random text that all goals of one build share. */
   public String round() {
-    return workspace.round();
+    return round;
   }
 
   public ScannedFiles texts() {
@@ -90,10 +80,8 @@ public final class CompileContext {
     String identity =
         new Digest()
             .add(
-                workspace
-                    .cache()
-                    .portable(
-                        tool.identity() + String.join("\0", frontEnd) + FileStamp.describe(parts)))
+                cache.portable(
+                    tool.identity() + String.join("\0", frontEnd) + FileStamp.describe(parts)))
             .finish();
     return new CompilerPass(
         variant,
@@ -104,21 +92,5 @@ public final class CompileContext {
             search, texts, userFlags, tool.environment().containsKey("SOURCE_DATE_EPOCH")),
         frontEnd,
         allowsPreambles);
-  }
-
-  /** The preambles of the sources whose host pass is this one; C is too quick to need any. */
-  public Optional<PreamblePlanner> preambles(Language language, CompilerPass host, Clang clang) {
-    return usePreambles && language != Language.C
-        ? Optional.of(
-            preambles.computeIfAbsent(
-                host.tool().identity(),
-                key ->
-                    new PreamblePlanner(
-                        project,
-                        texts,
-                        workspace.cache(),
-                        language == Language.CUDA,
-                        clang.major())))
-        : Optional.empty();
   }
 }

@@ -1,13 +1,14 @@
 package io.fatbin.cuda.driver.compile;
 
 import io.fatbin.cuda.driver.device.CudaTools;
-import io.fatbin.cuda.driver.headers.FlagFiles;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.driver.flags.FlagFiles;
+import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.toolchain.Toolchain;
+import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,11 @@ public record CompilePlan(
 
   public Path directory() {
     return context.project().directory();
+  }
+
+  /** The compiler, for a backend that is chosen only when that is clang. */
+  public ClangCompiler clang() {
+    return (ClangCompiler) toolchain.compiler();
   }
 
   public Request.Compilation options() {

@@ -2,9 +2,10 @@ package io.fatbin.cuda.driver.compile;
 
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.device.DeviceImage;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.options.Embedded;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +18,14 @@ import org.jspecify.annotations.Nullable;
  * graph, and returns their result. A translator without device code is asked only for the host's.
  */
 public interface CompilerBackend {
+  CompilePlan plan();
+
   DeviceFormat format();
+
+  /** Whether its device code, if any, comes as this kind of image. */
+  default boolean makes(Embedded image) {
+    return !format().bitcode();
+  }
 
   /** What its jobs depend on, apart from the request. */
   String identity();

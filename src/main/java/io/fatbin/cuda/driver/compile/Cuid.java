@@ -1,10 +1,10 @@
 package io.fatbin.cuda.driver.compile;
 
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.model.CuidPolicy;
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.options.CuidPolicy;
 import java.util.Optional;
 
 /**

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.driver.compile;
 
-import io.fatbin.cuda.model.Offload;
+import io.fatbin.cuda.model.gpu.Offload;
 
 /**
  * What becomes of a source's device code.

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.driver.compile;
 
-import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.gpu.GpuArch;
 import java.nio.file.Path;
 
 /** Where the files of one output lie, below {@code target/cuda}. */

@@ -1,4 +1,4 @@
-/** What the compilers' command lines have in common: paths, the CUID, and their interface. */
+/** What all compilers share: the backend interface, passes, output paths and the CUID. */
 @NullMarked
 package io.fatbin.cuda.driver.compile;
 

@@ -1,13 +1,14 @@
 package io.fatbin.cuda.driver.device;
 
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.DebugInfo;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.process.ResponseFiles;
+import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.toolchain.Toolchain;
-import io.fatbin.cuda.toolchain.ToolkitPrograms;
+import io.fatbin.cuda.toolchain.toolkit.ToolkitPrograms;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -180,6 +181,6 @@ public final class CudaTools {
             arguments,
             read,
             List.of(cubin, modules))
-        .withText(list, ResponseFile.of(inputs));
+        .withText(list, ResponseFiles.of(inputs));
   }
 }

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.driver.device;
 
-import io.fatbin.cuda.engine.Command;
+import io.fatbin.cuda.engine.graph.Command;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.driver.device;
 
 import io.fatbin.cuda.binary.HipBundle;
-import io.fatbin.cuda.engine.JavaTask;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.engine.graph.JavaTask;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.model.gpu.GpuArch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;

@@ -1,11 +1,12 @@
 package io.fatbin.cuda.driver.device;
 
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.Offload;
-import io.fatbin.cuda.toolchain.Clang;
-import io.fatbin.cuda.toolchain.ClangCompiler;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.process.ResponseFiles;
+import io.fatbin.cuda.toolchain.clang.Clang;
+import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,6 +85,6 @@ public final class IrTools {
         List.of("@" + list, "-S", "-x", "ir", modules.get(0).toString(), "-o", ptx.toString()));
     return PtxRewriter.after(
         new Command(label, compiler.clang().tool(), arguments, inputs, List.of(ptx))
-            .withText(list, ResponseFile.of(joined)));
+            .withText(list, ResponseFiles.of(joined)));
   }
 }

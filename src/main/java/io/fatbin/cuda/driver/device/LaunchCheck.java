@@ -2,9 +2,9 @@ package io.fatbin.cuda.driver.device;
 
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.DeviceNames;
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.Words;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +55,7 @@ public final class LaunchCheck {
                     + ": warning: "
                     + name
                     + " is missing for "
-                    + Words.join(archs)
+                    + Lists.join(archs)
                     + ", and cannot be used on such a GPU");
           }
         });

@@ -2,9 +2,9 @@ package io.fatbin.cuda.driver.device;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.GpuArch;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

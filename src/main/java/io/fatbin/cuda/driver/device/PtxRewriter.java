@@ -1,9 +1,9 @@
 package io.fatbin.cuda.driver.device;
 
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.toolchain.compiler.Gcc;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -62,7 +62,7 @@ public final class PtxRewriter {
 
   /** Ptxas ends a name at any quote, even an escaped one. */
   private static String fileName(String name) {
-    return name.replace(Nvcc.HERE + "/", "./").replaceAll("\\\\?\"", "\\\\042");
+    return name.replace(Gcc.HERE + "/", "./").replaceAll("\\\\?\"", "\\\\042");
   }
 
   /**

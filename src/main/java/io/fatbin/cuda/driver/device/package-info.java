@@ -1,4 +1,4 @@
-/** What happens to device code after the compiler: the toolkit's tools, a repair and a check. */
+/** Device code after the front end: rewriting IR and PTX, the toolkit's tools, and the checks. */
 @NullMarked
 package io.fatbin.cuda.driver.device;
 

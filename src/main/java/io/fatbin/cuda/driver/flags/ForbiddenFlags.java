@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver.flags;
 
-import io.fatbin.cuda.model.BuildException;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.support.BuildException;
 import java.util.List;
 
 /** Refuses the flags that would change the pipeline behind the plugin's back. */

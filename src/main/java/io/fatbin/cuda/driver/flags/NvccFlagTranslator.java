@@ -1,10 +1,9 @@
 package io.fatbin.cuda.driver.flags;
 
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.DebugInfo;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.model.Words;
-import io.fatbin.cuda.toolchain.NvccDifference;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.toolchain.clang.NvccDifference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -162,7 +161,7 @@ public final class NvccFlagTranslator {
     ForbiddenFlags.checkCompilerFlags(parameter, words.subList(0, 1));
     for (String word : words) {
       if (!word.matches("[\\w=,.+:/ -]+")) {
-        throw Words.badValue(
+        throw BuildException.badValue(
             parameter, word, "only letters, digits and = , . + : / - _ in a flag for nvcc");
       }
     }

@@ -1,6 +1,6 @@
 package io.fatbin.cuda.driver.flags;
 
-import io.fatbin.cuda.model.DebugInfo;
+import io.fatbin.cuda.model.options.DebugInfo;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;

@@ -1,4 +1,4 @@
-/** The user's flags: those that are refused, and those that were written for nvcc. */
+/** Parses the user's flags, refuses those that the plugin sets, and translates nvcc's. */
 @NullMarked
 package io.fatbin.cuda.driver.flags;
 

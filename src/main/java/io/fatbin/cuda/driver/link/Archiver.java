@@ -1,11 +1,13 @@
 package io.fatbin.cuda.driver.link;
 
 import io.fatbin.cuda.binary.DeviceNames;
-import io.fatbin.cuda.driver.device.ResponseFile;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.Job;
-import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.driver.link.device.DeviceLink;
+import io.fatbin.cuda.driver.link.inputs.LinkPlan;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.Job;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.process.ResponseFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -27,7 +29,7 @@ final class Archiver {
             List.of("qcsD", plan.output().toString(), "@" + list),
             inputs,
             List.of(plan.output()))
-        .withText(list, ResponseFile.of(objects));
+        .withText(list, ResponseFiles.of(objects));
   }
 
   /**
@@ -70,7 +72,7 @@ final class Archiver {
                 List.of("-r", "@" + list, "-o", merged.toString()),
                 List.copyOf(parts),
                 List.of(merged))
-            .withText(list, ResponseFile.of(List.copyOf(parts))));
+            .withText(list, ResponseFiles.of(List.copyOf(parts))));
     jobs.add(
         new Command(
             new Label("seal", plan.subject(), ""),

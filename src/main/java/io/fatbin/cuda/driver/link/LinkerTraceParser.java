@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver.link;
 
-import io.fatbin.cuda.driver.headers.FlagFiles;
-import io.fatbin.cuda.engine.DependencyParser;
+import io.fatbin.cuda.driver.flags.FlagFiles;
+import io.fatbin.cuda.engine.graph.DependencyParser;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

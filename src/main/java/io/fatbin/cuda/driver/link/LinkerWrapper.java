@@ -1,18 +1,25 @@
 package io.fatbin.cuda.driver.link;
 
-import io.fatbin.cuda.driver.device.ResponseFile;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.DynamicJob;
-import io.fatbin.cuda.engine.FileStamp;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.Job;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Tool;
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.OutputType;
+import io.fatbin.cuda.driver.link.device.DeviceCode;
+import io.fatbin.cuda.driver.link.device.DeviceCodeScan;
+import io.fatbin.cuda.driver.link.device.DeviceLink;
+import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
+import io.fatbin.cuda.driver.link.inputs.LibraryResolver;
+import io.fatbin.cuda.driver.link.inputs.LinkLine;
+import io.fatbin.cuda.driver.link.inputs.LinkPlan;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.DynamicJob;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.Job;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.toolchain.Folders;
+import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.process.ResponseFiles;
+import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -246,7 +253,7 @@ public final class LinkerWrapper {
             arguments,
             inputs,
             List.of(plan.output()))
-        .withText(list, ResponseFile.of(line))
+        .withText(list, ResponseFiles.of(line))
         .withDependencies(
             new LinkerTraceParser(plan.directory(), searched, Set.copyOf(inputs), userFlags));
   }

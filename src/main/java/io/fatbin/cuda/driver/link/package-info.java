@@ -1,4 +1,4 @@
-/** The linker wrapper: a device link where the inputs need one, and then the host link. */
+/** The link: device links where the inputs need them, then the host link or the archive. */
 @NullMarked
 package io.fatbin.cuda.driver.link;
 

@@ -2,10 +2,10 @@ package io.fatbin.cuda.driver.nvcc;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
-import io.fatbin.cuda.driver.headers.CompilerPass;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Source;
 import java.nio.file.Path;
@@ -21,6 +21,11 @@ public final class GccBackend implements CompilerBackend {
   public GccBackend(CompilePlan plan, Language language) {
     this.plan = plan;
     this.pass = GccPasses.pass(plan, language, null, List.of());
+  }
+
+  @Override
+  public CompilePlan plan() {
+    return plan;
   }
 
   @Override

@@ -1,13 +1,13 @@
 package io.fatbin.cuda.driver.nvcc;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
-import io.fatbin.cuda.driver.headers.CompilerPass;
-import io.fatbin.cuda.driver.headers.HeaderSearchPath;
-import io.fatbin.cuda.model.DebugInfo;
-import io.fatbin.cuda.model.GpuArch;
+import io.fatbin.cuda.driver.compile.CompilerPass;
+import io.fatbin.cuda.driver.includes.HeaderSearchPath;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.options.DebugInfo;
 import io.fatbin.cuda.toolchain.Toolchain;
+import io.fatbin.cuda.toolchain.compiler.Gcc;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ final class GccPasses {
           List.of(
               plan.options().debug() == DebugInfo.FULL ? "-g" : "-g1",
               "-fno-working-directory",
-              "-fdebug-prefix-map=" + Nvcc.HERE + "=."));
+              "-fdebug-prefix-map=" + Gcc.HERE + "=."));
     }
     return flags;
   }

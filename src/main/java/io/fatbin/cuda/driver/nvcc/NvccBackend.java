@@ -5,26 +5,26 @@ import static java.util.Objects.requireNonNull;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
+import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.compile.Cuid;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.ParameterCheck;
 import io.fatbin.cuda.driver.device.PtxRewriter;
-import io.fatbin.cuda.driver.headers.CompilerPass;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.Label;
-import io.fatbin.cuda.engine.Tool;
-import io.fatbin.cuda.model.DebugInfo;
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.Mode;
-import io.fatbin.cuda.model.Offload;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.model.options.Mode;
+import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.toolchain.compiler.Nvcc;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,6 +65,11 @@ public final class NvccBackend implements CompilerBackend.Offloading {
           target.arch(),
           GccPasses.pass(plan, Language.CUDA, target.arch(), steps.preprocessor(target.arch())));
     }
+  }
+
+  @Override
+  public CompilePlan plan() {
+    return plan;
   }
 
   @Override

@@ -1,14 +1,14 @@
 package io.fatbin.cuda.driver.nvcc;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
-import io.fatbin.cuda.driver.headers.CompilerPass;
-import io.fatbin.cuda.engine.ProcessRunner;
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.DebugInfo;
-import io.fatbin.cuda.model.GpuArch;
-import io.fatbin.cuda.model.GpuTarget;
+import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.toolchain.Nvcc;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.model.options.DebugInfo;
+import io.fatbin.cuda.process.ProcessRunner;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.toolchain.compiler.Nvcc;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.fatbin.cuda.driver.nvcc;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
-import io.fatbin.cuda.driver.headers.AssemblerDependencies;
-import io.fatbin.cuda.driver.headers.CompilerPass;
-import io.fatbin.cuda.driver.headers.Depfile;
-import io.fatbin.cuda.driver.headers.FlagFiles;
-import io.fatbin.cuda.engine.Command;
-import io.fatbin.cuda.engine.Graph;
-import io.fatbin.cuda.engine.Label;
+import io.fatbin.cuda.driver.compile.CompilerPass;
+import io.fatbin.cuda.driver.flags.FlagFiles;
+import io.fatbin.cuda.driver.includes.AssemblerDependencies;
+import io.fatbin.cuda.driver.includes.Depfile;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Source;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package io.fatbin.cuda.driver.nvcc;
 
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.device.ParameterCheck;
-import io.fatbin.cuda.driver.device.ResponseFile;
-import io.fatbin.cuda.model.Resource;
+import io.fatbin.cuda.process.ResponseFiles;
+import io.fatbin.cuda.support.ClasspathText;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +21,7 @@ final class NvccHostSource {
       #define ____cudaRegisterLinkedBinary(callback)
       """;
 
-  private static final String FATBIN = Resource.text(NvccHostSource.class, "fatbin.h");
+  private static final String FATBIN = ClasspathText.text(NvccHostSource.class, "fatbin.h");
 
   private static final Pattern SIZE =
       Pattern.compile("_ZZL?(\\d+)__device_stub_(_Z).*__cuda_maven_size__par(\\d+)");
@@ -32,7 +32,7 @@ final class NvccHostSource {
   /** What the stubs include for a fatbin. It leaves the reading of that to the assembler. */
   static String including(Path fatbin, boolean relocatable) {
     return "#define __CUDA_MAVEN_FATBIN "
-        + ResponseFile.forAssembler(fatbin)
+        + ResponseFiles.forAssembler(fatbin)
         + "\n#define __CUDA_MAVEN_RELOCATABLE "
         + (relocatable ? 1 : 0)
         + "\n"

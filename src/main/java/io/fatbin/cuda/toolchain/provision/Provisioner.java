@@ -2,13 +2,13 @@ package io.fatbin.cuda.toolchain.provision;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.engine.AtomicFiles;
-import io.fatbin.cuda.engine.Digest;
-import io.fatbin.cuda.engine.FolderLock;
-import io.fatbin.cuda.engine.LocalProcesses;
-import io.fatbin.cuda.engine.OrphanProcesses;
-import io.fatbin.cuda.model.BuildException;
-import io.fatbin.cuda.model.Reporter;
+import io.fatbin.cuda.fs.AtomicFiles;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.FolderLock;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.OrphanProcesses;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Reporter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.engine.OrphanProcesses;
+import io.fatbin.cuda.process.OrphanProcesses;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
 import java.io.IOException;

@@ -1,0 +1,149 @@
+package io.fatbin.cuda.build;
+
+import io.fatbin.cuda.artifact.DirectorySync;
+import io.fatbin.cuda.artifact.jar.ClassifiedJar;
+import io.fatbin.cuda.artifact.jar.JarResources;
+import io.fatbin.cuda.artifact.jni.NativeClasses;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.fs.AtomicFiles;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.options.Embedded;
+import io.fatbin.cuda.model.options.Emit;
+import io.fatbin.cuda.model.options.Mode;
+import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.EnumNames;
+import io.fatbin.cuda.support.Lists;
+import io.fatbin.cuda.support.Reporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Puts a Java module's native code among its classes, and prepares its classified jars.
+ *
+ * @param finalName the main jar's name, without the extension
+ */
+public record Embedder(ModuleBuild build, String finalName, Path classes) {
+  /** Builds and embeds. Returns the jars that are to follow the main one, by classifier. */
+  public Map<String, ClassifiedJar> embed(Path testClasses) throws IOException {
+    Map<String, ClassifiedJar> classified = new LinkedHashMap<>();
+    List<Output> outputs =
+        build.outputs().stream()
+            .filter(
+                output ->
+                    build.executions().embeds(output.request())
+                        && isFit(output.request(), build.reporter()))
+            .toList();
+    build.buildEmbedded(outputs);
+    Project module = build.project();
+    Map<String, JarResources> jars = new LinkedHashMap<>();
+    Set<String> expected = new TreeSet<>();
+    for (String classifier : outputs.stream().map(Output::classifier).distinct().toList()) {
+      List<Output> held = heldBy(classifier, outputs);
+      JarResources resources = new JarResources(module, build.plan(), held);
+      // The main jar may leave some methods to the classified ones.
+      if (held.stream().allMatch(output -> output.request().publishing().jniCheck())
+          && (!classifier.isEmpty() || held.size() == outputs.size())) {
+        checkNativeMethods(classifier, resources);
+      }
+      if (!classifier.isEmpty()) {
+        classified.put(classifier, new ClassifiedJar(module, jar("-" + classifier), resources));
+      }
+      expected.addAll(resources.expected());
+      jars.put(classifier, resources);
+    }
+    JarResources none = new JarResources(module, build.plan(), List.of());
+    JarResources main = jars.getOrDefault("", none);
+    if (new DirectorySync(module, "classes", classes).update(main.stamp(), main::entries)) {
+      // The jar plugin looks for newer files, and would not notice one that is gone.
+      Files.deleteIfExists(jar(""));
+    }
+    String tested = testedClassifier(outputs);
+    JarResources ownCopy =
+        tested.isEmpty() && main.expected().isEmpty() ? none : jars.getOrDefault(tested, none);
+    new DirectorySync(module, "test-classes", testClasses)
+        .update(ownCopy.stamp(), ownCopy::entriesForTests);
+    if (!expected.isEmpty()) {
+      build
+          .reporter()
+          .infoOnce("Not in the jar, and needed where it runs: " + Lists.join(expected));
+    }
+    return classified;
+  }
+
+  private void checkNativeMethods(String classifier, JarResources resources) throws IOException {
+    if (resources.libraries().isEmpty()) {
+      return;
+    }
+    NativeClasses natives = new NativeClasses(classes);
+    Path passed = build.project().stateDirectory().resolve("jni-check" + classifier);
+    String fingerprint = new Digest().add(resources.stamp()).add(natives.stamp()).finish();
+    if (!AtomicFiles.holds(passed, fingerprint)) {
+      for (List<Path> libraries : resources.libraries()) {
+        natives.check(libraries);
+      }
+      AtomicFiles.update(passed, fingerprint);
+    }
+  }
+
+  private Path jar(String suffix) {
+    Project module = build.project();
+    return module.directory().resolve(module.buildDirectory()).resolve(finalName + suffix + ".jar");
+  }
+
+  /** A classified jar also holds all that the main one does. */
+  private static List<Output> heldBy(String classifier, List<Output> outputs) {
+    return outputs.stream()
+        .filter(output -> output.classifier().isEmpty() || output.classifier().equals(classifier))
+        .toList();
+  }
+
+  /** The tests get the first classified jar that runs here, if there is one. */
+  private static String testedClassifier(List<Output> outputs) {
+    return outputs.stream()
+        .min(
+            Comparator.comparing(
+                    (Output output) ->
+                        !output.fill("", "{os.arch}").equals(System.getProperty("os.arch")))
+                .thenComparing(output -> output.classifier().isEmpty()))
+        .map(Output::classifier)
+        .orElse("");
+  }
+
+  private static boolean isFit(Request request, Reporter reporter) {
+    Set<Embedded> kinds = request.publishing().embed();
+    Request.Pipeline pipeline = request.pipeline();
+    if (kinds.contains(Embedded.LIBRARY) && request.linking().type() != OutputType.SHARED) {
+      throw new BuildException(
+          "Java loads only shared libraries, but the outputType of "
+              + request.name()
+              + " is "
+              + EnumNames.of(request.linking().type())
+              + ".\nSet it to shared, or take embed out of that execution.");
+    }
+    boolean fit =
+        kinds.contains(Embedded.LIBRARY)
+            ? pipeline.complete()
+            : pipeline.mode() != Mode.HOST_ONLY
+                && (pipeline.emit() == Emit.BINARY || kinds.equals(Set.of(Embedded.PTX)));
+    if (!fit) {
+      reporter.warnOnce(
+          request.name()
+              + " is not embedded: mode="
+              + EnumNames.of(pipeline.mode())
+              + " and emit="
+              + EnumNames.of(pipeline.emit())
+              + " do not make it.");
+    }
+    return fit;
+  }
+}

@@ -1,0 +1,136 @@
+package io.fatbin.cuda.build;
+
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.model.Keys;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.options.OutputType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which outputs a module has, and which of them each goal builds and publishes.
+ *
+ * @param own the output of the running execution, if the pom names that one
+ * @param typed whether the running goal was named on the command line
+ */
+public record Executions(
+    Project project, List<Entry> entries, @Nullable Request own, boolean typed) {
+  /**
+   * One execution.
+   *
+   * @param goals those that the pom gives it
+   * @param deviceOnly whether it asks for the device code of an output of its own, and no more
+   * @param phase the phase that it names, or empty
+   */
+  public record Entry(Request request, List<String> goals, boolean deviceOnly, String phase) {
+    boolean ownPhase() {
+      return !phase.isEmpty();
+    }
+
+    boolean links() {
+      return goals.contains("link") || goals.contains("embed");
+    }
+  }
+
+  /** Every distinct output. */
+  List<Request> all() {
+    if (isHeaderOnly()) {
+      return List.of();
+    }
+    Map<String, Request> distinct = new LinkedHashMap<>();
+    for (Entry entry : entries) {
+      String compiled = entry.request().compiled();
+      // An execution that only compiles has no say in how its objects are linked.
+      if (entry.links()
+          || entries.stream()
+              .noneMatch(
+                  other ->
+                      other.links()
+                          && other.request().name().equals(entry.request().name())
+                          && other.request().compiled().equals(compiled))) {
+        distinct.putIfAbsent(compiled + Keys.of(entry.request().linking()), entry.request());
+      }
+    }
+    return List.copyOf(distinct.values());
+  }
+
+  /**
+   * Whether the running goal builds an output. An execution's goal builds that execution's. The
+   * packaging's goals build them all, as one graph, except those that wait for a phase of their
+   * own.
+   */
+  boolean builds(Request request, Stage stage) {
+    if (own != null) {
+      return own.compiled().equals(request.compiled())
+          && (stage != Stage.LINK || own.isSameOutput(request));
+    }
+
+    boolean deviceStage = stage == Stage.DEVICE_COMPILE || stage == Stage.FATBIN;
+    return entries.stream()
+        .anyMatch(
+            entry ->
+                entry.request().name().equals(request.name())
+                    && (typed || !entry.ownPhase())
+                    && (deviceStage || !entry.deviceOnly()));
+  }
+
+  /** Whether an output is meant for the module's artifact. */
+  boolean publishes(Request request) {
+    return entries.stream()
+        .anyMatch(entry -> entry.request().name().equals(request.name()) && !entry.deviceOnly());
+  }
+
+  /** Whether an output is published, and can be linked as early as the compile phase. */
+  boolean stages(Request request) {
+    return entries.stream()
+        .anyMatch(
+            entry ->
+                entry.request().isSameOutput(request)
+                    && !entry.deviceOnly()
+                    && entry
+                        .phase()
+                        .matches(
+                            "|validate|initialize|(generate|process)-(sources|resources)|compile"));
+  }
+
+  /**
+   * Whether an output goes into the jar. If no execution says so, as from the command line, any
+   * can.
+   */
+  boolean embeds(Request request) {
+    List<Entry> embedding =
+        entries.stream().filter(entry -> entry.goals().contains("embed")).toList();
+    return embedding.isEmpty()
+        || embedding.stream().anyMatch(entry -> entry.request().isSameOutput(request));
+  }
+
+  /** The output whose code the tests link: the running execution's, or else the first library. */
+  Optional<Output> tested(List<Output> outputs) {
+    return outputs.stream()
+        .filter(
+            output ->
+                own != null
+                    ? own.name().equals(output.request().name())
+                    : publishes(output.request()))
+        .min(
+            Comparator.comparing(
+                output -> output.request().linking().type() == OutputType.EXECUTABLE));
+  }
+
+  /** Whether the module publishes headers and has no sources. */
+  private boolean isHeaderOnly() {
+    Path basedir = project.directory();
+    Path usual = Path.of("src/main/cuda");
+    return !Files.exists(basedir.resolve(usual))
+        && Files.isDirectory(basedir.resolve(Project.PUBLIC_HEADERS))
+        && entries.stream().allMatch(entry -> entry.request().sources().directory().equals(usual));
+  }
+}

@@ -1,0 +1,309 @@
+package io.fatbin.cuda.build;
+
+import io.fatbin.cuda.build.errors.FailureReporter;
+import io.fatbin.cuda.build.selection.CompilerSelection;
+import io.fatbin.cuda.build.selection.ReproducerPlan;
+import io.fatbin.cuda.build.selection.ToolchainResolver;
+import io.fatbin.cuda.driver.Backends;
+import io.fatbin.cuda.driver.ModulePlan;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.driver.TestPlan;
+import io.fatbin.cuda.driver.compile.CompileContext;
+import io.fatbin.cuda.engine.Engine;
+import io.fatbin.cuda.engine.Round;
+import io.fatbin.cuda.engine.Workspace;
+import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.exec.LocalExecutor;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.options.Embedded;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Reporter;
+import io.fatbin.cuda.toolchain.provision.Provisioner;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One goal's view of its module: the outputs, their toolchains, and the engine that builds them.
+ */
+public final class ModuleBuild {
+  private final long started = System.currentTimeMillis();
+  private final SessionState session;
+  private final Round round;
+  private final Project project;
+  private final Settings settings;
+
+  private final Executions executions;
+  private final Workspace workspace;
+  private final List<Output> outputs = new ArrayList<>();
+  private final Imports imports;
+  private final ToolchainResolver toolchains;
+  private final CompilerSelection selection;
+
+  private @Nullable ModulePlan plan;
+
+  /** Finds the toolchain of each output. */
+  public ModuleBuild(
+      Project project,
+      Settings settings,
+      Executions executions,
+      Imports imports,
+      SessionState session,
+      RoundState state,
+      Reporter reporter)
+      throws IOException {
+    this.project = project;
+    this.settings = settings;
+    this.executions = executions;
+    this.imports = imports;
+    this.session = session;
+    round =
+        new Round(state.id(), settings.jobs(), settings.verbose(), settings.explain(), reporter);
+    LocalCache cache = openCache();
+    workspace =
+        new Workspace(
+            project.directory(),
+            project.stateDirectory(),
+            cache,
+            new LocalExecutor(new LocalProcesses()),
+            session.slots(),
+            session.version(),
+            settings.remote().filter(server -> cache.keepsResults()));
+    Provisioner provisioner =
+        new Provisioner(settings.cacheDirectory(), installers(), settings.offline(), reporter);
+    toolchains =
+        new ToolchainResolver(project, cache, imports, session.toolchains(), reporter, provisioner);
+    selection = new CompilerSelection(toolchains, this::runTrial, state.nvccReasons(), reporter);
+    for (Request request : executions.all()) {
+      outputs.add(
+          selection.select(
+              candidate(request.name(), toolchains.outputOf(request, executions.all()), imports),
+              ""));
+    }
+  }
+
+  public Project project() {
+    return project;
+  }
+
+  public Reporter reporter() {
+    return round.reporter();
+  }
+
+  Executions executions() {
+    return executions;
+  }
+
+  public List<Output> outputs() {
+    return outputs;
+  }
+
+  /** An output for a request that is not among the module's own. */
+  Output outputOf(Request request) throws IOException {
+    return toolchains.outputOf(request, List.of(request));
+  }
+
+  /** Plans an output's tests. They may need nvcc though it does not, and it stays as it is. */
+  TestPlan planTests(Output subject, Request tests, Imports theirs) throws IOException {
+    Output output =
+        selection.selectForTests(
+            candidate("tests/" + tests.name(), new Output(tests, subject.toolchain()), theirs));
+    return selection.plan(() -> new TestPlan(plan(), subject, output, backends(project, theirs)));
+  }
+
+  private Backends backends(Project where, Imports imported) {
+    return new Backends(
+        new CompileContext(where, imported, cache(), round.id()), settings.preambles());
+  }
+
+  private CompilerSelection.Candidate candidate(String name, Output output, Imports imported) {
+    return new CompilerSelection.Candidate(
+        name,
+        output,
+        backends(project, imported),
+        ModulePlan.libraries(project, executions.all(), output.request(), imported));
+  }
+
+  /** Names the compilers, for a goal that builds nothing by which they could change. */
+  public void announceCompilers() {
+    selection.announceClang("");
+  }
+
+  public LocalCache cache() {
+    return workspace.cache();
+  }
+
+  public ModulePlan plan() {
+    if (plan == null) {
+      outputs.forEach(output -> FolderCheck.check(project, output.request(), reporter()));
+      plan = selection.plan(() -> new ModulePlan(backends(project, imports), outputs));
+    }
+    return plan;
+  }
+
+  /** Builds a stage of the outputs that the running goal is for, and links some besides. */
+  public void build(Stage stage, List<Output> linked) throws IOException {
+    List<Request> chosen = new ArrayList<>();
+    StringBuilder name = new StringBuilder(stage.name());
+    for (Output output : outputs) {
+      if (executions.builds(output.request(), stage)) {
+        chosen.add(output.request());
+        name.append(' ').append(output.binary(project));
+      }
+    }
+    build(
+        name.toString(),
+        stage,
+        chosen,
+        linked.stream().map(output -> output.binary(project)).toList());
+  }
+
+  /** Builds what these outputs embed. */
+  void buildEmbedded(List<Output> embedded) throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (Output output : embedded) {
+      for (Embedded kind : output.request().publishing().embed()) {
+        files.addAll(
+            kind == Embedded.LIBRARY
+                ? List.of(output.binary(project))
+                : plan().images(output.request(), kind).values());
+      }
+    }
+    build("embed", Stage.LINK, List.of(), files);
+  }
+
+  private void build(String name, Stage stage, List<Request> chosen, List<Path> more)
+      throws IOException {
+    if (!plan().hasCompileCommands()) {
+      plan().writeCompileCommands();
+    }
+    run(
+        name,
+        plan().fingerprint() + new Digest().addAll(more).finish(),
+        graph -> {
+          plan().writeCompileCommands();
+          List<Path> wanted = new ArrayList<>(plan().fill(graph, stage, chosen));
+          wanted.addAll(more);
+          return wanted;
+        });
+  }
+
+  /** Runs a plan in the module's engine, and ends with the summary line or the failure. */
+  void run(String name, String fingerprint, Engine.Plan jobs) throws IOException {
+    RunSummary summary = engine().run(name, fingerprint, jobs, round);
+    selection.reconsider(summary);
+
+    conclude(summary);
+  }
+
+  private RunSummary runTrial(String name, ReproducerPlan trial) throws IOException {
+    return engine()
+        .run(
+            name,
+            trial.fingerprint() + imports.text(),
+            trial::fill,
+            round,
+            FailureReporter::isLasting);
+  }
+
+  private Engine engine() {
+    String key =
+        settings.cache()
+            + " "
+            + settings.cacheSize()
+            + settings.cacheDirectory()
+            + workspace.remote().map(server -> server.folder() + " " + server.writes()).orElse("");
+    return session.engines().computeIfAbsent(key, unknown -> new Engine(workspace));
+  }
+
+  /** Builds something that is not the module's, in a folder of its own, with the module's cache. */
+  public void buildApart(Project other, Output output) throws IOException {
+    Workspace apart =
+        workspace.apart(
+            other.directory(),
+            other.stateDirectory(),
+            workspace.cache().withoutResults(),
+            workspace.version() + round.id());
+    ModulePlan trial = new ModulePlan(backends(other, Imports.NONE), List.of(output));
+    conclude(
+        new Engine(apart)
+            .run(
+                "apart",
+                trial.fingerprint(),
+                graph -> trial.fill(graph, Stage.LINK, List.of(output.request())),
+                round));
+  }
+
+  /**
+   * Runs commands that are no part of the build, with their state in a folder, and keeps their
+   * words.
+   */
+  public RunSummary runAside(Path folder, List<Command> commands) throws IOException {
+    Workspace aside =
+        workspace.apart(
+            project.directory(),
+            project.directory().resolve(folder).resolve("state"),
+            workspace.cache(),
+            workspace.version());
+    RunSummary summary =
+        new Engine(aside)
+            .run(
+                "aside",
+                plan().fingerprint(),
+                graph -> {
+                  graph.sweep(file -> file.startsWith(folder));
+                  return commands.stream().map(graph::output).toList();
+                },
+                round);
+    if (!summary.failures().isEmpty()) {
+      conclude(summary);
+    }
+    return summary;
+  }
+
+  private void conclude(RunSummary summary) {
+    Optional<BuildException> failure =
+        FailureReporter.report(
+            summary, project, session.toolchains().values().stream().findFirst(), reporter());
+    reporter().info(summary.describe(System.currentTimeMillis() - started));
+    if (failure.isPresent()) {
+      throw failure.get();
+    }
+  }
+
+  private static List<Path> installers() {
+    List<Path> found = new ArrayList<>();
+    for (String name : Provisioner.INSTALLER_NAMES) {
+      found.addAll(Machine.current().programs(name));
+    }
+    return found;
+  }
+
+  /** Without the user's cache, probes and preambles are kept in {@code target}. */
+  private LocalCache openCache() throws IOException {
+    if (settings.cache()) {
+      try {
+        return LocalCache.open(settings.cacheDirectory(), settings.cacheSize(), true);
+      } catch (IOException e) {
+        reporter()
+            .warnOnce(
+                "Building without the cache: "
+                    + settings.cacheDirectory()
+                    + " cannot be written. Set cacheDirectory to another folder.");
+      }
+    }
+    Path output = project.directory().resolve(project.outputDirectory()).normalize();
+    return LocalCache.open(output, settings.cacheSize(), false);
+  }
+}

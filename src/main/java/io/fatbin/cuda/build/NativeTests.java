@@ -1,0 +1,91 @@
+package io.fatbin.cuda.build;
+
+import io.fatbin.cuda.artifact.DependencyCheck;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.TestPlan;
+import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
+import io.fatbin.cuda.testing.TestResult;
+import io.fatbin.cuda.testing.TestRunner;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds and runs a module's native tests. */
+public record NativeTests(ModuleBuild build) {
+  /**
+   * Builds the programs. There are none unless the module's code is built whole.
+   *
+   * @param settings how to compile in a module of headers, which has no output
+   */
+  public List<TestPlan.Program> compile(
+      Request settings, Path folder, List<String> testLibraries, Imports imports)
+      throws IOException {
+    Output subject =
+        build.outputs().isEmpty()
+            ? build.outputOf(settings)
+            : build.executions().tested(build.outputs()).orElse(null);
+    if (subject == null || !subject.request().pipeline().complete()) {
+      build
+          .reporter()
+          .warnOnce("The native tests are left out: they take mode=full and emit=binary.");
+      return List.of();
+    }
+    Request request = subject.request();
+    List<String> libraries =
+        Lists.concat(testLibraries, build.plan().libraries(request, Imports.NONE).keySet());
+    libraries.remove(request.name());
+    DependencyCheck.check(imports.dependencies(), subject.toolchain());
+    TestPlan plan = build.planTests(subject, request.forTests(folder, libraries), imports);
+    build.run("tests " + request.name(), plan.fingerprint(), plan::fill);
+    return plan.programs();
+  }
+
+  public void run(
+      List<TestPlan.Program> programs,
+      List<String> launcher,
+      Duration limit,
+      boolean ignoreFailures)
+      throws IOException {
+    Path directory = build.project().directory();
+    Path reports = directory.resolve(build.project().buildDirectory()).resolve("surefire-reports");
+    List<String> words = new ArrayList<>(launcher);
+    if (!words.isEmpty()) {
+      words.set(0, findLauncher(words.get(0)).toString());
+    }
+    List<TestResult> results =
+        new TestRunner(directory, reports, words, limit, build.reporter()).run(programs);
+    build.reporter().info(TestResult.totals(results));
+    List<String> bad = results.stream().filter(TestResult::isBad).map(TestResult::name).toList();
+    if (!bad.isEmpty() && !ignoreFailures) {
+      throw new BuildException(
+          "Native tests failed: " + Lists.join(bad) + ". Their output is in " + reports + ".");
+    }
+  }
+
+  /** A bare name is sought in the toolkit, and then on PATH. */
+  private Path findLauncher(String name) {
+    List<Path> places = new ArrayList<>();
+    if (name.contains("/")) {
+      places.add(build.project().directory().resolve(name));
+    } else {
+      for (Output output : build.outputs()) {
+        output.toolchain().toolkit().binFolders().forEach(bin -> places.add(bin.resolve(name)));
+      }
+      places.addAll(Machine.current().programs(name));
+    }
+    for (Path place : places) {
+      if (Files.isExecutable(place)) {
+        return place;
+      }
+    }
+    throw new BuildException(
+        "testLauncher names " + name + ", which is no program in the toolkit or on PATH.");
+  }
+}

@@ -1,0 +1,106 @@
+package io.fatbin.cuda.build;
+
+import io.fatbin.cuda.artifact.ZipContents;
+import io.fatbin.cuda.driver.ModulePlan;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.options.OutputType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Decides which zips a module publishes, and builds them.
+ *
+ * @param hasMainZip whether the module's main artifact is a zip, and not a jar
+ */
+public record Packager(ModuleBuild build, String finalName, boolean hasMainZip) {
+  /**
+   * One artifact.
+   *
+   * @param file the zip, or the folder that stands for it in the reactor
+   * @param standIn what builds without the plugin resolve in its place
+   */
+  public record Zip(String classifier, Path file, Path standIn) {}
+
+  public List<Zip> pack() throws IOException {
+    List<Output> packed = new ArrayList<>();
+    for (Output output : build.outputs()) {
+      String name = output.request().name();
+      if (!output.request().pipeline().complete()) {
+        build.reporter().info(name + " is not packed: that takes mode=full and emit=binary.");
+      } else if (build.executions().publishes(output.request())) {
+        packed.add(output);
+      }
+    }
+    Project module = build.project();
+    List<Zip> zips = new ArrayList<>();
+    if (packed.isEmpty() && !build.outputs().isEmpty()) {
+      for (String classifier : byClassifier(build.outputs()).keySet()) {
+        Files.deleteIfExists(module.directory().resolve(zip(classifier)));
+      }
+      return zips;
+    }
+    ModulePlan plan = build.plan();
+    for (Map.Entry<String, List<Output>> group : byClassifier(packed).entrySet()) {
+      String classifier = group.getKey();
+      Path zip = zip(classifier);
+      ZipContents contents = new ZipContents(module, plan, group.getValue());
+      build.run(
+          "package " + classifier,
+          plan.fingerprint() + zip + contents.fingerprint(),
+          graph -> {
+            plan.fill(graph, Stage.LINK, List.of());
+            return List.of(graph.output(contents.zip(zip)));
+          });
+      zips.add(new Zip(classifier, module.directory().resolve(zip), contents.standIn(classifier)));
+    }
+    return zips;
+  }
+
+  /** Compiles, links the libraries, and lays them out for the reactor's other modules. */
+  public List<Zip> compileAndStage() throws IOException {
+    List<Output> libraries = new ArrayList<>();
+    for (Output output : build.outputs()) {
+      Request request = output.request();
+      if (request.linking().type() != OutputType.EXECUTABLE
+          && request.pipeline().complete()
+          && build.executions().stages(request)) {
+        libraries.add(output);
+      }
+    }
+    build.build(Stage.COMPILE, libraries);
+    List<Zip> folders = new ArrayList<>();
+    for (Map.Entry<String, List<Output>> group : byClassifier(libraries).entrySet()) {
+      String classifier = group.getKey();
+      ZipContents contents = new ZipContents(build.project(), build.plan(), group.getValue());
+      folders.add(new Zip(classifier, contents.stage(classifier), contents.standIn(classifier)));
+    }
+    return folders;
+  }
+
+  private Map<String, List<Output>> byClassifier(List<Output> outputs) {
+    Map<String, List<Output>> groups = new TreeMap<>();
+    if (hasMainZip) {
+      // Maven wants a main artifact. If every binary has a classifier, it holds the headers.
+      groups.put("", new ArrayList<>());
+    }
+    for (Output output : outputs) {
+      String classifier =
+          output.classifier().isEmpty() && !hasMainZip ? "cuda" : output.classifier();
+      groups.computeIfAbsent(classifier, key -> new ArrayList<>()).add(output);
+    }
+    return groups;
+  }
+
+  private Path zip(String classifier) {
+    String suffix = classifier.isEmpty() ? "" : "-" + classifier;
+    return build.project().buildDirectory().resolve(finalName + suffix + ".zip");
+  }
+}

@@ -1,0 +1,23 @@
+package io.fatbin.cuda.build;
+
+import io.fatbin.cuda.engine.Engine;
+import io.fatbin.cuda.engine.exec.JobSlots;
+import io.fatbin.cuda.toolchain.Toolchain;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What a module keeps for as long as Maven runs, however many rounds it builds.
+ *
+ * @param version the plugin's; two builds of one release have different ones
+ * @param slots shared with the other modules
+ */
+public record SessionState(
+    String version,
+    JobSlots slots,
+    Map<String, Toolchain> toolchains,
+    Map<String, Engine> engines) {
+  public SessionState(String version, JobSlots slots) {
+    this(version, slots, new HashMap<>(), new HashMap<>());
+  }
+}

@@ -1,0 +1,21 @@
+package io.fatbin.cuda.build;
+
+import io.fatbin.cuda.engine.remote.RemoteServer;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * How a build runs. None of this changes what it produces.
+ *
+ * @param cacheSize in bytes
+ */
+public record Settings(
+    int jobs,
+    Path cacheDirectory,
+    long cacheSize,
+    boolean cache,
+    boolean preambles,
+    boolean verbose,
+    boolean explain,
+    boolean offline,
+    Optional<RemoteServer> remote) {}

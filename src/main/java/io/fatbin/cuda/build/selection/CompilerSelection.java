@@ -1,0 +1,274 @@
+package io.fatbin.cuda.build.selection;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.build.errors.FailureReporter;
+import io.fatbin.cuda.driver.Backends;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
+import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.fs.AtomicFiles;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.options.CompilerChoice;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Reporter;
+import io.fatbin.cuda.toolchain.Toolchain;
+import io.fatbin.cuda.toolchain.clang.NvccDifference;
+import io.fatbin.cuda.toolchain.compiler.Nvcc;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.codehaus.plexus.util.FileUtils;
+
+/**
+ * Chooses between clang and nvcc for the outputs whose {@code compiler} is {@code auto}.
+ *
+ * <p>An output is built with nvcc exactly if clang's build of it fails and nvcc's does not. Each
+ * construct that clang would get wrong is made a failure. So that later builds need not try clang
+ * on everything, the obstacle is remembered, and only that is tried again, when its files change.
+ */
+public final class CompilerSelection {
+  /** Ends a goal that has to start again, because one of its outputs now takes nvcc. */
+  public static final class Changed extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  /** Runs a trial's jobs without a word, and remembers if they fail. */
+  @FunctionalInterface
+  public interface Trials {
+    RunSummary run(String name, ReproducerPlan plan) throws IOException;
+  }
+
+  /**
+   * An output, or its tests, with clang.
+   *
+   * @param name tells it from the module's others
+   * @param libraries those of the build that it links
+   */
+  public record Candidate(
+      String name, Output output, Backends backends, Map<String, BuiltLibrary> libraries) {}
+
+  private final ToolchainResolver toolchains;
+  private final Trials trials;
+  private final Reporter reporter;
+  private final Map<String, String> reasons;
+  private final List<Candidate> withClang = new ArrayList<>();
+
+  public CompilerSelection(
+      ToolchainResolver toolchains, Trials trials, Map<String, String> reasons, Reporter reporter) {
+    this.reporter = reporter;
+    this.toolchains = toolchains;
+    this.trials = trials;
+    this.reasons = reasons;
+  }
+
+  /**
+   * Gives an output nvcc if it is known to need that, and says so.
+   *
+   * @param part what the log adds after the toolchain
+   */
+  public Output select(Candidate candidate, String part) throws IOException {
+    Output output = candidate.output();
+    Toolchain toolchain = output.toolchain();
+    if (toolchain.choice().compiler() != CompilerChoice.AUTO || !toolchain.choice().allowsNvcc()) {
+      reporter.infoOnce("Using " + toolchain);
+      return output;
+    }
+    if (toolchain.compiler() instanceof Nvcc) {
+      reporter.infoOnce(
+          "Using "
+              + toolchain
+              + ", because no clang suits: "
+              + toolchain.passedOver().get(0).split("\n", 2)[0]);
+      return output;
+    }
+    if (!reasons.containsKey(key(candidate))) {
+      Optional<String> flag = flagReason(candidate);
+      reasons.put(key(candidate), flag.isPresent() ? flag.get() : rememberedReason(candidate));
+    }
+    String reason = reasons.getOrDefault(key(candidate), "");
+    if (reason.isEmpty()) {
+      withClang.add(candidate);
+      return output;
+    }
+    Output nvcc = toolchains.withNvcc(output);
+    reporter.infoOnce("Using " + nvcc.toolchain() + part + ", because " + reason);
+    return nvcc;
+  }
+
+  /** As {@link #select}. The tests of an output that has nvcc have it too. */
+  public Output selectForTests(Candidate tests) throws IOException {
+    return tests.output().toolchain().compiler() instanceof Nvcc
+        ? tests.output()
+        : select(tests, ", for the tests");
+  }
+
+  /** Says where clang is used. Until its jobs have run, nvcc may take its place. */
+  public void announceClang(String why) {
+    withClang.forEach(
+        candidate -> reporter.infoOnce("Using " + candidate.output().toolchain() + why));
+  }
+
+  /** Makes a plan. Throws {@link Changed} if clang refuses settings that nvcc takes. */
+  public <T> T plan(Supplier<T> planner) {
+    try {
+      return planner.get();
+    } catch (BuildException refused) {
+      reconsiderSettings();
+      throw refused;
+    }
+  }
+
+  private void reconsiderSettings() {
+    for (Candidate candidate : withClang) {
+      try {
+        ReproducerPlan.sources(candidate.backends(), candidate.output());
+      } catch (BuildException refused) {
+        if (withNvcc(candidate).isPresent()) {
+          throw change(
+              candidate,
+              String.valueOf(refused.getMessage())
+                  .replaceFirst("(?s):\n\\s*", ": ")
+                  .replaceFirst("(?s)\\.?\n.*", ""));
+        }
+      }
+    }
+  }
+
+  /** Throws {@link Changed} if nvcc gets past the first failure of a run. */
+  public void reconsider(RunSummary run) throws IOException {
+    Optional<RunSummary.Message> first =
+        run.failures().stream().min(Comparator.comparing(each -> each.label().toString()));
+    if (first.isPresent() && FailureReporter.isLasting(first.get())) {
+      reconsider(first.get());
+    }
+    announceClang(first.isEmpty() ? ", because nothing needs nvcc" : "");
+  }
+
+  private void reconsider(RunSummary.Message failure) throws IOException {
+    for (Candidate candidate : withClang) {
+      Output clang = candidate.output();
+      ClangFailure cause =
+          ClangFailure.of(
+                  failure, ReproducerPlan.sources(candidate.backends(), clang), clang.toolchain())
+              .orElse(null);
+      Output nvcc = cause == null ? null : withNvcc(candidate).orElse(null);
+      if (cause != null && nvcc != null && getsFurther(candidate, nvcc, cause, failure)) {
+        // Another output may have a source of the same name.
+        Optional<String> reason = reason(candidate, cause);
+        if (reason.isPresent()) {
+          AtomicFiles.update(memory(candidate), cause.text());
+          throw change(candidate, reason.get());
+        }
+      }
+    }
+  }
+
+  /** If nvcc fails elsewhere, it is its errors that the user must see. */
+  private boolean getsFurther(
+      Candidate candidate, Output nvcc, ClangFailure cause, RunSummary.Message failure)
+      throws IOException {
+    if (failure.text().contains(NvccDifference.NEEDS_NVCC)) {
+      return true;
+    }
+    RunSummary trial = attempt(candidate, nvcc, cause);
+    return cause.shownBy(trial, nvcc.toolchain()).isEmpty()
+        || (!cause.isOfLink() && !ClangFailure.isSharedBy(failure, trial));
+  }
+
+  private Changed change(Candidate candidate, String reason) {
+    reasons.put(key(candidate), reason);
+    return new Changed();
+  }
+
+  private Optional<String> flagReason(Candidate candidate) {
+    Request.Flags flags = candidate.output().request().compilation().flags();
+    for (String words : flags.forHost()) {
+      for (String flag : words.split("[=,\"\\s]")) {
+        Optional<String> reason = NvccDifference.ofFlag(flag, NvccDifference.Handling.NVCC_IF_AUTO);
+        if (reason.isPresent()) {
+          return reason.filter(text -> withNvcc(candidate).isPresent());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private String rememberedReason(Candidate candidate) throws IOException {
+    Path memory = memory(candidate);
+    if (!memory.toFile().exists()) {
+      return "";
+    }
+    Optional<ClangFailure> cause =
+        ClangFailure.parse(new String(Files.readAllBytes(memory), UTF_8));
+    try {
+      Optional<String> reason =
+          cause.isPresent() ? reason(candidate, cause.get()) : Optional.empty();
+      if (reason.isPresent() && withNvcc(candidate).isPresent()) {
+        return reason.get();
+      }
+    } catch (BuildException refused) {
+      // The build itself will meet that, and choose or report.
+    }
+    Files.deleteIfExists(memory);
+    return "";
+  }
+
+  /** What clang says of an obstacle; empty if it gets past it. */
+  private Optional<String> reason(Candidate candidate, ClangFailure cause) throws IOException {
+    return cause.shownBy(
+        attempt(candidate, candidate.output(), cause), candidate.output().toolchain());
+  }
+
+  private RunSummary attempt(Candidate candidate, Output output, ClangFailure cause)
+      throws IOException {
+    String name =
+        file(candidate) + (output.toolchain().compiler() instanceof Nvcc ? ".nvcc" : ".clang");
+    Project project = candidate.backends().context().project();
+    Path folder = project.outputDirectory().resolve("state").resolve(name);
+    RunSummary summary =
+        trials.run(
+            name,
+            new ReproducerPlan(candidate.backends(), output, candidate.libraries(), cause, folder));
+    if (summary.failures().isEmpty()) {
+      FileUtils.deleteDirectory(project.directory().resolve(folder).toFile());
+    }
+    return summary;
+  }
+
+  /** The output with nvcc, if there is one that takes its settings. */
+  private Optional<Output> withNvcc(Candidate candidate) {
+    try {
+      Output nvcc = toolchains.withNvcc(candidate.output());
+      ReproducerPlan.sources(candidate.backends(), nvcc);
+      return Optional.of(nvcc);
+    } catch (BuildException | IOException unfit) {
+      return Optional.empty();
+    }
+  }
+
+  private static String key(Candidate candidate) {
+    return candidate.name() + candidate.output().request().compiled();
+  }
+
+  private static String file(Candidate candidate) {
+    return new Digest().add(candidate.name()).finish().substring(0, 16);
+  }
+
+  private static Path memory(Candidate candidate) {
+    return candidate
+        .backends()
+        .context()
+        .project()
+        .stateDirectory()
+        .resolve(file(candidate) + ".obstacle");
+  }
+}

@@ -1,0 +1,86 @@
+package io.fatbin.cuda.build.selection;
+
+import io.fatbin.cuda.driver.Backends;
+import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.OutputPlan;
+import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.driver.compile.OutputPaths;
+import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
+import io.fatbin.cuda.engine.graph.Graph;
+import io.fatbin.cuda.engine.graph.Job;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Source;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The fewest jobs that show whether a compiler meets an obstacle. They write into a folder apart.
+ */
+public final class ReproducerPlan {
+  private final ClangFailure cause;
+  private final Path folder;
+  private final Map<String, BuiltLibrary> libraries;
+  private final OutputPlan plan;
+
+  /**
+   * Plans a trial.
+   *
+   * @param libraries those of the build that the output links, which are taken as they are
+   */
+  public ReproducerPlan(
+      Backends backends,
+      Output output,
+      Map<String, BuiltLibrary> libraries,
+      ClangFailure cause,
+      Path folder) {
+    this.cause = cause;
+    this.folder = folder;
+    this.libraries = libraries;
+    Request request = cause.isOfHost() ? output.request().hostOnly() : output.request();
+    plan =
+        new OutputPlan(
+            backends,
+            new Output(request, output.toolchain()),
+            new OutputPaths(folder),
+            source -> cause.involves(source, backends.context().project().directory()));
+  }
+
+  /**
+   * An output's sources.
+   *
+   * @throws BuildException if its compiler refuses its settings
+   */
+  public static List<Source> sources(Backends backends, Output output) {
+    OutputPlan plan =
+        new OutputPlan(backends, output, OutputPaths.forTests(backends.context().project()));
+    plan.compileFingerprint();
+    plan.linkFingerprint();
+    return plan.sources();
+  }
+
+  /** Equal only for plans that fill a graph alike. */
+  public String fingerprint() {
+    return plan.compileFingerprint()
+        + plan.linkFingerprint()
+        + new Digest().add(cause.text()).addAll(libraries.keySet()).finish();
+  }
+
+  /** Adds the jobs, and returns the files that are wanted of them. */
+  public List<Path> fill(Graph graph) {
+    if (plan.sources().isEmpty()) {
+      return List.of();
+    }
+    OutputPlan.Compiled compiled = plan.addCompileJobs(graph);
+    if (cause.isOfLink()) {
+      plan.addLink(graph, compiled, libraries, folder.resolve("linked"));
+      return List.of(folder.resolve("linked"));
+    }
+    return graph.jobs().stream()
+        .filter(job -> job.label().toString().equals(cause.job().toString()))
+        .findFirst()
+        .map(Job::outputs)
+        .orElseGet(() -> compiled.of(Stage.COMPILE));
+  }
+}

@@ -1,0 +1,25 @@
+package io.fatbin.cuda.driver;
+
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Sources of one output that are compiled alike: in one language, with the same settings. */
+record SourceGroup(Language language, Request.Compilation options, List<Source> sources) {
+  static List<SourceGroup> of(Request request, List<Source> sources) {
+    Map<Language, SourceGroup> groups = new TreeMap<>();
+    for (Source source : sources) {
+      groups
+          .computeIfAbsent(
+              source.language(),
+              language -> new SourceGroup(language, request.compilation(), new ArrayList<>()))
+          .sources
+          .add(source);
+    }
+    return List.copyOf(groups.values());
+  }
+}

@@ -1,0 +1,181 @@
+package io.fatbin.cuda.driver.includes;
+
+import io.fatbin.cuda.driver.flags.FlagFiles;
+import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.graph.DependencyParser;
+import io.fatbin.cuda.process.ResponseFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Finds all that a compile depended on. Clang lists the files that it read. To those this adds the
+ * paths where a new file would change the result, by shadowing a header or by answering {@code
+ * __has_include}, and the files that flags name.
+ */
+public final class HeaderDependencies implements DependencyParser {
+  private final HeaderSearchPath search;
+  private final ScannedFiles texts;
+  private final List<String> userFlags;
+  private final boolean clockFixed;
+  private final Map<List<Path>, Collection<Path>> toolchainPlaces = new ConcurrentHashMap<>();
+
+  /**
+   * Creates the discovery of one pass.
+   *
+   * @param clockFixed whether {@code SOURCE_DATE_EPOCH} sets the time that sources see
+   */
+  public HeaderDependencies(
+      HeaderSearchPath search, ScannedFiles texts, List<String> userFlags, boolean clockFixed) {
+    this.search = search;
+    this.texts = texts;
+    this.userFlags = userFlags;
+    this.clockFixed = clockFixed;
+  }
+
+  @Override
+  public Dependencies read(String report, Set<Path> covered) {
+    List<String> listed = Depfile.parse(report);
+    List<Path> toolchain = new ArrayList<>();
+    Set<Path> project = new LinkedHashSet<>();
+    for (String name : listed) {
+      Path file = Path.of(name);
+      if (!covered.contains(file)) {
+        (search.inToolchain(file) ? toolchain : project).add(file);
+      }
+    }
+    // A preamble's own text and the preambles below it are in the key, and no headers.
+    project.removeIf(LocalCache::holds);
+    List<String> allFlags = ResponseFiles.expand(userFlags, texts.directory());
+    String flags = String.join(" ", allFlags);
+    boolean repeatable =
+        !listed.isEmpty()
+            && !FlagFiles.askForSideFiles(allFlags)
+            && repeatable(ScannedFile.readsClock(flags), ScannedFile.readsUntracked(flags));
+    for (Path file : project) {
+      ScannedFile text = texts.of(file);
+      repeatable &= repeatable(text.readsClock(), text.readsUntracked());
+    }
+    Group shared =
+        new Group(
+            new TreeSet<>(toolchain),
+            () -> toolchainPlaces.computeIfAbsent(toolchain, this::places));
+    Optional<Set<Path>> asked = placesAskedFor(project, allFlags);
+    Group own =
+        new Group(
+            new TreeSet<>(project),
+            () -> {
+              Set<Path> sought = new HashSet<>(places(project));
+              asked.ifPresent(sought::addAll);
+              return without(project, sought);
+            });
+    return new Dependencies(
+        List.of(shared, own, flagGroup(listed, allFlags)), repeatable && asked.isPresent());
+  }
+
+  /** Where a file would answer a {@code __has_include}; empty if that cannot be told. */
+  private Optional<Set<Path>> placesAskedFor(Set<Path> files, List<String> flags) {
+    Map<Path, ScannedFile> all = new HashMap<>();
+    files.forEach(file -> all.put(file, texts.of(file)));
+    Set<Path> places = new HashSet<>();
+    if (all.values().stream().anyMatch(ScannedFile::asksForHeaders)
+        || flags.stream().anyMatch(HasInclude::occursIn)) {
+      List<MacroDefinition> definitions = MacroDefinition.givenBy(flags);
+      all.values().forEach(text -> definitions.addAll(text.definitions()));
+      HasInclude questions = new HasInclude(definitions);
+      for (Map.Entry<Path, ScannedFile> file : all.entrySet()) {
+        for (String condition : file.getValue().conditions()) {
+          Optional<Set<Include>> asked = questions.askedBy(condition);
+          if (asked.isEmpty()) {
+            return Optional.empty();
+          }
+          asked.get().forEach(header -> places.addAll(search.places(header, file.getKey())));
+        }
+      }
+    }
+    return Optional.of(places);
+  }
+
+  /** This discovery, for a command whose declared inputs are generated, and so are always fresh. */
+  public DependencyParser apartFrom(List<Path> declared) {
+    return (report, covered) -> read(report, Set.copyOf(declared));
+  }
+
+  /** The further places in which this pass would seek the headers that another has read. */
+  public List<Path> placesBeyond(HeaderDependencies other, Collection<Path> read) {
+    Set<Path> names = new TreeSet<>();
+    for (Path file : read) {
+      names.addAll(other.search.namesOf(file));
+      texts.of(file).mentions().forEach(mention -> names.add(Path.of(mention.name())));
+    }
+    names.removeIf(Path::isAbsolute);
+    List<Path> places = new ArrayList<>();
+    for (Path folder : search.foldersBeyond(other.search)) {
+      names.forEach(name -> places.add(folder.resolve(name)));
+    }
+    return places;
+  }
+
+  public List<String> userFlags() {
+    return userFlags;
+  }
+
+  private boolean repeatable(boolean readsClock, boolean readsUntracked) {
+    return !readsUntracked && (clockFixed || !readsClock);
+  }
+
+  private Collection<Path> places(Collection<Path> files) {
+    Set<Path> places = new HashSet<>();
+    for (Path file : files) {
+      places.addAll(search.placesBefore(file));
+      ScannedFile text = texts.of(file);
+      for (Include include : text.includes()) {
+        if (include.quoted()) {
+          places.add(file.resolveSibling(include.name()));
+        }
+      }
+      // A macro may name any of the other files, and quotes look beside the includer first.
+      for (Path other :
+          text.computesIncludes() && !search.inToolchain(file) ? files : List.<Path>of()) {
+        search.namesOf(other).forEach(name -> places.add(file.resolveSibling(name)));
+      }
+      for (Include mention : text.mentions()) {
+        places.addAll(search.places(mention, file));
+      }
+    }
+    return without(files, places);
+  }
+
+  private static Collection<Path> without(Collection<Path> read, Set<Path> places) {
+    Set<Path> sought = new TreeSet<>(places);
+    for (Path file : read) {
+      sought.remove(file);
+    }
+    return sought;
+  }
+
+  /** Profiles, response files and the like; forced includes; and headers that a define names. */
+  private Group flagGroup(List<String> listed, List<String> flags) {
+    Set<Path> places = new HashSet<>();
+    Path source = listed.isEmpty() ? Path.of("") : Path.of(listed.get(0));
+    for (int i = 0; i < flags.size(); i++) {
+      for (Include mention : Include.mentionedIn(flags.get(i))) {
+        places.addAll(search.places(mention, source));
+      }
+      if (i > 0 && (flags.get(i - 1).equals("-include") || flags.get(i - 1).equals("-imacros"))) {
+        places.add(Path.of(flags.get(i)));
+      }
+    }
+    List<Path> named = FlagFiles.namedBy(userFlags, texts.directory());
+    return new Group(new TreeSet<>(named), () -> without(named, places));
+  }
+}

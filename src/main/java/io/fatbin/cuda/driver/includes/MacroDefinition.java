@@ -1,0 +1,41 @@
+package io.fatbin.cuda.driver.includes;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A macro, as one {@code #define} or one flag gives it. */
+record MacroDefinition(String name, List<String> parameters, String body) {
+  static final Pattern WORD = Pattern.compile("[A-Za-z_$][\\w$]*");
+  private static final Pattern DIRECTIVE =
+      Pattern.compile("#define ([\\w$]+)(?:\\(([^)]*)\\))? ?(.*)", Pattern.DOTALL);
+
+  /** Empty for any other item of a {@link DirectiveLexer}. */
+  static Optional<MacroDefinition> of(String item) {
+    Matcher match = DIRECTIVE.matcher(item);
+    if (!match.matches()) {
+      return Optional.empty();
+    }
+    String parameters = Objects.toString(match.group(2), "").replace("...", " __VA_ARGS__");
+    return Optional.of(new MacroDefinition(match.group(1), words(parameters), match.group(3)));
+  }
+
+  static List<MacroDefinition> givenBy(List<String> flags) {
+    List<MacroDefinition> given = new ArrayList<>();
+    for (int i = 0; i < flags.size(); i++) {
+      if (flags.get(i).startsWith("-D") || (i > 0 && flags.get(i - 1).equals("-D"))) {
+        of("#define " + flags.get(i).replaceFirst("^-D", "").replaceFirst("=", " "))
+            .ifPresent(given::add);
+      }
+    }
+    return given;
+  }
+
+  static List<String> words(String text) {
+    return WORD.matcher(text).results().map(MatchResult::group).toList();
+  }
+}

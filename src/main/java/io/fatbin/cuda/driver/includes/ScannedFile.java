@@ -1,0 +1,101 @@
+package io.fatbin.cuda.driver.includes;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What can be told of a source or a header without preprocessing it. Both sides of an #if count.
+ */
+public final class ScannedFile {
+
+  private final List<String> items;
+  private final List<Include> includes = new ArrayList<>();
+  private final List<Include> mentions = new ArrayList<>();
+  private final boolean readsClock;
+  private final boolean untracked;
+
+  private final boolean asksForHeaders;
+  private boolean computesIncludes;
+  private volatile @Nullable List<MacroDefinition> definitions;
+
+  ScannedFile(byte[] bytes) {
+    LogicalLines lines = LogicalLines.of(bytes);
+    items = DirectiveLexer.items(lines);
+    computesIncludes = items.contains(DirectiveLexer.DOUBT);
+    for (String item : items) {
+      if (item.startsWith("#include") || item.startsWith("#import") || item.startsWith("#embed")) {
+        Optional<Include> include = Include.of(item);
+        include.ifPresent(includes::add);
+        computesIncludes |= include.isEmpty();
+      } else if (item.startsWith("#if") || item.startsWith("#elif") || item.startsWith("#define")) {
+        mentions.addAll(Include.mentionedIn(item));
+      }
+    }
+    String text = lines.text();
+    readsClock = readsClock(text);
+
+    untracked = readsUntracked(text);
+    asksForHeaders = HasInclude.occursIn(text);
+  }
+
+  /** Whether a text asks for the time of the compile. */
+  static boolean readsClock(String text) {
+    return text.contains("__DATE__") || text.contains("__TIME__");
+  }
+
+  /**
+   * Whether a text asks for a file's time, or has the assembler read a file behind clang's back.
+   */
+  static boolean readsUntracked(String text) {
+    return text.contains("__TIMESTAMP__")
+        || text.contains(".incbin")
+        || text.contains(".include \\\"");
+  }
+
+  boolean readsClock() {
+    return readsClock;
+  }
+
+  boolean readsUntracked() {
+    return untracked;
+  }
+
+  boolean asksForHeaders() {
+    return asksForHeaders;
+  }
+
+  List<MacroDefinition> definitions() {
+    List<MacroDefinition> known = definitions;
+    if (known == null) {
+      known = items.stream().flatMap(item -> MacroDefinition.of(item).stream()).toList();
+      definitions = known;
+    }
+    return known;
+  }
+
+  List<String> conditions() {
+    return items.stream()
+        .filter(item -> item.startsWith("#if") || item.startsWith("#elif"))
+        .filter(item -> !item.contains("ifdef ") && !item.contains("ifndef "))
+        .toList();
+  }
+
+  public List<String> items() {
+    return items;
+  }
+
+  List<Include> includes() {
+    return includes;
+  }
+
+  List<Include> mentions() {
+    return mentions;
+  }
+
+  /** Whether it may include a header that {@link #includes} lacks, as when a macro names one. */
+  boolean computesIncludes() {
+    return computesIncludes;
+  }
+}

@@ -1,0 +1,207 @@
+package io.fatbin.cuda.driver.link.device;
+
+import io.fatbin.cuda.binary.Bytes;
+import io.fatbin.cuda.binary.DeviceNames;
+import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.binary.OffloadImage;
+import io.fatbin.cuda.driver.device.DeviceImage;
+import io.fatbin.cuda.driver.device.LaunchCheck;
+import io.fatbin.cuda.driver.link.inputs.LinkPlan;
+import io.fatbin.cuda.engine.graph.JavaTask;
+import io.fatbin.cuda.engine.graph.Job;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.EnumNames;
+import io.fatbin.cuda.support.Lists;
+import io.fatbin.cuda.toolchain.clang.ClangCompiler;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The jobs from one kind of relocatable device code to a host object that hands it to its runtime.
+ */
+public abstract class DeviceLink {
+  final LinkPlan plan;
+  public final DeviceCode code;
+  public final List<Job> jobs = new ArrayList<>();
+
+  /** The outputs of the checks that must pass. */
+  public final List<Path> checks = new ArrayList<>();
+
+  /** What the host link needs besides {@link #object}. */
+  public final List<String> libraries = new ArrayList<>();
+
+  private final Path folder;
+
+  DeviceLink(LinkPlan plan, DeviceCode code) {
+    this.plan = plan;
+    this.code = code;
+    folder =
+        code.offload() == Offload.CUDA
+            ? plan.folder()
+            : plan.folder().resolve(EnumNames.of(code.offload()));
+    requireCubins(plan.toolchain().targets());
+  }
+
+  /** Plans the link. A new kind of offloading is added here. */
+  public static DeviceLink of(LinkPlan plan, DeviceCode code) {
+    boolean fits =
+        code.offload() == Offload.OPENMP
+            ? plan.request().toolchain().openmp()
+            : code.offload() == plan.toolchain().toolkit().offload();
+    if (!fits) {
+      throw new BuildException(
+          "error: "
+              + code.files().get(0)
+              + " holds device code for "
+              + EnumNames.of(code.offload())
+              + ", which this module is not built for.\n"
+              + (code.offload() == Offload.OPENMP ? "Set openmp to true." : "Check gpuArchs."));
+    }
+    return switch (code.offload()) {
+      case HIP -> new HipLink(plan, code);
+      case OPENMP -> new OpenMpLink(plan, code);
+      case CUDA, NONE -> new CudaLink(plan, code);
+    };
+  }
+
+  /** A device link makes machine code, so an arch that asks for PTX alone cannot be served. */
+  public static void requireCubins(List<GpuTarget> targets) {
+    for (GpuTarget target : targets) {
+      if (!target.cubin()) {
+        throw new BuildException(
+            "Relocatable device code is linked to machine code, but gpuArchs asks for PTX alone"
+                + " with "
+                + target
+                + ".\nUse "
+                + target.arch()
+                + " in its place, or build without rdc.");
+      }
+    }
+  }
+
+  public final Path object() {
+    return file("registration.o");
+  }
+
+  final Path file(String name) {
+    return folder.resolve(name);
+  }
+
+  /** The clang that links bitcode. */
+  final ClangCompiler clang() {
+    Optional<ClangCompiler> clang = plan.toolchain().clang();
+    if (clang.isPresent()) {
+      return clang.get();
+    }
+    throw new BuildException(
+        "error: "
+            + plan.subject()
+            + " links device code that clang has built with lto, and nvcc cannot read.\n"
+            + "Build both with one compiler.");
+  }
+
+  /** Adds the job that copies an arch's images out of the objects, and returns them by unit. */
+  final Map<DeviceCode.Unit, Path> extract(GpuArch arch) {
+    Map<DeviceCode.Unit, Path> images = new LinkedHashMap<>();
+    for (DeviceCode.Unit unit : code.units()) {
+      // The linkers name these files in their errors.
+      String name = String.valueOf(unit.file().getFileName()).replaceAll("[^\\w.+-]", "_");
+      images.put(
+          unit,
+          file(arch + "/" + images.size() + "-" + name + (unit.bitcode() ? ".bc" : ".cubin")));
+    }
+    if (!images.isEmpty()) {
+      jobs.add(
+          new JavaTask(
+              new Label("extract", plan.subject(), arch.toString()),
+              Lists.join(code.units()),
+              code.files(),
+              List.copyOf(images.values()),
+              outputs -> {
+                List<Elf> objects = code.objects(plan.directory());
+                for (int i = 0; i < objects.size(); i++) {
+                  Files.write(outputs.get(i), image(objects.get(i), arch).toArray());
+                }
+                return "";
+              }));
+    }
+    return images;
+  }
+
+  /** Adds the check that the linked images hold what the objects register. */
+  final void checkLaunches(List<DeviceImage> images) {
+    if (!plan.request().pipeline().launchCheck()) {
+      return;
+    }
+    List<Path> inputs = new ArrayList<>(code.files());
+    images.forEach(image -> inputs.add(image.file()));
+    checks.add(file("linked.names"));
+    jobs.add(
+        new JavaTask(
+            new Label("check", plan.subject(), ""),
+            Lists.join(code.units()),
+            inputs,
+            List.copyOf(checks),
+            outputs -> {
+              Set<String> registered = new TreeSet<>();
+              code.objects(plan.directory())
+                  .forEach(each -> registered.addAll(DeviceNames.registeredBy(each)));
+              for (Path object : code.fromNvcc()) {
+                // Which members of an archive are linked is nvlink's decision.
+                registered.addAll(
+                    plan.objects().contains(object)
+                        ? DeviceNames.registeredBy(
+                            new Elf(Bytes.of(plan.directory().resolve(object))))
+                        : Set.of());
+              }
+              return LaunchCheck.run(
+                  plan.subject(), registered, images, plan.directory(), outputs.get(0));
+            }));
+  }
+
+  private Bytes image(Elf object, GpuArch arch) {
+    List<OffloadImage> images =
+        OffloadImage.in(object).stream()
+            .filter(image -> image.offload() == code.offload())
+            .toList();
+    List<OffloadImage> matching =
+        images.stream().filter(image -> image.arch().equals(arch.toString())).toList();
+    if (matching.isEmpty()) {
+      throw lacks(object.name(), images.stream().map(OffloadImage::arch).toList(), arch);
+    }
+    if (matching.size() > 1) {
+      throw new BuildException(
+          "error: "
+              + object.name()
+              + " has several images for "
+              + arch
+              + ".\nDo not merge objects with ld -r.");
+    }
+    return matching.get(0).content();
+  }
+
+  static BuildException lacks(String object, Collection<?> archs, GpuArch wanted) {
+    return new BuildException(
+        "error: "
+            + object
+            + " has device code for "
+            + Lists.join(archs)
+            + ", but none for "
+            + wanted
+            + ".\nBuild it for "
+            + wanted
+            + " too, or take that arch out of gpuArchs.");
+  }
+}

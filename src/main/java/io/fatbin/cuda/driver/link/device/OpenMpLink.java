@@ -1,0 +1,30 @@
+package io.fatbin.cuda.driver.link.device;
+
+import io.fatbin.cuda.driver.device.DeviceImage;
+import io.fatbin.cuda.driver.link.inputs.LinkPlan;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.process.ResponseFiles;
+import java.nio.file.Path;
+import java.util.List;
+
+/** OpenMP's device link: a cubin for each arch, and code that hands them to libomptarget. */
+final class OpenMpLink extends NvidiaLink {
+  OpenMpLink(LinkPlan plan, DeviceCode code) {
+    super(plan, code);
+    List<DeviceImage> images = link(List.of());
+    checkLaunches(images);
+    List<Path> cubins = images.stream().map(DeviceImage::file).toList();
+    String list =
+        RegistrationCode.list(
+            "IMAGES",
+            images.stream()
+                .map(image -> image.arch() + ", " + ResponseFiles.forAssembler(image.file()))
+                .toList());
+    RegistrationCode.add(this, "openmp.c", List.of(), cubins, () -> list);
+  }
+
+  @Override
+  List<Path> deviceRuntime(GpuArch arch) {
+    return List.of(clang().clang().openMpDeviceRuntime(arch).orElseThrow());
+  }
+}

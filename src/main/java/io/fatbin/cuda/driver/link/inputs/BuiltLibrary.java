@@ -1,0 +1,49 @@
+package io.fatbin.cuda.driver.link.inputs;
+
+import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.Dependency;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.options.CudaRuntime;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A library of the build: another output of the module, or one of a dependency.
+ *
+ * @param requirements the names of the libraries that it needs
+ * @param folders where those are sought
+ * @param imported whether it comes from a dependency, and so is linked without being named
+ */
+public record BuiltLibrary(
+    Path file, List<String> requirements, List<Path> folders, boolean imported) {
+  /** The libraries of some dependencies, by name and in their order. */
+  public static Map<String, BuiltLibrary> of(List<Dependency> dependencies) {
+    Map<String, BuiltLibrary> libraries = new LinkedHashMap<>();
+    for (Dependency dependency : dependencies) {
+      for (BuildRecord.Binary binary : dependency.libraries()) {
+        // Whoever links both must still get both.
+        String name =
+            libraries.containsKey(binary.name())
+                ? dependency.id() + " " + binary.name()
+                : binary.name();
+        List<String> requirements =
+            new ArrayList<>(binary.libraries().stream().map(Request.Linking::libraryName).toList());
+        if (!binary.isStatic() && binary.runtime() == CudaRuntime.SHARED) {
+          requirements.add("cudart");
+        }
+        libraries.put(
+            name,
+            new BuiltLibrary(
+                dependency.folder().resolve(binary.path()), requirements, List.of(), true));
+      }
+    }
+    return libraries;
+  }
+
+  public boolean shared() {
+    return !file.toString().endsWith(".a");
+  }
+}

@@ -1,0 +1,312 @@
+package io.fatbin.cuda.driver.link.inputs;
+
+import io.fatbin.cuda.binary.Dynamic;
+import io.fatbin.cuda.engine.graph.JavaTask;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.fs.Folders;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.model.options.CudaRuntime;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
+import io.fatbin.cuda.toolchain.clang.ClangCompiler;
+import io.fatbin.cuda.toolchain.toolkit.Toolkit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Resolves the libraries of a link: the module's own, then libraryDirectories, then the toolkit.
+ */
+public final class LibraryResolver {
+  private final LinkPlan plan;
+  private final Toolkit toolkit;
+  private final Predicate<Path> exists;
+  private final List<Path> folders = new ArrayList<>();
+  private final List<Path> systemFolders;
+  private final List<String> arguments = new ArrayList<>();
+  private final List<JavaTask> copies = new ArrayList<>();
+  private final Set<Path> namedFolders = new LinkedHashSet<>();
+  private final Set<Path> stubFolders = new LinkedHashSet<>();
+  private final Set<String> runPath = new LinkedHashSet<>();
+
+  /**
+   * Resolves a plan's libraries and its CUDA runtime.
+   *
+   * @param systemFolders where the linker and the loader look without being told
+   */
+  public LibraryResolver(LinkPlan plan, List<Path> systemFolders, Predicate<Path> exists) {
+    this.plan = plan;
+    this.toolkit = plan.toolchain().toolkit();
+    this.systemFolders = systemFolders;
+    this.exists = exists;
+    folders.addAll(plan.request().linking().libraryDirectories());
+    Set<String> names = withRequirements(plan.request(), toolkit, plan.libraries());
+    for (BuiltLibrary library : ofBuild(plan)) {
+      folders.addAll(library.folders());
+    }
+    folders.addAll(toolkit.libraryFolders());
+    names.forEach(this::add);
+  }
+
+  /** The libraries of the build that the link uses. */
+  public static List<BuiltLibrary> ofBuild(LinkPlan plan) {
+    return ofBuild(plan.request(), plan.toolchain().toolkit(), plan.libraries());
+  }
+
+  /** Those of the build's libraries that a request's link uses. */
+  public static List<BuiltLibrary> ofBuild(
+      Request request, Toolkit toolkit, Map<String, BuiltLibrary> all) {
+    return withRequirements(request, toolkit, all).stream()
+        .map(all::get)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /** The named libraries and the dependencies', each followed by those that it needs. */
+  private static Set<String> withRequirements(
+      Request request, Toolkit toolkit, Map<String, BuiltLibrary> all) {
+    Set<String> names = new LinkedHashSet<>();
+    request.linking().libraries().forEach(name -> collect(toolkit, all, name, names));
+    all.forEach(
+        (name, library) -> {
+          if (library.imported()) {
+            collect(toolkit, all, name, names);
+          }
+        });
+    return names;
+  }
+
+  private static void collect(
+      Toolkit toolkit, Map<String, BuiltLibrary> all, String name, Set<String> names) {
+    BuiltLibrary library = all.get(name);
+    if (names.add(name) && library != null) {
+      for (String needed : library.requirements()) {
+        // What else a dependency's shared library needs is inside it, or where it runs.
+        if (!library.imported() || !library.shared() || isOfToolkit(toolkit, needed)) {
+          collect(toolkit, all, needed, names);
+        }
+      }
+    }
+  }
+
+  private static boolean isOfToolkit(Toolkit toolkit, String name) {
+    return Stream.concat(toolkit.libraryFolders().stream(), toolkit.stubFolders().stream())
+        .anyMatch(
+            folder ->
+                !Folders.newestFirst(folder, Pattern.quote("lib" + name + ".so") + "[.\\d]*")
+                    .isEmpty());
+  }
+
+  /** The libraries as the linker takes them: as a group, so that any may need any other. */
+  public List<String> arguments() {
+    List<String> group = new ArrayList<>(arguments);
+    if (group.size() > 1 && !plan.toolchain().platform().isApple()) {
+      group.add(0, "-Wl,--start-group");
+      group.add("-Wl,--end-group");
+    }
+    return group;
+  }
+
+  /** The runtimes as the linker takes them, after everything that uses them. */
+  public List<String> runtime() {
+    List<String> runtime = new ArrayList<>();
+    if (plan.request().toolchain().openmp()
+        && plan.toolchain().compiler() instanceof ClangCompiler clang) {
+      Path folder = clang.clang().openMpRuntime().orElseThrow();
+      runtime.addAll(
+          List.of(
+              argument(folder.resolve("libomptarget.so")), argument(folder.resolve("libomp.so"))));
+    }
+    CudaRuntime kind = plan.request().linking().runtime();
+    if (kind == CudaRuntime.NONE) {
+      return runtime;
+    }
+    // HIP's runtime is always shared.
+    boolean shared = kind == CudaRuntime.SHARED || toolkit.offload() == Offload.HIP;
+    String name = toolkit.offload() == Offload.HIP ? "amdhip64" : "cudart";
+    String file = "lib" + name + (shared ? sharedSuffix() : "_static.a");
+    Optional<Path> library =
+        shared ? findShared(toolkit.libraryFolders(), name) : toolkit.library(file);
+    runtime.add(
+        argument(library.orElseThrow(() -> missingRuntime(file, shared ? "static" : "shared"))));
+    runtime.addAll(
+        shared || plan.toolchain().platform().isApple()
+            ? List.of()
+            : List.of("-ldl", "-lrt", "-lpthread"));
+    return runtime;
+  }
+
+  private String sharedSuffix() {
+    return plan.toolchain().platform().isApple() ? ".dylib" : ".so";
+  }
+
+  /** The folders to search. Stubs come last, because there is one for each real library too. */
+  public List<Path> folders() {
+    Set<Path> all = new LinkedHashSet<>(namedFolders);
+    all.addAll(folders);
+    all.addAll(stubFolders);
+    return List.copyOf(all);
+  }
+
+  /** Where the binary finds the shared libraries that have been resolved. */
+  public List<String> runPath() {
+    return List.copyOf(runPath);
+  }
+
+  /** The jobs that give the module's own shared libraries the names by which they are loaded. */
+  public List<JavaTask> copies() {
+    return copies;
+  }
+
+  private void copyUnderSoname(Path library) {
+    Path file = plan.directory().resolve(library);
+    String soname = soname(library).orElse("");
+    if (!soname.isEmpty() && !soname.contains("/") && !library.endsWith(soname)) {
+      Path folder = plan.folder().resolve("lib");
+      runPath.add(fromOrigin(folder));
+      copies.add(
+          new JavaTask(
+              new Label("copy", soname, ""),
+              "",
+              List.of(library),
+              List.of(folder.resolve(soname)),
+              outputs -> {
+                Files.copy(file, outputs.get(0));
+                return "";
+              }));
+    }
+  }
+
+  private void add(String name) {
+    BuiltLibrary library = plan.libraries().get(name);
+    if (library != null) {
+      arguments.add(library.file().toString());
+      if (library.shared()) {
+        runPath.add(fromOrigin(library.file().resolveSibling("")));
+        // In the artifact, a dependency's library lies beside the module's own.
+        runPath.add(fromOrigin(plan.project().outputDirectory().resolve("lib")));
+        if (!library.imported()) {
+          copyUnderSoname(library.file());
+        }
+      }
+    } else if (name.contains("/")) {
+      arguments.add(name.endsWith(".o") ? name : argument(Path.of(name)));
+    } else {
+      arguments.add(find(name).map(this::argument).or(() -> stub(name)).orElse("-l" + name));
+    }
+  }
+
+  private Optional<Path> find(String name) {
+    for (Path folder : folders) {
+      Optional<Path> found =
+          name.startsWith(":")
+              ? Optional.of(folder.resolve(name.substring(1))).filter(exists)
+              : findShared(List.of(folder), name)
+                  .or(() -> Optional.of(folder.resolve("lib" + name + ".a")).filter(exists));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Pip's wheels have no {@code libNAME.so}, only names with a version. */
+  private Optional<Path> findShared(List<Path> places, String name) {
+    for (Path folder : places) {
+      List<Path> files = new ArrayList<>(List.of(folder.resolve("lib" + name + sharedSuffix())));
+      if (toolkit.libraryFolders().contains(folder)) {
+        files.addAll(
+            Folders.newestFirst(folder, Pattern.quote("lib" + name + ".so") + "(\\.\\d+)+"));
+      }
+      Optional<Path> found = files.stream().filter(exists).findFirst();
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<String> stub(String name) {
+    for (Path folder : toolkit.stubFolders()) {
+      if (exists.test(folder.resolve("lib" + name + ".so"))) {
+        stubFolders.add(folder);
+        return Optional.of("-l" + name);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private String argument(Path library) {
+    if (library.toString().endsWith(".a")) {
+      return library.toString();
+    }
+    Path folder = library.resolveSibling("");
+    Path real = Folders.real(plan.directory().resolve(folder));
+    if (!real.endsWith("stubs")
+        && !(real.toString().matches("(/usr)?/lib(64|/[^/]+-linux-gnu)?")
+            && systemFolders.contains(real))) {
+      runPath.add(folder.isAbsolute() ? folder.toString() : fromOrigin(folder));
+    }
+    // Of a file that cannot be read, the linker will say so.
+    if (plan.toolchain().platform().isApple() || !soname(library).equals(Optional.of(""))) {
+      return library.toString();
+    }
+    // Given the path of such a library, the linker would record that path.
+    namedFolders.add(folder);
+    // In a jar it is found by its file name, beside the library that needs it.
+    if (plan.shared()) {
+      runPath.add("$ORIGIN");
+    }
+    return "-l:" + library.getFileName();
+  }
+
+  private Optional<String> soname(Path library) {
+    try {
+      return Optional.of(Dynamic.sonameOf(plan.directory().resolve(library)));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private String fromOrigin(Path folder) {
+    Path origin = plan.directory().resolve(plan.output()).normalize().resolveSibling("");
+    String way = origin.relativize(plan.directory().resolve(folder).normalize()).toString();
+    return way.isEmpty() ? "$ORIGIN" : "$ORIGIN/" + way;
+  }
+
+  private BuildException missingRuntime(String file, String other) {
+    if (toolkit.libraryFolders().isEmpty()) {
+      return new BuildException(
+          "error: "
+              + toolkit
+              + " has no libraries for "
+              + plan.toolchain().platform()
+              + ".\nInstall its cross packages, which fill targets/"
+              + plan.toolchain().platform().arch()
+              + "-linux, or set cudaPath to a toolkit that has them.");
+    }
+    return new BuildException(
+        "error: "
+            + toolkit
+            + " has no "
+            + file
+            + ". Looked in: "
+            + Lists.join(toolkit.libraryFolders())
+            + ".\n"
+            + (toolkit.offload() == Offload.HIP
+                ? "Install"
+                : "Set cudaRuntime to " + other + ", or install")
+            + " the toolkit's runtime library.");
+  }
+}

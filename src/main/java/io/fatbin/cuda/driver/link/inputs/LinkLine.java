@@ -1,0 +1,81 @@
+package io.fatbin.cuda.driver.link.inputs;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The objects and libraries that a linker's arguments name, as the linker would find them. */
+public final class LinkLine {
+  /**
+   * A file on the line.
+   *
+   * @param whole for an archive, whether every member is linked
+   */
+  public record Input(Path file, boolean whole) {}
+
+  private final List<Input> inputs = new ArrayList<>();
+  private final Set<String> undefined = new HashSet<>(Set.of("main"));
+
+  public LinkLine(List<String> arguments, List<Path> folders, Predicate<Path> exists) {
+    List<String> words = new ArrayList<>();
+    for (String argument : arguments) {
+      words.addAll(
+          argument.startsWith("-Wl,")
+              ? List.of(argument.substring(4).split(","))
+              : List.of(argument));
+    }
+    words.removeIf(word -> word.equals("-Xlinker"));
+    boolean whole = false;
+    boolean onlyStatic = false;
+    for (int i = 0; i < words.size(); i++) {
+      String word = words.get(i);
+      if ((word.equals("-l") || word.equals("-u")) && i + 1 < words.size()) {
+        word += words.get(++i);
+      }
+      if (word.matches("--?(no-)?whole-archive")) {
+        whole = !word.contains("no-");
+      } else if (word.matches("-static|-Bstatic|-Bdynamic")) {
+        onlyStatic = word.endsWith("static");
+      } else if (word.startsWith("-u") || word.startsWith("--undefined=")) {
+        undefined.add(word.replaceFirst("^-u|^--undefined=", ""));
+      } else {
+        Optional<Path> file =
+            word.startsWith("-l")
+                ? find(word.substring(2), onlyStatic, folders, exists)
+                : Optional.of(Path.of(word));
+        if (file.isPresent()
+            && file.get().toString().matches("[^-].*\\.(a|o|so[.\\d]*)")
+            && exists.test(file.get())) {
+          inputs.add(new Input(file.get(), whole));
+        }
+      }
+    }
+  }
+
+  public List<Input> inputs() {
+    return inputs;
+  }
+
+  /** The symbols that are needed from the start. */
+  public Set<String> undefined() {
+    return undefined;
+  }
+
+  private static Optional<Path> find(
+      String name, boolean onlyStatic, List<Path> folders, Predicate<Path> exists) {
+    List<String> names =
+        name.startsWith(":")
+            ? List.of(name.substring(1))
+            : onlyStatic
+                ? List.of("lib" + name + ".a")
+                : List.of("lib" + name + ".so", "lib" + name + ".a");
+    return folders.stream()
+        .flatMap(folder -> names.stream().map(folder::resolve))
+        .filter(exists)
+        .findFirst();
+  }
+}

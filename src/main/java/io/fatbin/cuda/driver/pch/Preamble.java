@@ -1,0 +1,45 @@
+package io.fatbin.cuda.driver.pch;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One precompiled header of a chain.
+ *
+ * @param headers those that it adds to the one before; none for what clang includes by itself
+ * @param cost roughly the milliseconds that one pass takes to parse them
+ * @param users the sources that can use it
+ */
+record Preamble(List<String> headers, int cost, Set<Path> users) {
+  /** The milliseconds that making and loading one more preamble cost, whatever it holds. */
+  private static final int OVERHEAD = 120;
+
+  /** Precompiling a header takes about this many times as long as parsing it. */
+  private static final double MAKING = 1.4;
+
+  /** Whether making it is quicker than parsing its headers this many times. */
+  boolean paysFor(long uses) {
+    return (uses - MAKING) * cost > OVERHEAD;
+  }
+
+  boolean isStandard() {
+    return headers.stream().allMatch(SystemHeaders::isStandard);
+  }
+
+  boolean hasThrust() {
+    return headers.stream().anyMatch(SystemHeaders::isThrust);
+  }
+
+  String text() {
+    StringBuilder text = new StringBuilder();
+    for (String header : headers) {
+      text.append("#include <").append(header).append(">\n");
+    }
+    return text.toString();
+  }
+
+  String title() {
+    return headers.isEmpty() ? "the CUDA headers" : String.join(" ", headers);
+  }
+}

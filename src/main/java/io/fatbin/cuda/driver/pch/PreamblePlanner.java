@@ -1,0 +1,203 @@
+package io.fatbin.cuda.driver.pch;
+
+import io.fatbin.cuda.driver.compile.CompileContext;
+import io.fatbin.cuda.driver.compile.CompilerPass;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.FastPath;
+import io.fatbin.cuda.engine.graph.HelperOutput;
+import io.fatbin.cuda.fs.FileText;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which precompiled headers to make and use, for sources that have the same flags. */
+public final class PreamblePlanner {
+  /** More stale sources than this is a rebuild, not somebody editing. */
+  private static final int EDITED_AT_ONCE = 2;
+
+  private final CompileContext context;
+  private final boolean cuda;
+  private final boolean pinsDevice;
+  private final PreambleCommands commands;
+  private final Set<Path> sources = new LinkedHashSet<>();
+  private final Set<Path> stale = new HashSet<>();
+  private final Set<Path> edited = new HashSet<>();
+  private final IdentityHashMap<Set<Path>, Long> staleUsers = new IdentityHashMap<>();
+  private final Map<String, PreambleTree> trees = new HashMap<>();
+  private final PreambleValidator validator;
+
+  PreamblePlanner(CompileContext context, boolean cuda, int clangMajor) {
+    this.context = context;
+    this.cuda = cuda;
+    this.pinsDevice = clangMajor >= 23;
+    this.validator = new PreambleValidator(context.texts(), context.cache());
+    this.commands = new PreambleCommands(context.project(), context.cache());
+  }
+
+  /**
+   * The shortcut for one pass of a source.
+   *
+   * @param common makes the preambles: the pass without the module's header folders, so that they
+   *     serve other modules too
+   */
+  public FastPath fastPath(CompilerPass pass, CompilerPass common, Path source) {
+    sources.add(source);
+    return new FastPath() {
+      @Override
+      public String keyPart() {
+        StringBuilder text = new StringBuilder();
+        for (Preamble preamble : pinned(pass, source)) {
+          text.append(preamble.text()).append('\n');
+        }
+        return text.toString();
+      }
+
+      @Override
+      public void announce(boolean again) {
+        if (stale.add(source)) {
+          staleUsers.clear();
+        }
+        if (again) {
+          edited.add(source);
+        }
+      }
+
+      @Override
+      public Decision next(List<Optional<HelperOutput>> answers) throws IOException {
+        return new Chain(pass, common, source).decide(answers.iterator());
+      }
+    };
+  }
+
+  /** The preambles that one pass of a source builds on, as far as they are known to be safe. */
+  private final class Chain {
+    private final CompilerPass pass;
+    private final CompilerPass common;
+    private final Path source;
+    private final List<Preamble> pinned;
+    private final Set<String> assumed = new HashSet<>();
+    private final StringBuilder warnings = new StringBuilder();
+    private PreambleDefinitions definitions = PreambleDefinitions.NONE;
+    private @Nullable HelperOutput last;
+
+    Chain(CompilerPass pass, CompilerPass common, Path source) {
+      this.pass = pass;
+      this.common = common;
+      this.source = source;
+      this.pinned = pinned(pass, source);
+    }
+
+    /** Asks for each preamble in turn, and uses the last that is safe. */
+    FastPath.Decision decide(Iterator<Optional<HelperOutput>> answers) throws IOException {
+      for (Preamble preamble : pinned.isEmpty() ? tree(pass).chain(source) : pinned) {
+        if (!answers.hasNext()) {
+          Command helper = commands.precompile(common, preamble, last);
+          return new FastPath.NeedsHelper(
+              helper, last, !pinned.isEmpty() || worthMaking(preamble, source, helper));
+        }
+        HelperOutput pch = answers.next().orElse(null);
+        Set<String> macros = tree(pass).assumed(source, preamble);
+        if (pch == null || !validator.accepts(pch, preamble, pass, macros)) {
+          break;
+        }
+        // The standard headers define nothing but the object that sets up the streams.
+        boolean inspected = !preamble.isStandard() || definitions.definitions() > 0;
+        if (inspected && !answers.hasNext()) {
+          return new FastPath.NeedsHelper(commands.inspect(common, preamble, pch), pch, true);
+        }
+        if (inspected && !keepsOrder(answers.next())) {
+          break;
+        }
+        last = pch;
+        assumed.addAll(macros);
+        warnings.append(pch.log());
+      }
+      return last == null ? new FastPath.Plain() : use(last);
+    }
+
+    private boolean keepsOrder(Optional<HelperOutput> ir) {
+      PreambleDefinitions below = definitions;
+      Optional<PreambleDefinitions> found = validator.definitions(ir);
+      definitions = found.orElse(below);
+      return found.isPresent()
+          && (definitions.keepsOrder(below)
+              || (!pinned.isEmpty() && pass.isHost() && definitions.initializers() <= 1));
+    }
+
+    private FastPath.Shortened use(HelperOutput pch) {
+      IncludePrefix prefix = tree(pass).prefix(source);
+      return new FastPath.Shortened(
+          command -> command.plus(PreambleCommands.using(pass, pch)),
+          pch,
+          new FastPath.ShadowingPaths(
+              pass.tool().identity(),
+              () -> pass.dependencies().placesBeyond(common.dependencies(), pch.read())),
+          // A file may have been edited since it was scanned, and before the compile started.
+          read ->
+              scanner(pass).prefixOf(source).equals(prefix)
+                  && validator.bearsOut(read, assumed, pass),
+          output ->
+              PreambleOutputCheck.accepts(
+                  FileText.bytesOf(output), pass.isHost(), !pinned.isEmpty()),
+          log -> commands.withoutPreamble(warnings + log));
+    }
+  }
+
+  /**
+   * With Thrust and CUB a preamble changes the output's bytes, though not its behaviour. On the
+   * host it lays out NVTX's definitions in another order, and may name inline functions
+   * differently. From clang 23, device code loses constants that nothing refers to. For a build to
+   * equal any other of the same sources, exactly these preambles are always used, and they are part
+   * of the job's key.
+   */
+  private List<Preamble> pinned(CompilerPass pass, Path source) {
+    List<Preamble> chain =
+        cuda && (pass.isHost() || pinsDevice) ? tree(pass).chain(source) : List.of();
+    int count = 0;
+    for (int i = 0; i < chain.size(); i++) {
+      Preamble preamble = chain.get(i);
+      if (preamble.hasThrust() && (count == 0 || preamble.users().size() > 1)) {
+        count = i + 1;
+      }
+    }
+    return chain.subList(0, count);
+  }
+
+  private boolean worthMaking(Preamble preamble, Path source, Command helper) {
+    long uses =
+        staleUsers.computeIfAbsent(
+            preamble.users(), users -> users.stream().filter(stale::contains).count());
+    return preamble.paysFor(uses)
+        || (edited.contains(source) && stale.size() <= EDITED_AT_ONCE)
+        // Modules of one source each would otherwise never have one.
+        || context.cache().wantedByAnother(helper.commandDigest(), context.project().id() + source);
+  }
+
+  private IncludePrefixScanner scanner(CompilerPass pass) {
+    return new IncludePrefixScanner(
+        context.texts(), pass.search(), MacroTracker.givenBy(pass.frontEnd()));
+  }
+
+  /** Passes that find headers alike share one tree. */
+  private PreambleTree tree(CompilerPass pass) {
+    return trees.computeIfAbsent(
+        pass.headerView(),
+        key -> {
+          IncludePrefixScanner scanner = scanner(pass);
+          Map<Path, IncludePrefix> prefixes = new HashMap<>();
+          for (Path source : sources) {
+            prefixes.put(source, scanner.prefixOf(source));
+          }
+          return new PreambleTree(prefixes, cuda);
+        });
+  }
+}

@@ -1,0 +1,112 @@
+package io.fatbin.cuda.driver.pch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The leads of some sources, merged into a tree. A source's way from the root passes the preambles
+ * that it can use, each built on the one before.
+ */
+final class PreambleTree {
+  /** What clang parses before a CUDA source's first line. */
+  private static final int FORCED_HEADERS_COST = 300;
+
+  private static final class Node {
+    private final Map<String, Node> children = new HashMap<>();
+    private final Set<Path> users = new HashSet<>();
+  }
+
+  private final Node root = new Node();
+  private final Map<Path, List<String>> prefixes = new HashMap<>();
+  private final Map<String, Integer> costs = new HashMap<>();
+  private final Map<Path, List<Preamble>> chains = new HashMap<>();
+  private final Map<Path, IncludePrefix> found;
+  private final boolean cuda;
+
+  PreambleTree(Map<Path, IncludePrefix> found, boolean cuda) {
+    this.cuda = cuda;
+    this.found = found;
+    Map<String, Integer> uses = new HashMap<>();
+    found
+        .values()
+        .forEach(
+            prefix ->
+                prefix.headers().forEach(header -> uses.merge(header.name(), 1, Integer::sum)));
+    // The costly headers that most sources share go first, so that ways part as late as they can.
+    Comparator<String> order =
+        Comparator.comparing((String header) -> cost(header) <= 1)
+            .thenComparing(header -> -uses.getOrDefault(header, 0))
+            .thenComparing(Comparator.naturalOrder());
+    found.forEach(
+        (source, prefix) ->
+            add(
+                source,
+                prefix.sorted(order).stream()
+                    .filter(header -> !(cuda && SystemHeaders.inEveryCudaSource(header)))
+                    .toList()));
+  }
+
+  /**
+   * The preambles on a source's way that could pay. Past the shared ones comes its own, for edits.
+   */
+  List<Preamble> chain(Path source) {
+    return chains.computeIfAbsent(source, this::findChain);
+  }
+
+  IncludePrefix prefix(Path source) {
+    return requireNonNull(found.get(source));
+  }
+
+  /** The macros that the source has set or tested when it includes a preamble's headers. */
+  Set<String> assumed(Path source, Preamble preamble) {
+    return prefix(source).assumedBy(preamble.headers());
+  }
+
+  private List<Preamble> findChain(Path source) {
+    List<Preamble> chain = new ArrayList<>();
+    if (cuda) {
+      chain.add(new Preamble(List.of(), FORCED_HEADERS_COST, root.users));
+    }
+    List<String> prefix = prefixes.getOrDefault(source, List.of());
+    Set<Integer> kinds = new HashSet<>();
+    Node node = root;
+    int start = 0;
+    int cost = 0;
+    for (int i = 0; i < prefix.size(); i++) {
+      node = requireNonNull(node.children.get(prefix.get(i)));
+      // Standard headers include much of one another, and so do Thrust's: the first costs the most.
+      cost += cost(prefix.get(i)) / (kinds.add(cost(prefix.get(i))) ? 1 : 5);
+      Node next = i + 1 < prefix.size() ? node.children.get(prefix.get(i + 1)) : null;
+      Preamble preamble = new Preamble(prefix.subList(start, i + 1), cost, node.users);
+      if ((next == null || next.users.size() < node.users.size())
+          && preamble.paysFor(Math.max(2, node.users.size()))) {
+        chain.add(preamble);
+        start = i + 1;
+        cost = 0;
+      }
+    }
+    return chain;
+  }
+
+  private int cost(String header) {
+    return costs.computeIfAbsent(header, SystemHeaders::cost);
+  }
+
+  private void add(Path source, List<String> prefix) {
+    prefixes.put(source, prefix);
+    Node node = root;
+    node.users.add(source);
+    for (String header : prefix) {
+      node = node.children.computeIfAbsent(header, name -> new Node());
+      node.users.add(source);
+    }
+  }
+}

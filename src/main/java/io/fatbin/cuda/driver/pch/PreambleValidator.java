@@ -1,0 +1,112 @@
+package io.fatbin.cuda.driver.pch;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.fatbin.cuda.driver.compile.CompilerPass;
+import io.fatbin.cuda.driver.includes.ScannedFiles;
+import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.graph.HelperOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Judges whether a preamble that has been made may be used. Remembers what it has read. */
+final class PreambleValidator {
+  private final ScannedFiles texts;
+  private final LocalCache cache;
+  private final Map<HelperOutput, Boolean> onlyToolchain = new HashMap<>();
+  private final Map<HelperOutput, PreambleDefinitions> definitions = new HashMap<>();
+  private final Map<Path, Set<String>> words = new HashMap<>();
+  private final Map<HelperOutput, int[]> vocabularies = new HashMap<>();
+
+  PreambleValidator(ScannedFiles texts, LocalCache cache) {
+    this.cache = cache;
+    this.texts = texts;
+  }
+
+  /** Whether a pass may use a preamble, in a source that has set or tested these macros first. */
+  boolean accepts(HelperOutput pch, Preamble preamble, CompilerPass pass, Set<String> macros) {
+    return holdsOnlyToolchain(pch, pass)
+        && !losesDefinitions(pch, preamble, pass)
+        && knowsNoneOf(pch, macros);
+  }
+
+  /** A project's file gets in when it shadows a header that the toolchain's include. */
+  private boolean holdsOnlyToolchain(HelperOutput pch, CompilerPass pass) {
+    return onlyToolchain.computeIfAbsent(
+        pch, key -> pch.read().stream().allMatch(pass.search()::inToolchain));
+  }
+
+  /**
+   * A preamble for OpenMP's device side loses what is defined and not inline. Of the standard
+   * headers, only clang's wrapper of {@code <complex>} has such functions.
+   */
+  private static boolean losesDefinitions(HelperOutput pch, Preamble preamble, CompilerPass pass) {
+    return pass.isOpenMpDevice()
+        && (!preamble.isStandard()
+            || pch.read().stream()
+                .anyMatch(file -> file.endsWith("__clang_cuda_complex_builtins.h")));
+  }
+
+  /** Whether none of the names occurs in the preamble's headers. */
+  private boolean knowsNoneOf(HelperOutput pch, Set<String> names) {
+    return names.stream()
+        .allMatch(
+            name ->
+                Arrays.binarySearch(
+                        vocabularies.computeIfAbsent(pch, this::vocabulary), name.hashCode())
+                    < 0);
+  }
+
+  /**
+   * Whether none of the toolchain's headers that a compile read besides its preamble goes against
+   * what the lead assumed. Called from the workers.
+   */
+  boolean bearsOut(Collection<Path> read, Set<String> assumed, CompilerPass pass) {
+    return assumed.isEmpty()
+        || read.stream()
+            .filter(pass.search()::inToolchain)
+            .flatMap(file -> texts.of(file).items().stream())
+            .noneMatch(item -> MacroTracker.contradicts(item, assumed));
+  }
+
+  /** Reads what the inspection of a preamble gave. */
+  Optional<PreambleDefinitions> definitions(Optional<HelperOutput> ir) {
+    try {
+      if (ir.isPresent() && !definitions.containsKey(ir.get())) {
+        definitions.put(
+            ir.get(), PreambleDefinitions.of(Files.readAllLines(ir.get().file(), ISO_8859_1)));
+      }
+      return ir.map(definitions::get);
+    } catch (IOException evicted) {
+      return Optional.empty();
+    }
+  }
+
+  /** The sorted hash codes of the words. Nearly every lead has a guard, so the cache keeps them. */
+  private int[] vocabulary(HelperOutput pch) {
+    IntBuffer stored =
+        ByteBuffer.wrap(cache.remember("words " + pch.id(), () -> readVocabulary(pch)))
+            .asIntBuffer();
+    int[] codes = new int[stored.remaining()];
+    stored.get(codes);
+    return codes;
+  }
+
+  private byte[] readVocabulary(HelperOutput pch) {
+    Set<String> all = new HashSet<>();
+    pch.read().forEach(file -> all.addAll(words.computeIfAbsent(file, texts::words)));
+    ByteBuffer codes = ByteBuffer.allocate(all.size() * Integer.BYTES);
+    all.stream().mapToInt(String::hashCode).sorted().forEach(codes::putInt);
+    return codes.array();
+  }
+}

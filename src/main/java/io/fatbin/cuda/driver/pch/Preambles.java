@@ -1,0 +1,30 @@
+package io.fatbin.cuda.driver.pch;
+
+import io.fatbin.cuda.driver.compile.CompileContext;
+import io.fatbin.cuda.driver.compile.CompilerPass;
+import io.fatbin.cuda.model.Language;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The preambles of a module. Sources with the same host flags share them, across outputs. */
+public final class Preambles {
+  private final CompileContext context;
+  private final boolean enabled;
+  private final Map<String, PreamblePlanner> planners = new HashMap<>();
+
+  public Preambles(CompileContext context, boolean enabled) {
+    this.context = context;
+    this.enabled = enabled;
+  }
+
+  /** The planner for the sources whose host pass is this one. C is too quick to need any. */
+  public Optional<PreamblePlanner> planner(Language language, CompilerPass host, int clangMajor) {
+    return enabled && language != Language.C
+        ? Optional.of(
+            planners.computeIfAbsent(
+                host.tool().identity(),
+                key -> new PreamblePlanner(context, language == Language.CUDA, clangMajor)))
+        : Optional.empty();
+  }
+}

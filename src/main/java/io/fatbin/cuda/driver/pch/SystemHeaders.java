@@ -1,0 +1,77 @@
+package io.fatbin.cuda.driver.pch;
+
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * What is known of the toolchain's headers by name: which may change places, and what they cost.
+ */
+final class SystemHeaders {
+  /** The C, C++, POSIX and OpenMP standards let these come in any order, and more than once. */
+  private static final Pattern STANDARD =
+      Pattern.compile(
+          "[a-z_]+|(assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|memory|omp|pthread"
+              + "|signal|std(arg|bool|def|int|io|lib)|strings?|time|unistd|sys/(stat|time|types))\\.h");
+
+  /** Each of the toolkit's public headers includes what it needs. */
+  private static final Pattern TOOLKIT =
+      Pattern.compile(
+          "(thrust|cub|cuda|cooperative_groups)/(?!.*detail/).*|hip/hip_runtime\\.h"
+              + "|(cooperative_groups|mma|cuComplex|cuda|cuda_(runtime|runtime_api|fp16|bf16|fp8|pipeline|profiler_api)|cublas_v2|cublasLt"
+              + "|curand|curand_kernel|cufft|cusolverDn|cusparse|driver_types|device_launch_parameters|math_constants|vector_types)\\.h");
+
+  /** Clang includes these in every CUDA source before its first line. */
+  private static final Set<String> IN_EVERY_CUDA_SOURCE =
+      Set.of(
+          "cuda.h",
+          "cuda_runtime.h",
+          "cuda_runtime_api.h",
+          "vector_types.h",
+          "cmath",
+          "cstdlib",
+          "new",
+          "stdlib.h",
+          "string.h",
+          "math.h");
+
+  private static final Pattern LIGHT_CXX =
+      Pattern.compile(
+          "c(assert|ctype|errno|float|inttypes|limits|math|std\\w+|string|time)|exception|limits|new|type_traits|utility|initializer_list");
+
+  private static final Pattern LARGE_C =
+      Pattern.compile("(mma|cuda_(fp|bf)\\d+|cublas\\w*|curand_kernel|cusparse)\\.h");
+
+  private SystemHeaders() {}
+
+  static boolean commutes(String name) {
+    return isStandard(name) || TOOLKIT.matcher(name).matches();
+  }
+
+  static boolean isStandard(String name) {
+    return STANDARD.matcher(name).matches();
+  }
+
+  static boolean isThrust(String name) {
+    return name.startsWith("thrust/") || name.startsWith("cub/");
+  }
+
+  static boolean inEveryCudaSource(String name) {
+    return IN_EVERY_CUDA_SOURCE.contains(name);
+  }
+
+  /** Roughly how many milliseconds one pass takes to parse the header. */
+  static int cost(String name) {
+    if (isThrust(name)) {
+      return 1500;
+    }
+    if (name.startsWith("cuda/")
+        || name.startsWith("hip/")
+        || name.startsWith("cooperative_groups")) {
+      return 400;
+    }
+    if (LARGE_C.matcher(name).matches()) {
+      return 80;
+    }
+    return name.endsWith(".h") || LIGHT_CXX.matcher(name).matches() ? 1 : 250;
+  }
+}

@@ -1,0 +1,141 @@
+package io.fatbin.cuda.engine.cache;
+
+import io.fatbin.cuda.fs.ChecksummedFile;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.process.ProcessRunner;
+import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.BuildException;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Asks tools about themselves, and remembers the answers so that a later build starts no process.
+ */
+public final class ToolProbes {
+  private static final int FIRST_SIGNAL_CODE = 128;
+
+  private record Answer(List<Path> dependsOn, String stamps, ProcessRunner.Exit exit) {}
+
+  private final LocalCache cache;
+  private final ProcessRunner runner;
+  private final Path directory;
+  private volatile boolean cold;
+
+  public ToolProbes(LocalCache cache, ProcessRunner runner, Path directory) {
+    this.cache = cache;
+    this.runner = runner;
+    this.directory = directory;
+  }
+
+  /** Runs a tool whose answer depends on nothing but the tool and the arguments. */
+  public ProcessRunner.Exit ask(Tool tool, List<String> arguments) {
+    return ask(tool, arguments, exit -> Optional.of(List.of()));
+  }
+
+  /**
+   * Runs a tool, or recalls its answer.
+   *
+   * @param dependsOn the files and folders whose change outdates an answer; empty for an answer
+   *     that must not be remembered
+   */
+  public ProcessRunner.Exit ask(
+      Tool tool,
+      List<String> arguments,
+      Function<ProcessRunner.Exit, Optional<List<Path>>> dependsOn) {
+    String name =
+        new Digest()
+                .add(tool.identity())
+                .add(new TreeMap<>(tool.environment()).toString())
+                .add(System.getenv("PATH") + "\0" + System.getenv("HOME"))
+                .addAll(arguments)
+                .finish()
+            + ".probe";
+    Optional<Answer> known = cache.read(name, ToolProbes::read);
+    if (known.isPresent() && known.get().stamps().equals(stamps(known.get().dependsOn()))) {
+      return known.get().exit();
+    }
+    cold = true;
+    ProcessRunner.Exit exit = run(runner::runIsolated, tool, arguments);
+    // A tool that could not start, or was killed, has not answered.
+    if (exit.code() >= 0 && exit.code() < FIRST_SIGNAL_CODE - 2) {
+      dependsOn
+          .apply(exit)
+          .ifPresent(
+              paths ->
+                  cache.write(name, out -> write(out, new Answer(paths, stamps(paths), exit))));
+    }
+    return exit;
+  }
+
+  /**
+   * Once an answer was not known, the next are probably not either. This then asks some side by
+   * side, so that they are remembered when their turn comes.
+   */
+  public <T> void askAhead(Collection<T> questions, Consumer<T> asker) {
+    if (cold) {
+      questions.parallelStream()
+          .forEach(
+              question -> {
+                try {
+                  asker.accept(question);
+                } catch (BuildException ignored) {
+                  // It is thrown again in its turn.
+                }
+              });
+    }
+  }
+
+  /** Runs a program now, with all of Maven's variables; so its answer must not be kept. */
+  public ProcessRunner.Exit askAfresh(Tool tool, List<String> arguments) {
+    return run(runner, tool, arguments);
+  }
+
+  /** A tool that cannot be started has failed. */
+  private ProcessRunner.Exit run(ProcessRunner way, Tool tool, List<String> arguments) {
+    List<String> line = new ArrayList<>(List.of(tool.executable().toString()));
+    line.addAll(arguments);
+    try {
+      return way.run(line, directory, tool.environment());
+    } catch (IOException e) {
+      return new ProcessRunner.Exit(-1, "", String.valueOf(e.getMessage()));
+    }
+  }
+
+  private String stamps(List<Path> paths) {
+    return FileStamp.describe(paths.stream().map(directory::resolve).toList());
+  }
+
+  /** The folder in which the tools run. */
+  public Path directory() {
+    return directory;
+  }
+
+  private static void write(DataOutputStream out, Answer answer) throws IOException {
+    out.writeInt(answer.dependsOn().size());
+    for (Path path : answer.dependsOn()) {
+      out.writeUTF(path.toString());
+    }
+    ChecksummedFile.writeText(out, answer.stamps());
+    out.writeInt(answer.exit().code());
+    ChecksummedFile.writeText(out, answer.exit().out());
+    ChecksummedFile.writeText(out, answer.exit().err());
+  }
+
+  private static Answer read(DataInputStream in) throws IOException {
+    return new Answer(
+        ChecksummedFile.readList(in, data -> Path.of(data.readUTF())),
+        ChecksummedFile.readText(in),
+        new ProcessRunner.Exit(
+            in.readInt(), ChecksummedFile.readText(in), ChecksummedFile.readText(in)));
+  }
+}

@@ -1,0 +1,45 @@
+package io.fatbin.cuda.engine.exec;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Tells whether the machine, or the container that Maven runs in, has room for one more job. */
+public final class MemoryPressure {
+  /** About what a compile of a heavy source takes. */
+  private static final long RESERVE = 768L << 20;
+
+  private final Path root;
+
+  /** Reads {@code proc} and {@code sys} below a root, which is {@code /} outside the tests. */
+  public MemoryPressure(Path root) {
+    this.root = root;
+  }
+
+  public boolean isShort() {
+    long available =
+        number("proc/meminfo", "MemAvailable:").map(kb -> kb << 10).orElse(Long.MAX_VALUE);
+    Optional<Long> limit = number("sys/fs/cgroup/memory.max", "");
+    if (limit.isPresent()) {
+      // The page cache is charged to the group too, but gives way; anonymous memory does not.
+      available =
+          Math.min(
+              available, limit.get() - number("sys/fs/cgroup/memory.stat", "anon ").orElse(0L));
+    }
+    return available < RESERVE;
+  }
+
+  private Optional<Long> number(String file, String prefix) {
+    try {
+      for (String line : Files.readAllLines(root.resolve(file))) {
+        if (line.startsWith(prefix)) {
+          return Optional.of(Long.parseLong(line.substring(prefix.length()).strip().split(" ")[0]));
+        }
+      }
+      return Optional.empty();
+    } catch (IOException | NumberFormatException noLimit) {
+      return Optional.empty();
+    }
+  }
+}

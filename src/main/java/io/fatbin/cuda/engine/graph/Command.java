@@ -1,0 +1,206 @@
+package io.fatbin.cuda.engine.graph;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.Lists;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that runs programs one after another, without a shell, in the module's folder.
+ *
+ * @param texts small files that are written first, such as response files
+ * @param scratch files that are deleted afterwards
+ * @param dependencies reads further inputs from the programs' standard output
+ * @param fastPath a faster way to the same outputs
+ * @param postProcessor mends the first output, a text, once the programs have ended
+ */
+public record Command(
+    Label label,
+    List<Call> calls,
+    List<Path> inputs,
+    List<Path> outputs,
+    Map<Path, String> texts,
+    List<Path> scratch,
+    @Nullable DependencyParser dependencies,
+    @Nullable FastPath fastPath,
+    @Nullable PostProcessor postProcessor)
+    implements Task {
+  /**
+   * A change to a text, whatever its encoding.
+   *
+   * @param name what it does, with all that its result depends on besides the text
+   */
+  public record PostProcessor(String name, UnaryOperator<String> change) {
+    public void apply(Path file) throws IOException {
+      Files.writeString(file, change.apply(Files.readString(file, ISO_8859_1)), ISO_8859_1);
+    }
+  }
+
+  /** A repair of a file that one program has written, before the next reads it. */
+  public record Edit(Path file, PostProcessor postProcessor) {}
+
+  /**
+   * One run of a program.
+   *
+   * @param arguments one that equals an output is redirected to a temporary name while the program
+   *     runs, so that an output is whole or absent
+   */
+  public record Call(Tool tool, List<String> arguments, @Nullable Edit before) {
+    public Call(Tool tool, List<String> arguments) {
+      this(tool, arguments, null);
+    }
+
+    /** The program and its arguments. */
+    public List<String> line() {
+      List<String> line = new ArrayList<>(List.of(tool.executable().toString()));
+      line.addAll(arguments);
+      return line;
+    }
+
+    /** The line as one would type it into a shell. */
+    public String quoted() {
+      StringJoiner text = new StringJoiner(" ");
+      for (String word : line()) {
+        text.add(word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'");
+      }
+      return text.toString();
+    }
+  }
+
+  public Command(
+      Label label, Tool tool, List<String> arguments, List<Path> inputs, List<Path> outputs) {
+    this(
+        label,
+        List.of(new Call(tool, arguments)),
+        inputs,
+        outputs,
+        Map.of(),
+        List.of(),
+        null,
+        null,
+        null);
+  }
+
+  public Command withText(Path file, String text) {
+    Map<Path, String> all = new TreeMap<>(texts);
+    all.put(file, text);
+    return new Command(
+        label, calls, inputs, outputs, all, scratch, dependencies, fastPath, postProcessor);
+  }
+
+  public Command withScratch(List<Path> more) {
+    return new Command(
+        label,
+        calls,
+        inputs,
+        outputs,
+        texts,
+        Lists.concat(scratch, more),
+        dependencies,
+        fastPath,
+        postProcessor);
+  }
+
+  public Command withDependencies(DependencyParser next) {
+    return new Command(
+        label, calls, inputs, outputs, texts, scratch, next, fastPath, postProcessor);
+  }
+
+  public Command withFastPath(@Nullable FastPath next) {
+    return new Command(
+        label, calls, inputs, outputs, texts, scratch, dependencies, next, postProcessor);
+  }
+
+  public Command withPostProcessor(String name, UnaryOperator<String> change) {
+    return new Command(
+        label,
+        calls,
+        inputs,
+        outputs,
+        texts,
+        scratch,
+        dependencies,
+        fastPath,
+        new PostProcessor(name, change));
+  }
+
+  /** This command, and then one whose outputs are kept too. */
+  public Command and(Command next) {
+    return new Command(
+        label,
+        Lists.concat(calls, next.calls),
+        inputs,
+        Lists.concat(outputs, next.outputs),
+        texts,
+        scratch,
+        dependencies,
+        fastPath,
+        postProcessor);
+  }
+
+  /** This command, and then a program that turns its outputs into others. */
+  public Command then(Tool tool, List<String> arguments, List<Path> results) {
+    return then(new Call(tool, arguments), results);
+  }
+
+  /** As {@link #then}, with a repair of this command's first output in between. */
+  public Command then(
+      PostProcessor between, Tool tool, List<String> arguments, List<Path> results) {
+    return then(new Call(tool, arguments, new Edit(outputs.get(0), between)), results);
+  }
+
+  private Command then(Call next, List<Path> results) {
+    return new Command(
+        label,
+        Lists.concat(calls, List.of(next)),
+        inputs,
+        results,
+        texts,
+        Lists.concat(scratch, outputs),
+        dependencies,
+        fastPath,
+        postProcessor);
+  }
+
+  /** This command with more arguments for its first program. */
+  public Command plus(List<String> more) {
+    List<Call> all = new ArrayList<>(calls);
+    all.set(0, new Call(calls.get(0).tool(), Lists.concat(calls.get(0).arguments(), more)));
+    return new Command(
+        label, all, inputs, outputs, texts, scratch, dependencies, fastPath, postProcessor);
+  }
+
+  @Override
+  public String commandDigest(UnaryOperator<String> spelling) {
+    Digest digest = new Digest();
+    for (Call call : calls) {
+      Tool tool = call.tool();
+      digest.add(
+          spelling.apply(
+              tool.executable()
+                  + tool.identity()
+                  + (tool.environment().isEmpty()
+                      ? ""
+                      : new TreeMap<>(tool.environment()).toString())));
+      digest.add(call.arguments().size() + spelling.apply(String.join("\0", call.arguments())));
+      digest.add(call.before() == null ? "" : call.before().postProcessor().name());
+    }
+    return digest
+        .add(spelling.apply(String.join("\0", texts.values())))
+        .add(fastPath == null ? "" : fastPath.keyPart())
+        .add(postProcessor == null ? "" : postProcessor.name())
+        .addAll(outputs)
+        .finish();
+  }
+}

@@ -1,0 +1,92 @@
+package io.fatbin.cuda.engine.graph;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A faster way to a command's outputs, through the results of helper commands.
+ *
+ * <p>It is followed only for a command that has to run. If a helper or the shortened command fails,
+ * the plain command runs. Its methods are called from one thread; the functions of a {@link
+ * Shortened} from a worker.
+ */
+public interface FastPath {
+  /**
+   * What of the shortcut shows in the outputs, and so belongs in the command's key. Mostly nothing.
+   */
+  String keyPart();
+
+  /**
+   * Says that the command has to run. Every command that is ready is announced before the first
+   * call to {@link #next}.
+   *
+   * @param again whether it has run before in this folder with the same recipe
+   */
+  void announce(boolean again);
+
+  /** What to do, given the answers to this shortcut's earlier {@link NeedsHelper}s, in order. */
+  Decision next(List<Optional<HelperOutput>> answers) throws IOException;
+
+  /** What a shortcut wants next. */
+  sealed interface Decision permits NeedsHelper, Shortened, Plain {}
+
+  /**
+   * Asks for a helper's one output.
+   *
+   * @param base the aid that the helper builds on
+   * @param make whether to run the helper if the cache lacks its result
+   */
+  record NeedsHelper(Command helper, @Nullable HelperOutput base, boolean make)
+      implements Decision {}
+
+  /**
+   * Runs another form of the command.
+   *
+   * @param shadowing where a file would make the plain command read other things than the aid holds
+   * @param acceptsInputs whether the files that it read, besides the aid's, bear the shortcut out
+   * @param acceptsOutput whether the first output is sure to be as good as the plain command's
+   * @param plainLog turns what it prints into what the plain command would have
+   */
+  record Shortened(
+      UnaryOperator<Command> shorten,
+      @Nullable HelperOutput helperOutput,
+      ShadowingPaths shadowing,
+      Predicate<Collection<Path>> acceptsInputs,
+      Predicate<Path> acceptsOutput,
+      UnaryOperator<String> plainLog)
+      implements Decision {
+    /** The command as it is, which may read a helper's output. */
+    public static Shortened unchanged(@Nullable HelperOutput base) {
+      ShadowingPaths none = new ShadowingPaths("", List::of);
+      return new Shortened(plain -> plain, base, none, read -> true, output -> true, log -> log);
+    }
+
+    /** This way, applied to another command with the same outputs, and with one more check. */
+    public Shortened of(Command other, Predicate<Path> check) {
+      return new Shortened(
+          plain -> shorten.apply(other),
+          helperOutput,
+          shadowing,
+          acceptsInputs,
+          acceptsOutput.and(check),
+          plainLog);
+    }
+  }
+
+  /**
+   * Paths at which no file may be. They are costly to list, so the cache keeps them.
+   *
+   * @param name equal only where an aid has the same paths
+   */
+  record ShadowingPaths(String name, Supplier<Collection<Path>> paths) {}
+
+  /** Runs the command as it is. */
+  record Plain() implements Decision {}
+}

@@ -1,0 +1,50 @@
+package io.fatbin.cuda.engine.graph;
+
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.Snapshot;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A helper's output, which is used where it lies in the cache. */
+public final class HelperOutput {
+  private final String key;
+  private final Path file;
+  private final String log;
+  private final List<Snapshot> sources;
+  private final Set<Path> read = new HashSet<>();
+
+  public HelperOutput(String key, Path file, String log, List<Snapshot> sources) {
+    this.key = key;
+    this.log = log;
+    this.file = file;
+    this.sources = sources;
+    for (Snapshot snapshot : sources) {
+      read.addAll(snapshot.read());
+    }
+  }
+
+  /** Equal only for aids that the same command made of the same files. */
+  public String id() {
+    return new Digest().add(key).addAll(sources.stream().map(Snapshot::id).toList()).finish();
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  /** What the helper printed. */
+  public String log() {
+    return log;
+  }
+
+  /** The files that went into it, and into the aids below it. */
+  public Set<Path> read() {
+    return read;
+  }
+
+  public List<Snapshot> sources() {
+    return sources;
+  }
+}

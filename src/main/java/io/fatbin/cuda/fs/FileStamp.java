@@ -1,0 +1,156 @@
+package io.fatbin.cuda.fs;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fatbin.cuda.support.Interrupts;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the file system says of a path, in nanoseconds and bytes. The change time catches an edit
+ * that keeps the size and restores the modification time.
+ *
+ * @param file the device and the inode, which tell apart files that were written in one tick
+ */
+public record FileStamp(long size, long modified, long changed, long file) {
+  public static final FileStamp NO_FILE = new FileStamp(-1, 0, 0, 0);
+  static final FileStamp FOLDER = new FileStamp(-2, 0, 0, 0);
+
+  private static final long TICK_MILLIS = 10;
+
+  /** The stamp of a file, following links. All folders have the same one. */
+  public static FileStamp of(Path path) {
+    // Most paths that are sought do not exist, and an exception for each would be slow.
+    File file = path.toFile();
+    return !file.exists() ? NO_FILE : file.isDirectory() ? FOLDER : read(path);
+  }
+
+  /** As {@link #of}, for a path that probably exists; here each folder has its own stamp. */
+  public static FileStamp read(Path file, LinkOption... options) {
+    try {
+      Map<String, Object> unix =
+          Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,dev,ino", options);
+      return new FileStamp(
+          (Long) requireNonNull(unix.get("size")),
+          nanos(unix.get("lastModifiedTime")),
+          nanos(unix.get("ctime")),
+          Long.reverse((Long) requireNonNull(unix.get("dev")))
+              ^ (Long) requireNonNull(unix.get("ino")));
+    } catch (IOException e) {
+      return NO_FILE;
+    }
+  }
+
+  /**
+   * A text that changes when one of the files or folders is replaced, added or removed. It leaves
+   * out the change time and the inode, so that one installation reads the same in every container
+   * made from it.
+   */
+  public static String describe(Collection<Path> paths) {
+    StringBuilder text = new StringBuilder();
+    Map<Path, Path> realFolders = new HashMap<>();
+    for (Path path : paths) {
+      text.append(path);
+      try {
+        BasicFileAttributes file =
+            Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        Path folder = path.resolveSibling("");
+        if (!realFolders.containsKey(folder)) {
+          realFolders.put(folder, folder.toRealPath());
+        }
+        text.append(" in ").append(realFolders.get(folder));
+        if (file.isSymbolicLink()) {
+          text.append(" -> ").append(path.toRealPath());
+          file = Files.readAttributes(path, BasicFileAttributes.class);
+        }
+        text.append(' ').append(file.size()).append(' ').append(nanos(file.lastModifiedTime()));
+      } catch (IOException e) {
+        text.append(" is missing");
+      }
+      text.append('\n');
+    }
+    return text.toString();
+  }
+
+  /** As {@link #describe}, for files of a build, which may be edited in any way. */
+  public static String describeExactly(Collection<Path> paths) {
+    Digest digest = new Digest();
+    for (Path path : paths) {
+      FileStamp stamp = read(path);
+      digest.add(
+          path + " " + stamp.size + " " + stamp.modified + " " + stamp.changed + " " + stamp.file);
+    }
+    return digest.finish();
+  }
+
+  /** A text that changes with the files' contents, for files whose stamps change without them. */
+  public static String describeContents(Collection<Path> files) throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (Path file : files) {
+      try (CheckedInputStream in =
+          new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
+        long size = in.transferTo(OutputStream.nullOutputStream());
+        text.append(file).append(' ').append(size).append(' ').append(in.getChecksum().getValue());
+      }
+    }
+    return text.toString();
+  }
+
+  /** Waits until files that were just written cannot be taken for edited while a job ran. */
+  public static void letClockTick() throws IOException {
+    Interrupts.sleep(TICK_MILLIS + 2);
+  }
+
+  private static long nanos(@Nullable Object time) {
+    return ((FileTime) requireNonNull(time)).to(TimeUnit.NANOSECONDS);
+  }
+
+  public boolean isFile() {
+    return size >= 0;
+  }
+
+  /** What is at the path, as one character. */
+  String kind() {
+    return isFile() ? "+" : size == FOLDER.size ? "/" : FileHashCache.ABSENT;
+  }
+
+  public boolean sameAs(FileStamp other) {
+    return size == other.size
+        && modified == other.modified
+        && changed == other.changed
+        && file == other.file;
+  }
+
+  /** Whether the file may have been written at or after a moment, given in epoch milliseconds. */
+  public boolean changedSince(long millis) {
+    // The kernel's file clock lags by up to a tick, and some file systems keep whole seconds.
+    long slack = changed % 1_000_000_000L == 0 ? 2000 : TICK_MILLIS;
+    return isFile() && changed / 1_000_000 + slack >= millis;
+  }
+
+  public void write(DataOutputStream out) throws IOException {
+    out.writeLong(size);
+    out.writeLong(modified);
+    out.writeLong(changed);
+    out.writeLong(file);
+  }
+
+  public static FileStamp read(DataInputStream in) throws IOException {
+    return new FileStamp(in.readLong(), in.readLong(), in.readLong(), in.readLong());
+  }
+}

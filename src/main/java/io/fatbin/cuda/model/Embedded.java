@@ -1,9 +1,0 @@
-package io.fatbin.cuda.model;
-
-/** What {@code embed} can put among a module's classes. */
-public enum Embedded {
-  LIBRARY,
-  FATBIN,
-  PTX,
-  CUBIN
-}

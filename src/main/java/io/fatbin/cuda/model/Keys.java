@@ -1,0 +1,45 @@
+package io.fatbin.cuda.model;
+
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Spells settings for a cache key. It reads every field of a record, so that none is forgotten. */
+public final class Keys {
+  private Keys() {}
+
+  /** A text from which the values could be told apart again. */
+  public static String of(@Nullable Object... values) {
+    StringBuilder key = new StringBuilder();
+    for (Object value : values) {
+      String text = text(value);
+      key.append(text.length()).append(':').append(text);
+    }
+    return key.toString();
+  }
+
+  private static String text(@Nullable Object value) {
+    if (value instanceof Collection<?> items) {
+      return of(items.toArray());
+    }
+    if (value instanceof Map<?, ?> map) {
+      return of(map.keySet(), map.values());
+    }
+    if (!(value instanceof Record)) {
+      return value == null ? "" : "=" + value;
+    }
+    // A record's own toString is ambiguous, and takes a tenth of a second to start.
+    List<@Nullable Object> fields = new ArrayList<>();
+    try {
+      for (RecordComponent field : value.getClass().getRecordComponents()) {
+        fields.add(field.getAccessor().invoke(value));
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Settings are public records", e);
+    }
+    return of(fields.toArray());
+  }
+}

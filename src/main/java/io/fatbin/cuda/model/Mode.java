@@ -1,8 +1,0 @@
-package io.fatbin.cuda.model;
-
-/** Which side of a CUDA source is compiled. */
-public enum Mode {
-  FULL,
-  HOST_ONLY,
-  DEVICE_ONLY
-}

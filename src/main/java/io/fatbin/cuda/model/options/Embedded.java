@@ -1,0 +1,9 @@
+package io.fatbin.cuda.model.options;
+
+/** What {@code embed} can put among a module's classes. */
+public enum Embedded {
+  LIBRARY,
+  FATBIN,
+  PTX,
+  CUBIN
+}

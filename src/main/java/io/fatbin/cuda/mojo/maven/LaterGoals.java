@@ -1,0 +1,52 @@
+package io.fatbin.cuda.mojo.maven;
+
+import io.fatbin.cuda.build.errors.IoErrors;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.util.Objects;
+import org.apache.maven.execution.ExecutionEvent;
+import org.apache.maven.execution.ExecutionListener;
+import org.apache.maven.execution.MavenExecutionRequest;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.project.MavenProject;
+
+/**
+ * Lets a goal go on after the module's later goals, of whichever plugin. Maven has no other hook
+ * for a plugin that is not an extension than the build's one listener, so that is wrapped.
+ */
+public final class LaterGoals {
+  /** What is done after a goal. */
+  @FunctionalInterface
+  public interface Sequel {
+    /** The phase is that goal's, or empty if it was named on the command line. */
+    void run(String phase) throws IOException;
+  }
+
+  private LaterGoals() {}
+
+  /** Runs a sequel after the running goal, and after each later one that succeeds. */
+  public static void afterEach(MavenSession session, MavenProject module, Sequel sequel) {
+    MavenExecutionRequest request = session.getRequest();
+    // All threads of a parallel build share the request.
+    synchronized (request) {
+      ExecutionListener earlier = request.getExecutionListener();
+      InvocationHandler handler =
+          (proxy, method, arguments) -> {
+            if (method.getName().equals("mojoSucceeded")
+                && arguments[0] instanceof ExecutionEvent event
+                && module.equals(event.getProject())) {
+              String phase = Objects.toString(event.getMojoExecution().getLifecyclePhase(), "");
+              IoErrors.explain(() -> sequel.run(phase));
+            }
+            return earlier == null ? null : method.invoke(earlier, arguments);
+          };
+      request.setExecutionListener(
+          (ExecutionListener)
+              Proxy.newProxyInstance(
+                  LaterGoals.class.getClassLoader(),
+                  new Class<?>[] {ExecutionListener.class},
+                  handler));
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package io.fatbin.cuda.mojo.parameters;
+
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.support.BuildException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
+import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluator;
+import org.codehaus.plexus.configuration.PlexusConfiguration;
+import org.codehaus.plexus.util.cli.CommandLineUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the parameters that are never split at commas: {@code defines} and the {@code …Args}. */
+public final class ArgumentLists {
+  private final ExpressionEvaluator evaluator;
+
+  ArgumentLists(ExpressionEvaluator evaluator) {
+    this.evaluator = evaluator;
+  }
+
+  /** Each nested element is one argument, whatever its name; a string is split as a shell would. */
+  public List<String> read(String parameter, @Nullable PlexusConfiguration element) {
+    if (element == null) {
+      return List.of();
+    }
+    if (element.getChildCount() == 0) {
+      return split(parameter, text(parameter, element));
+    }
+    List<String> arguments = new ArrayList<>();
+    for (PlexusConfiguration child : element.getChildren()) {
+      ParameterValues.optional(parameter, text(parameter, child)).ifPresent(arguments::add);
+    }
+    return arguments;
+  }
+
+  List<String> defines(@Nullable PlexusConfiguration element) {
+    for (PlexusConfiguration child :
+        element == null ? new PlexusConfiguration[0] : element.getChildren()) {
+      // As a map, <SIZE>4</SIZE> would lose its name.
+      if (!child.getName().matches("[a-z][a-zA-Z]*")) {
+        throw BuildException.badValue(
+            "defines",
+            "<" + child.getName() + ">",
+            "<define>" + child.getName() + "=VALUE</define>");
+      }
+    }
+    List<String> defines = new ArrayList<>();
+    for (String text : read("defines", element)) {
+      String define = text.replaceFirst("^-D\\s*", "");
+      if (!define.matches("[A-Za-z_$][\\w$]*(\\([^)]*\\))?(=.*)?")) {
+        throw BuildException.badValue(
+            "defines",
+            text,
+            "NAME or NAME=VALUE on one line, with spaces between defines, not commas");
+      }
+      defines.add(define);
+    }
+    return defines;
+  }
+
+  SortedMap<GpuArch, List<String>> byArch(@Nullable PlexusConfiguration element) {
+    SortedMap<GpuArch, List<String>> flags = new TreeMap<>();
+    if (element != null && element.getChildCount() > 0) {
+      for (PlexusConfiguration child : element.getChildren()) {
+        flags
+            .computeIfAbsent(arch(child.getName()), arch -> new ArrayList<>())
+            .addAll(read("archArgs", child));
+      }
+    } else {
+      for (String word : read("archArgs", element)) {
+        String[] parts = word.split("=", 2);
+        flags
+            .computeIfAbsent(
+                arch(parts.length == 2 ? parts[0] : word + "="), arch -> new ArrayList<>())
+            .add(parts[1]);
+      }
+    }
+    return flags;
+  }
+
+  private static GpuArch arch(String name) {
+    return GpuArch.parse(name)
+        .orElseThrow(
+            () ->
+                BuildException.badValue(
+                    "archArgs",
+                    name.replaceFirst("=$", ""),
+                    "an element for each arch, such as <sm_90>-DHOPPER</sm_90>, or words such as"
+                        + " sm_90=-DHOPPER"));
+  }
+
+  private String text(String parameter, PlexusConfiguration element) {
+    String raw = element.getValue("");
+    try {
+      Object value = raw.contains("${") ? evaluator.evaluate(raw) : raw;
+      // Maven leaves a parameter's own property in its place when nobody sets it.
+      return ParameterValues.text(
+          parameter,
+          value != null ? value.toString() : raw.equals("${cuda." + parameter + "}") ? "" : raw,
+          "");
+    } catch (ExpressionEvaluationException e) {
+      throw new BuildException(
+          parameter + " is '" + raw + "', which Maven cannot evaluate: " + e.getMessage(), e);
+    }
+  }
+
+  private static List<String> split(String parameter, String text) {
+    try {
+      return List.of(CommandLineUtils.translateCommandline(text.replaceAll("[\\t\\r\\n]", " ")));
+    } catch (Exception e) {
+      throw new BuildException(
+          parameter
+              + " has a quote that is not closed: "
+              + text
+              + "\nClose it, or give each argument its own element.",
+          e);
+    }
+  }
+}

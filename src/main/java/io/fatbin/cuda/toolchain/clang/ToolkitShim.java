@@ -1,0 +1,115 @@
+package io.fatbin.cuda.toolchain.clang;
+
+import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.fs.AtomicFiles;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.Folders;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.support.ClasspathText;
+import io.fatbin.cuda.toolchain.toolkit.Toolkit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A small generated folder that presents any toolkit in the one layout that clang accepts, and
+ * fills the gaps between the two. The toolkit itself is never written to.
+ *
+ * @param folder what clang gets as {@code --cuda-path}
+ */
+public record ToolkitShim(Path folder, Toolkit toolkit) {
+  /** Clang includes these whether or not the toolkit has them. */
+  private static final List<String> FORCED_HEADERS =
+      List.of("curand_mtgp32_kernel.h", "texture_fetch_functions.h");
+
+  /** These are found before clang's own headers of the same name, and mend them. */
+  private static final List<String> WRAPPED_HEADERS =
+      List.of("math_forward_declares.h", "device_functions.h", "math.h", "cmath.h", "intrinsics.h");
+
+  private static final String PRELUDE_NAME = "__cuda_maven_prelude.h";
+
+  public static ToolkitShim create(Toolkit toolkit, LocalCache cache) throws IOException {
+    Map<String, String> headers = new TreeMap<>();
+    for (String header : FORCED_HEADERS) {
+      if (Folders.find(toolkit.includeFolders(), header).isEmpty()) {
+        headers.put(header, "");
+      }
+    }
+    for (String header : WRAPPED_HEADERS) {
+      headers.put("__clang_cuda_" + header, ClasspathText.text(ToolkitShim.class, header));
+    }
+    headers.put("__cuda_maven_simd.h", ClasspathText.text(ToolkitShim.class, "simd.h"));
+    headers.put(
+        PRELUDE_NAME, ClasspathText.text(ToolkitShim.class, "prelude.h") + refusedAttributes());
+    String name =
+        new Digest()
+            .addAll(headers.entrySet())
+            .add(cache.portable(toolkit.header() + "\n" + toolkit.libdevice()))
+            .finish();
+    ToolkitShim shim = new ToolkitShim(cache.supportFolder(name.substring(0, 16)), toolkit);
+    if (!Files.isDirectory(shim.folder.resolve("bin"))) {
+      Files.createDirectories(shim.folder.resolve("bin"));
+    }
+    link(shim.folder.resolve("include/cuda.h"), toolkit.header());
+    link(shim.folder.resolve("nvvm/libdevice/libdevice.10.bc"), toolkit.libdevice());
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      AtomicFiles.update(shim.prelude().resolveSibling(header.getKey()), header.getValue());
+    }
+    return shim;
+  }
+
+  /** Makes each attribute that clang would ignore an error where it is used. */
+  private static String refusedAttributes() {
+    StringBuilder text = new StringBuilder();
+    for (NvccDifference row :
+        NvccDifference.rows(NvccDifference.Kind.ATTRIBUTE, NvccDifference.Handling.NVCC)) {
+      text.append("#if __clang_major__ < " + row.mendedIn() + "\n");
+      for (String name : row.each()) {
+        text.append("#undef " + name + "\n#define " + name)
+            .append(" _Pragma(\"GCC error \\\"" + row.error(name) + "\\\"\")\n");
+      }
+      text.append("#endif\n");
+    }
+    return text.toString();
+  }
+
+  /** The header that every pass of a CUDA source includes after clang's own. */
+  public Path prelude() {
+    return folder.resolve("headers").resolve(PRELUDE_NAME);
+  }
+
+  /** The flags that tell clang where the toolkit is. */
+  public List<String> locationFlags() {
+    return toolkit.offload() == Offload.HIP
+        ? List.of(
+            "--rocm-path=" + toolkit.home(),
+            "--rocm-device-lib-path=" + toolkit.libdevice().resolveSibling(""),
+            "--hip-version=" + toolkit.version())
+        : List.of("--cuda-path=" + folder, "-Wno-unknown-cuda-version");
+  }
+
+  /** Those, and the stand-ins for headers. */
+  public List<String> flags() {
+    List<String> flags = new ArrayList<>(locationFlags());
+    flags.addAll(List.of("-isystem", folder.resolve("headers").toString()));
+    // Debug information must not tell where the cache lies.
+    flags.add("-fdebug-prefix-map=" + folder + "=/cuda-maven-plugin");
+    return flags;
+  }
+
+  /** The flags that give a {@code .cu} source what nvcc gives it unasked. */
+  public List<String> forcedHeader() {
+    return List.of(
+        "-include", toolkit.offload() == Offload.HIP ? "hip/hip_runtime.h" : PRELUDE_NAME);
+  }
+
+  private static void link(Path link, Path target) throws IOException {
+    if (!Files.isSymbolicLink(link) || !Files.readSymbolicLink(link).equals(target)) {
+      AtomicFiles.create(link, temporary -> Files.createSymbolicLink(temporary, target));
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.fatbin.cuda.toolchain.compiler;
+
+import io.fatbin.cuda.engine.cache.ToolProbes;
+import io.fatbin.cuda.model.Platform;
+import io.fatbin.cuda.model.ToolchainRequest;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.process.ProcessRunner;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.toolchain.toolkit.Toolkit;
+import io.fatbin.cuda.toolchain.toolkit.ToolkitPrograms;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds a GCC that the toolkit's nvcc accepts. */
+public final class NvccMatcher {
+  private NvccMatcher() {}
+
+  public static CompilerMatch of(
+      ToolchainRequest.Host choice,
+      Toolkit toolkit,
+      ToolkitPrograms programs,
+      Machine machine,
+      ToolProbes probes) {
+    Nvcc nvcc = Nvcc.of(toolkit, programs, probes);
+    String problem = "nvcc needs " + Gcc.names(choice.triple()).get(0) + ", which is not on PATH.";
+    for (String name :
+        choice.compiler() != null ? List.of(choice.compiler()) : Gcc.names(choice.triple())) {
+      Optional<Gcc> gcc =
+          choice.compiler() != null
+              ? Optional.of(Gcc.named(name, machine, probes))
+              : Gcc.probe(name, machine, probes);
+      if (gcc.isPresent()) {
+        HostToolchain host = HostToolchain.of(gcc.get(), choice, machine, probes);
+        List<String> flags = new ArrayList<>(host.flags());
+        flags.addAll(toolkit.includeFlags());
+        // This header holds the range of versions that the toolkit supports.
+        flags.addAll(
+            List.of(
+                "-D__CUDACC__",
+                "-include",
+                "cuda_runtime_api.h",
+                "-include",
+                "crt/host_config.h",
+                "-include",
+                "cstddef",
+                "-D__CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__",
+                "-E",
+                "-x",
+                "c++",
+                "/dev/null",
+                "-o",
+                "/dev/null"));
+        ProcessRunner.Exit trial =
+            probes.ask(
+                host.driver(),
+                flags,
+                exit ->
+                    exit.succeeded() ? Optional.of(List.of(toolkit.header())) : Optional.empty());
+        if (trial.succeeded()
+            && (choice.triple().isEmpty()
+                || Platform.of(choice.triple()).equals(Platform.of(host.triple())))) {
+          return new CompilerMatch(nvcc, host, arch -> true);
+        }
+        problem =
+            nvcc
+                + ", "
+                + toolkit
+                + " and "
+                + host.library()
+                + " do not fit together:\n"
+                + (trial.succeeded()
+                    ? "  it is not for " + choice.triple()
+                    : DryRun.firstErrors(trial));
+      }
+    }
+    throw new BuildException(
+        problem + "\nInstall a g++ that the toolkit supports, or set hostCompiler to one.");
+  }
+}

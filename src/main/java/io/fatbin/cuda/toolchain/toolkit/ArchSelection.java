@@ -1,0 +1,88 @@
+package io.fatbin.cuda.toolchain.toolkit;
+
+import io.fatbin.cuda.engine.cache.ToolProbes;
+import io.fatbin.cuda.model.gpu.ArchList;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.GpuTarget;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * What {@code gpuArchs} asks of a toolkit. Its keywords mean something once a compiler is known.
+ */
+public record ArchSelection(
+    List<GpuArch> ofToolkit, List<GpuTarget> named, List<ArchList.Keyword> keywords) {
+  public static ArchSelection of(
+      String text, Toolkit toolkit, ToolkitPrograms programs, Machine machine, ToolProbes probes) {
+    List<GpuArch> known =
+        toolkit.offload() == Offload.HIP ? RocmFinder.archs(toolkit) : programs.archs();
+    String supports = toolkit + " supports: " + Lists.join(known) + ".";
+    ArchList list;
+    try {
+      list = ArchList.parse(text);
+    } catch (BuildException e) {
+      throw new BuildException(e.getMessage() + "\n" + supports, e);
+    }
+    List<GpuTarget> named = new ArrayList<>(list.targets());
+    if (toolkit.offload() == Offload.HIP
+        && (!list.keywords().isEmpty()
+            || !named.stream().allMatch(target -> target.arch().amd()))) {
+      throw BuildException.badValue(
+          "gpuArchs",
+          text,
+          "either AMD's archs, each by name, or NVIDIA's; give the others an execution of their"
+              + " own");
+    }
+    if (list.keywords().contains(ArchList.Keyword.NATIVE)) {
+      named.addAll(InstalledGpus.targets(programs, machine, probes));
+    }
+    List<GpuArch> unknown =
+        named.stream().map(GpuTarget::arch).filter(arch -> !known.contains(arch)).toList();
+    if (!unknown.isEmpty()) {
+      throw new BuildException(
+          "gpuArchs asks for "
+              + Lists.join(unknown)
+              + ", which the toolkit does not support.\n"
+              + supports
+              + "\nChange gpuArchs, or set "
+              + (toolkit.offload() == Offload.HIP ? "rocmPath" : "cudaPath")
+              + " to another toolkit.");
+    }
+    return new ArchSelection(known, named, list.keywords());
+  }
+
+  /** The archs that a compiler supports too. */
+  public List<GpuArch> supportedBy(Predicate<GpuArch> compiler) {
+    return ofToolkit.stream().filter(compiler).toList();
+  }
+
+  /** The targets for a compiler; empty if nothing is named and it supports nothing. */
+  public List<GpuTarget> targets(Predicate<GpuArch> compiler) {
+    List<GpuTarget> targets = new ArrayList<>(named);
+    boolean every = keywords.contains(ArchList.Keyword.ALL);
+    if (every || keywords.contains(ArchList.Keyword.ALL_MAJOR)) {
+      // As with nvcc: a cubin for each, and PTX for the newest major arch, for GPUs yet to come.
+      List<GpuArch> plain =
+          supportedBy(compiler).stream().filter(arch -> arch.suffix().isEmpty()).toList();
+      for (GpuArch arch : plain) {
+        if (every || arch.number() % 10 == 0 || arch.equals(plain.get(0))) {
+          targets.add(
+              new GpuTarget(
+                  arch, true, arch.number() == plain.get(plain.size() - 1).number() / 10 * 10));
+        }
+      }
+    }
+    if (targets.isEmpty()) {
+      ofToolkit.stream()
+          .filter(compiler)
+          .findFirst()
+          .ifPresent(oldest -> targets.add(new GpuTarget(oldest, true, true)));
+    }
+    return GpuTarget.merge(targets);
+  }
+}

@@ -1,0 +1,108 @@
+package io.fatbin.cuda.toolchain.toolkit;
+
+import io.fatbin.cuda.fs.Folders;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds ROCm: rocmPath, ROCM_PATH, then the usual folders. */
+public final class RocmFinder {
+  private static final String HEADER = "include/hip/hip_version.h";
+  private static final Pattern ISA = Pattern.compile("oclc_isa_version_(\\w+)\\.bc");
+
+  private RocmFinder() {}
+
+  public static Toolkit find(@Nullable Path rocmPath, Machine machine) throws IOException {
+    Optional<Path> named =
+        Optional.ofNullable(rocmPath)
+            .or(
+                () ->
+                    machine
+                        .variable("ROCM_PATH")
+                        .map(text -> Path.of(text.strip()).toAbsolutePath()));
+    List<Path> places =
+        named
+            .map(List::of)
+            .orElse(List.of(machine.root().resolve("opt/rocm"), machine.root().resolve("usr")));
+    Path home =
+        Folders.real(
+            places.stream()
+                .filter(place -> Files.exists(place.resolve(HEADER)))
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        new BuildException(
+                            "gpuArchs names AMD GPUs, but there is no ROCm: looked for "
+                                + HEADER
+                                + " in "
+                                + Lists.join(places)
+                                + ".\n"
+                                + "Install ROCm (or Debian's libamdhip64-dev), or set rocmPath to"
+                                + " its top folder.")));
+    List<Path> libraries =
+        Folders.existing(
+            Stream.of("lib/" + Machine.processor() + "-linux-gnu", "lib", "lib64")
+                .map(home::resolve)
+                .toList());
+    List<Path> bitcode = new ArrayList<>();
+    machine
+        .variable("HIP_DEVICE_LIB_PATH")
+        .ifPresent(folder -> bitcode.add(Path.of(folder.strip()).toAbsolutePath()));
+    bitcode.add(home.resolve("amdgcn/bitcode"));
+    libraries.forEach(folder -> bitcode.add(folder.resolve("amdgcn/bitcode")));
+    for (Path llvm : Folders.newestFirst(home.resolve("lib"), "llvm(-\\d+)?")) {
+      for (Path resources : Folders.newestFirst(llvm.resolve("lib/clang"), "[\\d.]+")) {
+        bitcode.addAll(
+            List.of(resources.resolve("amdgcn/bitcode"), resources.resolve("lib/amdgcn/bitcode")));
+      }
+    }
+    Path math =
+        Folders.find(bitcode, "ocml.bc")
+            .orElseThrow(
+                () ->
+                    new BuildException(
+                        "The ROCm in "
+                            + home
+                            + " has no device libraries: looked for ocml.bc in "
+                            + Lists.join(bitcode)
+                            + ".\n"
+                            + "Install rocm-device-libs, or set HIP_DEVICE_LIB_PATH to their"
+                            + " folder."));
+    Path header = home.resolve(HEADER);
+    return new Toolkit(
+        Offload.HIP,
+        home,
+        "ROCm",
+        rocmPath != null ? "rocmPath" : named.isPresent() ? "ROCM_PATH" : "a usual folder",
+        ToolkitFinder.macro(header, "HIP_VERSION_MAJOR"),
+        ToolkitFinder.macro(header, "HIP_VERSION_MINOR"),
+        Folders.existing(List.of(home.resolve("llvm/bin"), home.resolve("lib/llvm/bin"))),
+        List.of(home.resolve("include")),
+        libraries,
+        header,
+        math);
+  }
+
+  /** The archs for which it has device libraries, oldest first. */
+  static List<GpuArch> archs(Toolkit rocm) {
+    Set<GpuArch> archs = new TreeSet<>();
+    for (Path file : Folders.newestFirst(rocm.libdevice().resolveSibling(""), ISA.pattern())) {
+      GpuArch.parse(ISA.matcher(String.valueOf(file.getFileName())).replaceFirst("gfx$1"))
+          .ifPresent(archs::add);
+    }
+    return List.copyOf(archs);
+  }
+}

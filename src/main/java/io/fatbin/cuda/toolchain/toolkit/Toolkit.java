@@ -1,0 +1,71 @@
+package io.fatbin.cuda.toolchain.toolkit;
+
+import io.fatbin.cuda.fs.Folders;
+import io.fatbin.cuda.model.gpu.Offload;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * An installed CUDA toolkit, or ROCm.
+ *
+ * @param offload the language of GPU sources for it
+ * @param origin how it was found, in words
+ * @param header the one that gives its version: {@code cuda.h}, from which clang too reads it
+ * @param libdevice the bitcode of its device math library
+ */
+public record Toolkit(
+    Offload offload,
+    Path home,
+    String layout,
+    String origin,
+    int major,
+    int minor,
+    List<Path> binFolders,
+    List<Path> includeFolders,
+    List<Path> libraryFolders,
+    Path header,
+    Path libdevice) {
+  public String version() {
+    return major + "." + minor;
+  }
+
+  /** {@code CUDA} or {@code ROCm}. */
+  public String product() {
+    return offload == Offload.HIP ? "ROCm" : "CUDA";
+  }
+
+  /**
+   * The folders of libraries that stand in for the driver's at link time, and must never be loaded.
+   */
+  public List<Path> stubFolders() {
+    return Folders.existing(
+        libraryFolders.stream().map(folder -> folder.resolve("stubs")).toList());
+  }
+
+  public Optional<Path> library(String fileName) {
+    return Folders.find(libraryFolders, fileName);
+  }
+
+  /** The flags that put its headers on the search path, for a source of any language. */
+  public List<String> includeFlags() {
+    List<String> flags = new ArrayList<>();
+    for (Path include : includeFolders) {
+      // Ahead of the C++ library, /usr/include would break that library's #include_next.
+      flags.add(include.equals(Path.of("/usr/include")) ? "-idirafter" : "-isystem");
+      flags.add(include.toString());
+    }
+    return flags;
+  }
+
+  /** NVVM's folder, with the device compiler and the library for link-time optimization. */
+  public Path nvvm() {
+    return libdevice.resolve("../..").normalize();
+  }
+
+  @Override
+  public String toString() {
+    return product() + " " + version() + " (" + home + ")";
+  }
+}

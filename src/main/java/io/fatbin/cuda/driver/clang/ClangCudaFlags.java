@@ -13,6 +13,7 @@ import io.fatbin.cuda.toolchain.toolkit.Toolkit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -42,6 +43,7 @@ final class ClangCudaFlags {
 
   private final CompilePlan plan;
   private final ClangCompiler compiler;
+  private volatile @Nullable List<String> hostMacros;
 
   ClangCudaFlags(CompilePlan plan) {
     this.plan = plan;
@@ -60,7 +62,9 @@ final class ClangCudaFlags {
     if (arch == null) {
       return flags;
     }
-    flags.addAll(hostMacros());
+    List<String> ofHost = Objects.requireNonNullElseGet(hostMacros, this::hostMacros);
+    hostMacros = ofHost;
+    flags.addAll(ofHost);
 
     if (compiler.clang().major() >= 23) {
       flags.addAll(IrTools.NATIVE_FLOAT_ATOMICS);
@@ -111,10 +115,8 @@ final class ClangCudaFlags {
 
   /** The macro reaches the runtime's functions, but not the launches that clang generates. */
   private boolean launchesPerThread() {
-    List<String> flags = new ArrayList<>(plan.options().flags().cuda());
-    flags.addAll(plan.userFlags(null));
     boolean defined = false;
-    for (String flag : flags) {
+    for (String flag : Lists.concat(plan.options().flags().cuda(), plan.userFlags(null))) {
       Matcher macro = PER_THREAD.matcher(flag);
       defined = macro.matches() ? macro.group(1).equals("D") : defined;
     }

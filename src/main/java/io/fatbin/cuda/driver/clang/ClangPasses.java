@@ -4,6 +4,7 @@ import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.DeviceIrRewriter;
+import io.fatbin.cuda.driver.flags.Flag;
 import io.fatbin.cuda.driver.includes.HeaderSearchPath;
 import io.fatbin.cuda.driver.pch.Preambles;
 import io.fatbin.cuda.engine.graph.Command;
@@ -20,20 +21,14 @@ import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The passes of clang over the sources of one language. */
 final class ClangPasses {
-  /** The flags with a value that have had their effect once there is IR. */
-  private static final Pattern OF_FRONT_END =
-      Pattern.compile(
-          "-[DUIx]|-include|-imacros|-i(quote|dirafter)|-\\S*isystem|-mlink-builtin-bitcode");
 
   private final CompilePlan plan;
   private final ClangCompiler compiler;
@@ -152,15 +147,7 @@ final class ClangPasses {
   Command compileThroughIr(Source source, GpuArch arch, String action, Path output) {
     Path ir = plan.paths().device(source, arch, "unoptimized.ll");
     CompilerPass direct = pass(arch).withoutDriver();
-    List<String> arguments = new ArrayList<>();
-    for (Iterator<String> flags = direct.flags().iterator(); flags.hasNext(); ) {
-      String flag = flags.next();
-      if (OF_FRONT_END.matcher(flag).matches()) {
-        flags.next();
-      } else if (!flag.matches("(?s)-[DUIW].+|-S")) {
-        arguments.add(flag);
-      }
-    }
+    List<String> arguments = new ArrayList<>(Flag.filter(direct.flags(), ClangPasses::concernsIr));
     // For IR, clang does not read -ffp-contract.
     boolean fuses =
         !arguments.contains("-ffp-contract=off") && !arguments.contains("-ffp-contract=on");
@@ -172,6 +159,11 @@ final class ClangPasses {
             direct.tool(),
             arguments,
             List.of(output));
+  }
+
+  private static boolean concernsIr(Flag flag) {
+    return !flag.isForPreprocessor()
+        && !flag.name().matches("(?s)-W.+|-[Sx]|-mlink-builtin-bitcode");
   }
 
   /** The way through preambles for a device's pass that runs without the driver. */

@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.compile;
 
 import io.fatbin.cuda.driver.device.CudaTools;
+import io.fatbin.cuda.driver.flags.Flag;
 import io.fatbin.cuda.driver.flags.FlagFiles;
 import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.model.Language;
@@ -103,17 +104,12 @@ public record CompilePlan(
    * passes too. Defines and header folders in {@code hostArgs} are meant for the host alone.
    */
   public List<String> hostTextFlags() {
-    List<String> flags = new ArrayList<>();
-    List<String> host = options().flags().host();
-    for (int i = 0; i < host.size(); i++) {
-      if (host.get(i).matches("-X\\w+|-mllvm")) {
-        i++;
-      } else if (host.get(i).matches("-[fmO].*|-pthread")
-          && !FlagFiles.askForSideFiles(List.of(host.get(i)))) {
-        flags.add(host.get(i));
-      }
-    }
-    return flags;
+    return Flag.filter(
+        options().flags().host(),
+        flag ->
+            flag.kind() == Flag.Kind.OTHER
+                && flag.name().matches("-[fmO].*|-pthread")
+                && !FlagFiles.askForSideFiles(flag.words()));
   }
 
   /** Keeps the checkout's place out of the output, if the user's flags bring it in. */

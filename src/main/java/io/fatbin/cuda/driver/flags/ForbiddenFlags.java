@@ -78,15 +78,12 @@ final class ForbiddenFlags {
   }
 
   private static void check(String parameter, List<String> flags, List<Rule> rules) {
-    for (int i = 0; i < flags.size(); i++) {
-      String flag = flags.get(i);
+    for (Flag parsed : Flag.parse(flags)) {
+      String flag = parsed.words().get(0);
       for (Rule rule : rules) {
         if (flag.matches(rule.flags())) {
           throw new BuildException(parameter + " cannot hold " + flag + ": " + rule.remedy() + ".");
         }
-      }
-      if (flag.equals("-Xlinker") || flag.equals("-mllvm") || flag.equals("-Xclang")) {
-        i++;
       }
     }
   }

@@ -17,9 +17,8 @@ public final class NvccFlagTranslator {
       Pattern.compile(
           "(?s)[^-].*|-[BDUIWOfmgi].*|-(pthread|pipe|ansi|pedantic.*|p|pg|w|v|nostd.*|std=.*|Xassembler|Xpreprocessor)|--(sysroot|param|coverage).*");
 
-  private static final Pattern TAKES_VALUE =
-      Pattern.compile(
-          "-[DUI]|-i(nclude|macros|quote|dirafter)|-X(clang|assembler|preprocessor|linker)|-mllvm|--param");
+  private static final Pattern NVCC_ALONE =
+      Pattern.compile("-X(?!clang|assembler|preprocessor|linker).*|-[xL]");
 
   final List<String> cuda = new ArrayList<>();
   final List<String> device = new ArrayList<>();
@@ -79,14 +78,8 @@ public final class NvccFlagTranslator {
 
   /** Nvcc's host compiler also preprocesses device code. */
   void addForHost(List<String> flags) {
-    for (int i = 0; i < flags.size(); i++) {
-      String flag = flags.get(i);
-      if (flag.matches("-[DUI]|-i(nclude|macros|quote|system|dirafter)") && i + 1 < flags.size()) {
-        String value = flags.get(++i);
-        compiler.addAll(flag.length() == 2 ? List.of(flag + value) : List.of(flag, value));
-      } else {
-        (flag.matches("-[DUI].+") ? compiler : host).add(flag);
-      }
+    for (Flag flag : Flag.parse(flags)) {
+      (flag.isForPreprocessor() ? compiler : host).addAll(flag.joined());
     }
   }
 
@@ -117,6 +110,7 @@ public final class NvccFlagTranslator {
     for (int i = 0; i < flags.size(); i++) {
       String flag = flags.get(i);
       String next = i + 1 < flags.size() ? flags.get(i + 1) : "";
+      Flag parsed = Flag.at(flags, i);
       int taken = translate(parameter, flag, next);
       if (taken > 0) {
         i += taken - 1;
@@ -126,9 +120,9 @@ public final class NvccFlagTranslator {
                 + ".\nTake it out of "
                 + parameter
                 + ", or set compiler=nvcc.");
-      } else if (TAKES_VALUE.matcher(flag).matches() && !next.isEmpty()) {
+      } else if (parsed.words().size() > 1 && !NVCC_ALONE.matcher(flag).matches()) {
         i++;
-        into.addAll(flag.matches("-[DUI]") ? List.of(flag + next) : List.of(flag, next));
+        into.addAll(parsed.joined());
       } else if (nvcc && !parameter.equals("hostArgs") && !OF_GCC.matcher(flag).matches()) {
         boolean withValue = !next.isEmpty() && (flag.matches("-X\\w+") || !next.startsWith("-"));
         toNvcc(parameter, withValue ? List.of(flag, flags.get(++i)) : List.of(flag));

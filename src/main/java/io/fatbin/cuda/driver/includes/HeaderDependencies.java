@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.includes;
 
+import io.fatbin.cuda.driver.flags.Flag;
 import io.fatbin.cuda.driver.flags.FlagFiles;
 import io.fatbin.cuda.engine.cache.LocalCache;
 import io.fatbin.cuda.engine.graph.DependencyParser;
@@ -167,14 +168,10 @@ public final class HeaderDependencies implements DependencyParser {
   private Group flagGroup(List<String> listed, List<String> flags) {
     Set<Path> places = new HashSet<>();
     Path source = listed.isEmpty() ? Path.of("") : Path.of(listed.get(0));
-    for (int i = 0; i < flags.size(); i++) {
-      for (Include mention : Include.mentionedIn(flags.get(i))) {
-        places.addAll(search.places(mention, source));
-      }
-      if (i > 0 && (flags.get(i - 1).equals("-include") || flags.get(i - 1).equals("-imacros"))) {
-        places.add(Path.of(flags.get(i)));
-      }
+    for (String word : flags) {
+      Include.mentionedIn(word).forEach(header -> places.addAll(search.places(header, source)));
     }
+    Flag.values(flags, Flag.Kind.FORCED_HEADER).forEach(header -> places.add(Path.of(header)));
     List<Path> named = FlagFiles.namedBy(userFlags, texts.directory());
     return new Group(new TreeSet<>(named), () -> without(named, places));
   }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.includes;
 
+import io.fatbin.cuda.driver.flags.Flag;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class HeaderSearchPath {
   private static final Set<String> BUILT_IN =
       Set.of("-internal-isystem", "-internal-externc-isystem");
-
-  private static final Set<String> WITH_FOLDER = Set.of("-I", "-iquote", "-idirafter");
 
   private final List<Path> quoted;
   private final List<Path> angled;
@@ -34,17 +33,12 @@ public final class HeaderSearchPath {
    */
   public static HeaderSearchPath of(List<String> arguments, List<Path> toolkit) {
     Map<String, List<Path>> groups = new HashMap<>();
-    for (int i = 0; i < arguments.size(); i++) {
-      String argument = arguments.get(i);
-      if (argument.startsWith("-I") && argument.length() > 2) {
-        groups.computeIfAbsent("-I", key -> new ArrayList<>()).add(Path.of(argument.substring(2)));
-      } else if ((WITH_FOLDER.contains(argument) || argument.endsWith("-isystem"))
-          && i + 1 < arguments.size()) {
+    for (Flag flag : Flag.parse(arguments)) {
+      if (flag.kind() == Flag.Kind.HEADER_FOLDER) {
+        String name = flag.name();
         String group =
-            BUILT_IN.contains(argument)
-                ? "built-in"
-                : argument.endsWith("isystem") ? "-isystem" : argument;
-        groups.computeIfAbsent(group, key -> new ArrayList<>()).add(Path.of(arguments.get(++i)));
+            BUILT_IN.contains(name) ? "built-in" : name.endsWith("isystem") ? "-isystem" : name;
+        groups.computeIfAbsent(group, key -> new ArrayList<>()).add(Path.of(flag.value()));
       }
     }
     Set<Path> system = new LinkedHashSet<>();

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.includes;
 
+import io.fatbin.cuda.driver.flags.Flag;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,11 +27,10 @@ record MacroDefinition(String name, List<String> parameters, String body) {
 
   static List<MacroDefinition> givenBy(List<String> flags) {
     List<MacroDefinition> given = new ArrayList<>();
-    for (int i = 0; i < flags.size(); i++) {
-      if (flags.get(i).startsWith("-D") || (i > 0 && flags.get(i - 1).equals("-D"))) {
-        of("#define " + flags.get(i).replaceFirst("^-D", "").replaceFirst("=", " "))
-            .ifPresent(given::add);
-      }
+    for (String value :
+        Flag.values(
+            flags.stream().filter(word -> !word.startsWith("-X")).toList(), Flag.Kind.MACRO)) {
+      of("#define " + value.replaceFirst("=", " ")).ifPresent(given::add);
     }
     return given;
   }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.link;
 
+import io.fatbin.cuda.driver.flags.Flag;
 import io.fatbin.cuda.driver.link.device.DeviceCode;
 import io.fatbin.cuda.driver.link.device.DeviceCodeScan;
 import io.fatbin.cuda.driver.link.device.DeviceLink;
@@ -143,17 +144,7 @@ public final class LinkerWrapper {
   /** The folders that the compiler and linkerArgs give the linker. */
   public static List<Path> folders(Toolchain toolchain, Request request) {
     List<String> linker = dryRun(toolchain, request.linking().flags());
-    List<Path> folders = new ArrayList<>();
-    for (int i = 0; i < linker.size(); i++) {
-      if (linker.get(i).startsWith("-L")) {
-        folders.add(
-            Path.of(
-                linker.get(i).equals("-L") && i + 1 < linker.size()
-                    ? linker.get(++i)
-                    : linker.get(i).substring(2)));
-      }
-    }
-    return folders;
+    return Flag.values(linker, Flag.Kind.LIBRARY_FOLDER).stream().map(Path::of).toList();
   }
 
   private List<Path> searched(LibraryResolver libraries) {

@@ -2,6 +2,7 @@ package io.fatbin.cuda.driver.nvcc;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerPass;
+import io.fatbin.cuda.driver.flags.Flag;
 import io.fatbin.cuda.driver.flags.FlagFiles;
 import io.fatbin.cuda.driver.includes.AssemblerDependencies;
 import io.fatbin.cuda.driver.includes.Depfile;
@@ -99,14 +100,6 @@ record NvccHostCompile(CompilePlan plan, CompilerPass pass, List<String> own) {
 
   /** Macros and forced headers have had their effect, and must not have it twice. */
   private static List<String> withoutPreprocessorFlags(List<String> flags) {
-    List<String> kept = new ArrayList<>();
-    for (int i = 0; i < flags.size(); i++) {
-      if (flags.get(i).matches("-[DUI]|-include|-imacros")) {
-        i++;
-      } else if (!flags.get(i).matches("(?s)-[DUI].+|-Wp,.*")) {
-        kept.add(flags.get(i));
-      }
-    }
-    return kept;
+    return Flag.filter(flags, flag -> !flag.isForPreprocessor() && !flag.name().startsWith("-Wp,"));
   }
 }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.pch;
 
+import io.fatbin.cuda.driver.flags.Flag;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -47,17 +48,15 @@ final class MacroTracker {
    */
   static Map<String, Boolean> givenBy(List<String> frontEnd) {
     Map<String, Boolean> given = new TreeMap<>();
-    for (int i = 0; i < frontEnd.size(); i++) {
-      String flag = frontEnd.get(i);
-      if (flag.startsWith("-D") || flag.startsWith("-U")) {
-        String macro = flag.length() > 2 ? flag.substring(2) : frontEnd.get(++i);
-        String name = macro.split("[=(]", 2)[0];
+    for (Flag flag : Flag.parse(frontEnd)) {
+      if (flag.kind() == Flag.Kind.MACRO) {
+        String name = flag.value().split("[=(]", 2)[0];
         // Clang's own differ between the passes, which share their leads.
         if (!name.startsWith("_")
             || isGuard(name)
             || FOREIGN.matcher(name).matches()
             || ALWAYS.contains(name)) {
-          given.put(name, flag.startsWith("-D"));
+          given.put(name, flag.name().equals("-D"));
         }
       }
     }

@@ -3,6 +3,7 @@ package io.fatbin.cuda.driver.link.device;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.IrTools;
+import io.fatbin.cuda.driver.flags.Flag;
 import io.fatbin.cuda.driver.link.inputs.LinkPlan;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Request;
@@ -64,10 +65,7 @@ abstract class NvidiaLink extends DeviceLink {
     // The back end's options would also reach the code of libraries that did not ask for them.
     if (plan.objects().containsAll(code.files())) {
       flags.addAll(options.fastMath() ? IrTools.FAST_BACK_END : List.of());
-      List<String> device = options.flags().device();
-      for (int i = 0; i + 1 < device.size(); i++) {
-        flags.addAll(device.get(i).equals("-mllvm") ? device.subList(i, i + 2) : List.of());
-      }
+      flags.addAll(Flag.filter(options.flags().device(), flag -> flag.name().equals("-mllvm")));
     }
     if (clang().clang().major() >= 23) {
       flags.addAll(IrTools.NATIVE_FLOAT_ATOMICS);

@@ -1,0 +1,82 @@
+package io.fatbin.cuda.driver.flags;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/**
+ * One flag of a GCC or clang command line, together with its value.
+ *
+ * @param value the next word, or the rest of a word such as {@code -DNAME}; else empty
+ * @param words as they were written
+ */
+public record Flag(Kind kind, String name, String value, List<String> words) {
+  /** The table of the flags that take a value. */
+  public enum Kind {
+    MACRO("-[DU]"),
+    HEADER_FOLDER("-I|-iquote|-idirafter|-\\S*isystem"),
+    FORCED_HEADER("-include|-imacros"),
+    LIBRARY_FOLDER("-L"),
+    /** Its value is a flag for another program. */
+    FORWARDED("-X\\w+|-mllvm"),
+    OTHER_WITH_VALUE("-x|--param|-mlink-builtin-bitcode"),
+    OTHER("");
+
+    private final Pattern names;
+
+    Kind(String names) {
+      this.names = Pattern.compile(names);
+    }
+  }
+
+  public static List<Flag> parse(List<String> words) {
+    List<Flag> flags = new ArrayList<>();
+    for (int i = 0; i < words.size(); i += flags.get(flags.size() - 1).words.size()) {
+      flags.add(at(words, i));
+    }
+    return flags;
+  }
+
+  /** The flag that starts at an index. */
+  static Flag at(List<String> words, int index) {
+    String word = words.get(index);
+    if (word.length() > 2 && word.charAt(0) == '-' && "DUIL".indexOf(word.charAt(1)) >= 0) {
+      String name = word.substring(0, 2);
+      return new Flag(kindOf(name), name, word.substring(2), List.of(word));
+    }
+    Kind kind = index + 1 < words.size() ? kindOf(word) : Kind.OTHER;
+    return kind == Kind.OTHER
+        ? new Flag(kind, word, "", List.of(word))
+        : new Flag(kind, word, words.get(index + 1), List.of(word, words.get(index + 1)));
+  }
+
+  /** The words of the flags that pass a test. */
+  public static List<String> filter(List<String> words, Predicate<Flag> kept) {
+    return parse(words).stream().filter(kept).flatMap(flag -> flag.words.stream()).toList();
+  }
+
+  /** The values of the flags of one kind. */
+  public static List<String> values(List<String> words, Kind kind) {
+    return parse(words).stream().filter(flag -> flag.kind == kind).map(Flag::value).toList();
+  }
+
+  /** Whether it has had its effect once the source is preprocessed. */
+  public boolean isForPreprocessor() {
+    return kind == Kind.MACRO || kind == Kind.HEADER_FOLDER || kind == Kind.FORCED_HEADER;
+  }
+
+  /** Its words, with {@code -D NAME} and its kin as one. */
+  List<String> joined() {
+    return name.matches("-[DUI]") ? List.of(name + value) : words;
+  }
+
+  private static Kind kindOf(String name) {
+    for (Kind kind : Kind.values()) {
+      if (kind.names.matcher(name).matches()) {
+        return kind;
+      }
+    }
+    return Kind.OTHER;
+  }
+}

@@ -10,6 +10,7 @@ import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
 import io.fatbin.cuda.driver.link.inputs.LibraryResolver;
+import io.fatbin.cuda.driver.link.inputs.LibrarySearch;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -150,6 +151,6 @@ final class NeededLibraries {
   }
 
   private static boolean names(String name, String file) {
-    return file.equals(name) || file.matches(Pattern.quote("lib" + name + ".so") + "[.\\d]*");
+    return file.equals(name) || file.matches(LibrarySearch.sharedFiles(name));
   }
 }

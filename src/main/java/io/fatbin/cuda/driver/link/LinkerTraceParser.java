@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.link;
 
 import io.fatbin.cuda.driver.flags.FlagFiles;
+import io.fatbin.cuda.driver.link.inputs.LibrarySearch;
 import io.fatbin.cuda.engine.graph.DependencyParser;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +22,8 @@ record LinkerTraceParser(
   private static final Pattern LINE =
       Pattern.compile("-l\\S+ \\((.*)\\)|\\((.*\\.a)\\).*|(.*\\.a)\\(.*\\)|(.+)");
 
+  private static final Pattern LIBRARY = Pattern.compile("lib(.*)\\.(a|so)");
+
   @Override
   public Dependencies read(String report, Set<Path> covered) {
     Set<Path> read = new TreeSet<>(FlagFiles.namedBy(userFlags, directory));
@@ -29,10 +32,9 @@ record LinkerTraceParser(
       Matcher match = LINE.matcher(line);
       Path file = Path.of(match.matches() ? match.replaceFirst("$1$2$3$4") : "");
       if (directory.resolve(file).toFile().isFile() && !declared.contains(file) && read.add(file)) {
-        String name = String.valueOf(file.getFileName());
-        for (Path folder : name.matches("lib.*\\.(a|so)") ? folders : List.<Path>of()) {
-          sought.add(folder.resolve(name.replaceFirst("\\w+$", "so")));
-          sought.add(folder.resolve(name.replaceFirst("\\w+$", "a")));
+        Matcher library = LIBRARY.matcher(String.valueOf(file.getFileName()));
+        if (library.matches()) {
+          sought.addAll(LibrarySearch.places(library.group(1), folders, List.of(".so", ".a")));
         }
       }
     }

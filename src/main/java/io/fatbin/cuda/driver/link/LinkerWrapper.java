@@ -6,6 +6,7 @@ import io.fatbin.cuda.driver.link.device.DeviceCodeScan;
 import io.fatbin.cuda.driver.link.device.DeviceLink;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
 import io.fatbin.cuda.driver.link.inputs.LibraryResolver;
+import io.fatbin.cuda.driver.link.inputs.LibrarySearch;
 import io.fatbin.cuda.driver.link.inputs.LinkLine;
 import io.fatbin.cuda.driver.link.inputs.LinkPlan;
 import io.fatbin.cuda.engine.graph.Command;
@@ -97,9 +98,7 @@ public final class LinkerWrapper {
   private static List<String> dryRun(Toolchain toolchain, List<String> userFlags) {
     List<String> flags = new ArrayList<>(toolchain.host().flags());
     // Clang refuses a file that is missing, and one that the module builds may not be there yet.
-    userFlags.stream()
-        .filter(flag -> !flag.matches("[^-].*\\.(a|o|so[.\\d]*)"))
-        .forEach(flags::add);
+    userFlags.stream().filter(flag -> !LibrarySearch.isFile(flag)).forEach(flags::add);
     flags.add("/dev/null");
     return toolchain.dryRun(flags, "linkerArgs").command();
   }

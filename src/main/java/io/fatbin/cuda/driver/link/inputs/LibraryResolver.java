@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -103,9 +102,7 @@ public final class LibraryResolver {
   private static boolean isOfToolkit(Toolkit toolkit, String name) {
     return Stream.concat(toolkit.libraryFolders().stream(), toolkit.stubFolders().stream())
         .anyMatch(
-            folder ->
-                !Folders.newestFirst(folder, Pattern.quote("lib" + name + ".so") + "[.\\d]*")
-                    .isEmpty());
+            folder -> !Folders.newestFirst(folder, LibrarySearch.sharedFiles(name)).isEmpty());
   }
 
   /** The libraries as the linker takes them: as a group, so that any may need any other. */
@@ -137,7 +134,7 @@ public final class LibraryResolver {
     String name = toolkit.offload() == Offload.HIP ? "amdhip64" : "cudart";
     String file = "lib" + name + (shared ? sharedSuffix() : "_static.a");
     Optional<Path> library =
-        shared ? findShared(toolkit.libraryFolders(), name) : toolkit.library(file);
+        shared ? find(name, toolkit.libraryFolders(), List.of()) : toolkit.library(file);
     runtime.add(
         argument(library.orElseThrow(() -> missingRuntime(file, shared ? "static" : "shared"))));
     runtime.addAll(
@@ -203,48 +200,31 @@ public final class LibraryResolver {
     } else if (name.contains("/")) {
       arguments.add(name.endsWith(".o") ? name : argument(Path.of(name)));
     } else {
-      arguments.add(find(name).map(this::argument).or(() -> stub(name)).orElse("-l" + name));
+      arguments.add(
+          find(name, folders, List.of(".a")).map(this::argument).orElseGet(() -> byName(name)));
     }
   }
 
-  private Optional<Path> find(String name) {
-    for (Path folder : folders) {
-      Optional<Path> found =
-          name.startsWith(":")
-              ? Optional.of(folder.resolve(name.substring(1))).filter(exists)
-              : findShared(List.of(folder), name)
-                  .or(() -> Optional.of(folder.resolve("lib" + name + ".a")).filter(exists));
-      if (found.isPresent()) {
-        return found;
-      }
-    }
-    return Optional.empty();
-  }
-
-  /** Pip's wheels have no {@code libNAME.so}, only names with a version. */
-  private Optional<Path> findShared(List<Path> places, String name) {
+  private Optional<Path> find(String name, List<Path> places, List<String> otherSuffixes) {
+    List<Path> files = new ArrayList<>();
     for (Path folder : places) {
-      List<Path> files = new ArrayList<>(List.of(folder.resolve("lib" + name + sharedSuffix())));
+      files.addAll(LibrarySearch.places(name, List.of(folder), List.of(sharedSuffix())));
+      // Pip's wheels have no libNAME.so, only names with a version.
       if (toolkit.libraryFolders().contains(folder)) {
-        files.addAll(
-            Folders.newestFirst(folder, Pattern.quote("lib" + name + ".so") + "(\\.\\d+)+"));
+        files.addAll(Folders.newestFirst(folder, LibrarySearch.sharedFiles(name)));
       }
-      Optional<Path> found = files.stream().filter(exists).findFirst();
-      if (found.isPresent()) {
-        return found;
-      }
+      files.addAll(LibrarySearch.places(name, List.of(folder), otherSuffixes));
     }
-    return Optional.empty();
+    return files.stream().filter(exists).findFirst();
   }
 
-  private Optional<String> stub(String name) {
-    for (Path folder : toolkit.stubFolders()) {
-      if (exists.test(folder.resolve("lib" + name + ".so"))) {
-        stubFolders.add(folder);
-        return Optional.of("-l" + name);
-      }
-    }
-    return Optional.empty();
+  /** Leaves the search to the linker, which may need the folder of a stub for the driver. */
+  private String byName(String name) {
+    LibrarySearch.places(name, toolkit.stubFolders(), List.of(".so")).stream()
+        .filter(exists)
+        .findFirst()
+        .ifPresent(stub -> stubFolders.add(stub.resolveSibling("")));
+    return "-l" + name;
   }
 
   private String argument(Path library) {

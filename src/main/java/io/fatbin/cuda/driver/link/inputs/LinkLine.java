@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -43,14 +42,15 @@ public final class LinkLine {
       } else if (word.startsWith("-u") || word.startsWith("--undefined=")) {
         undefined.add(word.replaceFirst("^-u|^--undefined=", ""));
       } else {
-        Optional<Path> file =
+        List<String> suffixes = onlyStatic ? List.of(".a") : List.of(".so", ".a");
+        for (Path file :
             word.startsWith("-l")
-                ? find(word.substring(2), onlyStatic, folders, exists)
-                : Optional.of(Path.of(word));
-        if (file.isPresent()
-            && file.get().toString().matches("[^-].*\\.(a|o|so[.\\d]*)")
-            && exists.test(file.get())) {
-          inputs.add(new Input(file.get(), whole));
+                ? LibrarySearch.places(word.substring(2), folders, suffixes)
+                : List.of(Path.of(word))) {
+          if (LibrarySearch.isFile(file.toString()) && exists.test(file)) {
+            inputs.add(new Input(file, whole));
+            break;
+          }
         }
       }
     }
@@ -63,19 +63,5 @@ public final class LinkLine {
   /** The symbols that are needed from the start. */
   public Set<String> undefined() {
     return undefined;
-  }
-
-  private static Optional<Path> find(
-      String name, boolean onlyStatic, List<Path> folders, Predicate<Path> exists) {
-    List<String> names =
-        name.startsWith(":")
-            ? List.of(name.substring(1))
-            : onlyStatic
-                ? List.of("lib" + name + ".a")
-                : List.of("lib" + name + ".so", "lib" + name + ".a");
-    return folders.stream()
-        .flatMap(folder -> names.stream().map(folder::resolve))
-        .filter(exists)
-        .findFirst();
   }
 }

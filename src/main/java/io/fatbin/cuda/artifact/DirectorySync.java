@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.fs.FolderLock;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.support.BuildException;
@@ -136,7 +137,7 @@ public final class DirectorySync {
   private String proof(String origin, Set<String> names) {
     return new Digest()
         .add(origin)
-        .add(FileStamp.describe(names.stream().map(folder::resolve).toList()))
+        .add(Fingerprint.ofInstalled(names.stream().map(folder::resolve).toList()))
         .finish();
   }
 

@@ -2,7 +2,7 @@ package io.fatbin.cuda.artifact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.Dependency;
 import io.fatbin.cuda.model.Project;
@@ -43,7 +43,7 @@ public final class Unpacker {
     DirectorySync sync = new DirectorySync(project, "dependency-" + name, folder);
     if (Files.isDirectory(file)) {
       sync.update(
-          FileStamp.describeExactly(ArtifactEntry.filesIn(file)),
+          Fingerprint.ofStamps(ArtifactEntry.filesIn(file)),
           () ->
               own(
                   id,
@@ -52,7 +52,7 @@ public final class Unpacker {
                       .toList()));
     } else {
       try (ZipFile zip = new ZipFile(file.toFile())) {
-        sync.update(FileStamp.describeExactly(List.of(file)), () -> own(id, entries(id, zip)));
+        sync.update(Fingerprint.ofStamps(List.of(file)), () -> own(id, entries(id, zip)));
       } catch (ZipException | EOFException e) {
         throw new BuildException(
             "The dependency "
@@ -77,7 +77,7 @@ public final class Unpacker {
     List<Path> shared =
         dependency.sharedLibraries().stream().map(project.directory()::resolve).toList();
     new DirectorySync(project, "sonames-" + name, folder)
-        .update(FileStamp.describeExactly(shared), () -> underSonames(shared));
+        .update(Fingerprint.ofStamps(shared), () -> underSonames(shared));
     return dependency;
   }
 

@@ -8,7 +8,7 @@ import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.engine.graph.JavaTask;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.Digest;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -157,7 +157,7 @@ public final class ZipContents {
 
   private String stamp() throws IOException {
     return fingerprint()
-        + FileStamp.describeExactly(inputs.stream().map(project.directory()::resolve).toList());
+        + Fingerprint.ofStamps(inputs.stream().map(project.directory()::resolve).toList());
   }
 
   /** The job that writes the zip. */

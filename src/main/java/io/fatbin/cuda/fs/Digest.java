@@ -4,22 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.HexFormat;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 
 /** SHA-256, cut to 160 bits and written in hex. */
 public final class Digest {
   private static final int BYTES = 20;
 
-  private final MessageDigest sha;
+  private final MessageDigest sha = sha256();
 
-  public Digest() {
+  public static MessageDigest sha256() {
     try {
-      sha = MessageDigest.getInstance("SHA-256");
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every JVM has SHA-256", e);
     }
@@ -40,6 +43,14 @@ public final class Digest {
       }
     }
     return digest.finish();
+  }
+
+  /** Reads and closes a stream. A JVM that has just started does this much faster than SHA-256. */
+  public static long crc32(InputStream stream) throws IOException {
+    try (CheckedInputStream in = new CheckedInputStream(stream, new CRC32())) {
+      in.transferTo(OutputStream.nullOutputStream());
+      return in.getChecksum().getValue();
+    }
   }
 
   /** Adds a text, closed so that "ab", "c" differs from "a", "bc". */

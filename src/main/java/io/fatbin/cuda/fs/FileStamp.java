@@ -7,18 +7,12 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,61 +50,6 @@ public record FileStamp(long size, long modified, long changed, long file) {
     }
   }
 
-  /**
-   * A text that changes when one of the files or folders is replaced, added or removed. It leaves
-   * out the change time and the inode, so that one installation reads the same in every container
-   * made from it.
-   */
-  public static String describe(Collection<Path> paths) {
-    StringBuilder text = new StringBuilder();
-    Map<Path, Path> realFolders = new HashMap<>();
-    for (Path path : paths) {
-      text.append(path);
-      try {
-        BasicFileAttributes file =
-            Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-        Path folder = path.resolveSibling("");
-        if (!realFolders.containsKey(folder)) {
-          realFolders.put(folder, folder.toRealPath());
-        }
-        text.append(" in ").append(realFolders.get(folder));
-        if (file.isSymbolicLink()) {
-          text.append(" -> ").append(path.toRealPath());
-          file = Files.readAttributes(path, BasicFileAttributes.class);
-        }
-        text.append(' ').append(file.size()).append(' ').append(nanos(file.lastModifiedTime()));
-      } catch (IOException e) {
-        text.append(" is missing");
-      }
-      text.append('\n');
-    }
-    return text.toString();
-  }
-
-  /** As {@link #describe}, for files of a build, which may be edited in any way. */
-  public static String describeExactly(Collection<Path> paths) {
-    Digest digest = new Digest();
-    for (Path path : paths) {
-      FileStamp stamp = read(path);
-      digest.add(
-          path + " " + stamp.size + " " + stamp.modified + " " + stamp.changed + " " + stamp.file);
-    }
-    return digest.finish();
-  }
-
-  /** A text that changes with the files' contents, for files whose stamps change without them. */
-  public static String describeContents(Collection<Path> files) throws IOException {
-    StringBuilder text = new StringBuilder();
-    for (Path file : files) {
-      try (CheckedInputStream in =
-          new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
-        long size = in.transferTo(OutputStream.nullOutputStream());
-        text.append(file).append(' ').append(size).append(' ').append(in.getChecksum().getValue());
-      }
-    }
-    return text.toString();
-  }
-
   /** Waits until files that were just written cannot be taken for edited while a job ran. */
   public static void letClockTick() throws IOException {
     Interrupts.sleep(TICK_MILLIS + 2);
@@ -141,6 +80,11 @@ public record FileStamp(long size, long modified, long changed, long file) {
     // The kernel's file clock lags by up to a tick, and some file systems keep whole seconds.
     long slack = changed % 1_000_000_000L == 0 ? 2000 : TICK_MILLIS;
     return isFile() && changed / 1_000_000 + slack >= millis;
+  }
+
+  @Override
+  public String toString() {
+    return size + " " + modified + " " + changed + " " + file;
   }
 
   public void write(DataOutputStream out) throws IOException {

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.process;
 
 import io.fatbin.cuda.engine.cache.ToolProbes;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public record Tool(Path executable, String identity, Map<String, String> environ
     String libraries = System.getenv(LIBRARIES);
     return new Tool(
         executable,
-        FileStamp.describe(List.of(executable)),
+        Fingerprint.ofInstalled(List.of(executable)),
         libraries == null || libraries.isEmpty() ? Map.of() : Map.of(LIBRARIES, libraries));
   }
 

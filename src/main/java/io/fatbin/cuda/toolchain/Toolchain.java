@@ -2,13 +2,14 @@ package io.fatbin.cuda.toolchain;
 
 import io.fatbin.cuda.engine.cache.ToolProbes;
 import io.fatbin.cuda.fs.Digest;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.gpu.GpuTarget;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.process.ProcessRunner;
+import io.fatbin.cuda.process.ResponseFiles;
 import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
@@ -131,10 +132,9 @@ public final class Toolchain {
   public DryRun dryRun(List<String> flags, String parameters) {
     // A file of flags may change between two goals.
     DryRun run =
-        String.join(" ", flags).contains("@")
-            ? DryRun.of(host.driver(), flags, machine, probes)
-            : dryRuns.computeIfAbsent(
-                flags, key -> DryRun.of(host.driver(), flags, machine, probes));
+        dryRuns.computeIfAbsent(
+            ResponseFiles.expand(flags, probes.directory()),
+            key -> DryRun.of(host.driver(), flags, machine, probes));
     if (!run.exit().succeeded() || run.command().isEmpty()) {
       throw new BuildException(
           host.driver().executable()
@@ -208,7 +208,7 @@ public final class Toolchain {
         .addAll(targets)
         .add(toolkit().toString())
         .addAll(toolkit.includeFlags())
-        .add(FileStamp.describe(toolkit().libraryFolders()))
+        .add(Fingerprint.ofInstalled(toolkit().libraryFolders()))
         .finish();
   }
 

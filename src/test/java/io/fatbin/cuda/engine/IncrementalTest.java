@@ -9,6 +9,7 @@ import static org.junit.Assert.assertTrue;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Links;
@@ -262,12 +263,12 @@ public class IncrementalTest {
     Thread.sleep(2100);
     rig.build();
     String tool = Tool.of(link).identity();
-    String exact = FileStamp.describeExactly(List.of(link));
+    String exact = Fingerprint.ofStamps(List.of(link));
     Links.point(link, Path.of("two"));
     rig.build();
     assertEquals("two\nx\ny\n", rig.read("out/all"));
     assertNotEquals(tool, Tool.of(link).identity());
-    assertNotEquals(exact, FileStamp.describeExactly(List.of(link)));
+    assertNotEquals(exact, Fingerprint.ofStamps(List.of(link)));
   }
 
   @Test

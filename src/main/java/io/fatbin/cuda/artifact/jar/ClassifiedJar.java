@@ -3,7 +3,7 @@ package io.fatbin.cuda.artifact.jar;
 import io.fatbin.cuda.artifact.ArtifactEntry;
 import io.fatbin.cuda.artifact.DirectorySync;
 import io.fatbin.cuda.artifact.UnixZip;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,10 +34,9 @@ public final class ClassifiedJar {
    * signed, this one stays as it is.
    */
   public void follow(Path main) throws IOException {
-    String mainNow = FileStamp.describeExactly(List.of(main));
+    String mainNow = Fingerprint.ofStamps(List.of(main));
     if (mainSeen.isEmpty()
-        || (!mainSeen.equals(mainNow)
-            && ownSeen.equals(FileStamp.describeExactly(List.of(file))))) {
+        || (!mainSeen.equals(mainNow) && ownSeen.equals(Fingerprint.ofStamps(List.of(file))))) {
       new DirectorySync(project, name(), file.resolveSibling(""))
           .update(
               resources.stamp() + mainNow,
@@ -49,7 +48,7 @@ public final class ClassifiedJar {
                           draft -> UnixZip.extend(draft, main, resources.entries()))));
     }
     mainSeen = mainNow;
-    ownSeen = FileStamp.describeExactly(List.of(file));
+    ownSeen = Fingerprint.ofStamps(List.of(file));
   }
 
   /**
@@ -60,7 +59,7 @@ public final class ClassifiedJar {
     Path folder = project.directory().resolve(project.outputDirectory()).resolve(name);
     new DirectorySync(project, name, folder)
         .update(
-            resources.stamp() + FileStamp.describeContents(ArtifactEntry.filesIn(classes)),
+            resources.stamp() + Fingerprint.ofContents(ArtifactEntry.filesIn(classes)),
             () -> {
               Map<String, ArtifactEntry> entries = new TreeMap<>();
               for (String each : ArtifactEntry.namesIn(classes)) {

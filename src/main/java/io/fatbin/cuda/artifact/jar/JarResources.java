@@ -7,7 +7,7 @@ import io.fatbin.cuda.artifact.ZipContents;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.options.Embedded;
@@ -72,7 +72,7 @@ public final class JarResources {
 
   /** A text that changes whenever a resource may. */
   public String stamp() {
-    return settings + origins.keySet().toString() + FileStamp.describeExactly(origins.values());
+    return settings + origins.keySet().toString() + Fingerprint.ofStamps(origins.values());
   }
 
   /** The shared libraries among the resources, for each platform that has some. */

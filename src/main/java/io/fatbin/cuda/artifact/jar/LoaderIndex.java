@@ -8,9 +8,9 @@ import io.fatbin.cuda.artifact.jar.PackedLibrary.Turn;
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Dynamic;
 import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,8 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedInputStream;
 
 /**
  * What the loader reads of one platform's resources. Only the loader that was generated with it
@@ -115,11 +113,7 @@ final class LoaderIndex {
 
   private static String start(String kind, String resource, Map<String, ArtifactEntry> resources)
       throws IOException {
-    try (CheckedInputStream in =
-        new CheckedInputStream(
-            requireNonNull(resources.get(resource)).content().open(), new CRC32())) {
-      in.transferTo(OutputStream.nullOutputStream());
-      return kind + "\t" + resource + "\t" + in.getChecksum().getValue();
-    }
+    long checksum = Digest.crc32(requireNonNull(resources.get(resource)).content().open());
+    return kind + "\t" + resource + "\t" + checksum;
   }
 }

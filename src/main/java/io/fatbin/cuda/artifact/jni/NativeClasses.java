@@ -1,7 +1,7 @@
 package io.fatbin.cuda.artifact.jni;
 
 import io.fatbin.cuda.artifact.ArtifactEntry;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class NativeClasses {
 
   /** A text that changes whenever a class does. */
   public String stamp() throws IOException {
-    return FileStamp.describeContents(files);
+    return Fingerprint.ofContents(files);
   }
 
   /**

@@ -7,7 +7,7 @@ import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.HipTools;
 import io.fatbin.cuda.driver.pch.Preambles;
 import io.fatbin.cuda.engine.graph.Graph;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.model.gpu.GpuArch;
@@ -54,7 +54,7 @@ public final class HipBackend extends ClangBackend implements CompilerBackend.Of
 
   @Override
   public String identity() {
-    return super.identity() + FileStamp.describe(compiler.clang().lld().stream().toList());
+    return super.identity() + Fingerprint.ofInstalled(compiler.clang().lld().stream().toList());
   }
 
   /** HIP's host code always refers to a bundle, so a host-only object gets an empty one. */

@@ -5,7 +5,7 @@ import io.fatbin.cuda.driver.includes.HeaderSearchPath;
 import io.fatbin.cuda.driver.includes.ScannedFiles;
 import io.fatbin.cuda.engine.cache.LocalCache;
 import io.fatbin.cuda.fs.Digest;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -81,7 +81,7 @@ public final class CompileContext {
         new Digest()
             .add(
                 cache.portable(
-                    tool.identity() + String.join("\0", frontEnd) + FileStamp.describe(parts)))
+                    tool.identity() + String.join("\0", frontEnd) + Fingerprint.ofInstalled(parts)))
             .finish();
     return new CompilerPass(
         variant,

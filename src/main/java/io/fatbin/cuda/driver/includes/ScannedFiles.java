@@ -1,6 +1,6 @@
 package io.fatbin.cuda.driver.includes;
 
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.fs.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +29,7 @@ public final class ScannedFiles {
   /** A file as it is now; one that cannot be read is empty, and the compiler will say why. */
   public ScannedFile of(Path file) {
     Path absolute = directory.resolve(file);
-    String stamp = FileStamp.describeExactly(List.of(absolute));
+    String stamp = Fingerprint.ofStamps(List.of(absolute));
     Scanned known = scanned.get(file);
     if (known == null || !known.stamp().equals(stamp)) {
       known = new Scanned(stamp, new ScannedFile(read(absolute)));

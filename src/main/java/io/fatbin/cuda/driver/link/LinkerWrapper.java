@@ -15,7 +15,7 @@ import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.engine.graph.Job;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.Digest;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.options.OutputType;
@@ -91,7 +91,7 @@ public final class LinkerWrapper {
     return new Digest()
         .add(toolchain.host().driver().identity())
         .addAll(linker)
-        .add(FileStamp.describe(List.of(Path.of(linker.get(0)), toolchain.host().linker())))
+        .add(Fingerprint.ofInstalled(List.of(Path.of(linker.get(0)), toolchain.host().linker())))
         .finish();
   }
 

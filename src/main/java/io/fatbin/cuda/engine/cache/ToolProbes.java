@@ -2,7 +2,7 @@ package io.fatbin.cuda.engine.cache;
 
 import io.fatbin.cuda.fs.ChecksummedFile;
 import io.fatbin.cuda.fs.Digest;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.support.BuildException;
@@ -112,7 +112,7 @@ public final class ToolProbes {
   }
 
   private String stamps(List<Path> paths) {
-    return FileStamp.describe(paths.stream().map(directory::resolve).toList());
+    return Fingerprint.ofInstalled(paths.stream().map(directory::resolve).toList());
   }
 
   /** The folder in which the tools run. */

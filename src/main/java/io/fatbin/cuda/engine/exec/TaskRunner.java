@@ -13,7 +13,7 @@ import io.fatbin.cuda.engine.graph.Task;
 import io.fatbin.cuda.engine.state.ActionKey;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.fs.FileHashCache;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.fs.PathResolution;
 import io.fatbin.cuda.fs.Snapshot;
 import io.fatbin.cuda.process.OrphanProcesses;
@@ -166,7 +166,7 @@ public record TaskRunner(
 
   /** These show an input that was changed and changed back, which its digest does not. */
   private String stampsOfInputs(ActionKey action) {
-    return FileStamp.describeExactly(
+    return Fingerprint.ofStamps(
         action.task().inputs().stream()
             .filter(input -> !LocalCache.holds(input))
             .map(directory::resolve)

@@ -2,6 +2,7 @@ package io.fatbin.cuda.engine.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fatbin.cuda.fs.Digest;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
@@ -100,7 +100,7 @@ public record RemoteServer(
    * @param scratch a file to write, which the caller deletes
    */
   String putBlob(InputStream content, Path scratch) throws IOException {
-    MessageDigest sha = sha256();
+    MessageDigest sha = Digest.sha256();
     try (OutputStream out =
         deflating(new DigestOutputStream(Files.newOutputStream(scratch), sha))) {
       content.transferTo(out);
@@ -113,15 +113,7 @@ public record RemoteServer(
   }
 
   private static String entryName(String key) {
-    return "ac/" + HexFormat.of().formatHex(sha256().digest(key.getBytes(UTF_8)));
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-256", e);
-    }
+    return "ac/" + HexFormat.of().formatHex(Digest.sha256().digest(key.getBytes(UTF_8)));
   }
 
   private static OutputStream deflating(OutputStream out) throws IOException {

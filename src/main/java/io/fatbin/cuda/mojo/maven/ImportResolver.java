@@ -3,7 +3,7 @@ package io.fatbin.cuda.mojo.maven;
 import io.fatbin.cuda.artifact.DirectorySync;
 import io.fatbin.cuda.artifact.jni.NativeClasses;
 import io.fatbin.cuda.build.RoundState;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.Dependency;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
@@ -49,7 +49,7 @@ public record ImportResolver(DependencyResolver maven, Project project, RoundSta
     new DirectorySync(project, "jni", folder)
         .update(
             classes.stamp()
-                + FileStamp.describe(List.of(jdk.resolve("include/jni.h")))
+                + Fingerprint.ofInstalled(List.of(jdk.resolve("include/jni.h")))
                 + maven.module().getDependencies(),
             () -> classes.headers(jdk, maven::classPath));
     return folder;

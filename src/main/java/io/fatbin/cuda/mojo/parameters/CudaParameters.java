@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo.parameters;
 
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.mojo.maven.DependencyResolver;
 import io.fatbin.cuda.mojo.maven.LogReporter;
 import io.fatbin.cuda.mojo.maven.ReactorState;
@@ -8,7 +9,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.zip.CRC32;
 import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
@@ -319,10 +319,9 @@ public abstract class CudaParameters extends AbstractMojo {
   protected final String pluginVersion() throws IOException {
     PluginDescriptor plugin = execution.getMojoDescriptor().getPluginDescriptor();
     File jar = plugin.getPluginArtifact() == null ? null : plugin.getPluginArtifact().getFile();
-    CRC32 checksum = new CRC32();
-    if (jar != null && jar.isFile()) {
-      checksum.update(Files.readAllBytes(jar.toPath()));
-    }
-    return plugin.getVersion() + "-" + checksum.getValue();
+
+    return plugin.getVersion()
+        + "-"
+        + (jar != null && jar.isFile() ? Digest.crc32(Files.newInputStream(jar.toPath())) : 0);
   }
 }

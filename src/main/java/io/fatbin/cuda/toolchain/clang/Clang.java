@@ -1,7 +1,7 @@
 package io.fatbin.cuda.toolchain.clang;
 
 import io.fatbin.cuda.engine.cache.ToolProbes;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.gpu.Offload;
@@ -29,7 +29,7 @@ public record Clang(Tool tool, String version, int major, Path bin) {
   /** Asks a program what it is; empty if it is no working clang. */
   static Optional<Clang> probe(Path executable, Machine machine, ToolProbes probes) {
     Map<String, String> environment = machine.compilerVariables();
-    String file = FileStamp.describe(List.of(executable));
+    String file = Fingerprint.ofInstalled(List.of(executable));
     ProcessRunner.Exit exit =
         probes.ask(
             new Tool(executable, file, environment),
@@ -46,7 +46,9 @@ public record Clang(Tool tool, String version, int major, Path bin) {
     }
     Tool tool =
         new Tool(
-            executable, file + exit.text() + FileStamp.describe(parts(exit.text())), environment);
+            executable,
+            file + exit.text() + Fingerprint.ofInstalled(parts(exit.text())),
+            environment);
     return Optional.of(
         new Clang(
             tool,

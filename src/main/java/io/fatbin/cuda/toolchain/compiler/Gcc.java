@@ -1,7 +1,7 @@
 package io.fatbin.cuda.toolchain.compiler;
 
 import io.fatbin.cuda.engine.cache.ToolProbes;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.process.ProcessRunner;
@@ -36,7 +36,9 @@ public record Gcc(Tool tool, Path folder) {
         return Optional.of(
             new Gcc(
                 new Tool(
-                    gcc, FileStamp.describe(List.of(gcc, folder.resolve("libgcc.a"))), environment),
+                    gcc,
+                    Fingerprint.ofInstalled(List.of(gcc, folder.resolve("libgcc.a"))),
+                    environment),
                 folder));
       }
     }

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.toolchain.toolkit;
 
 import io.fatbin.cuda.engine.cache.ToolProbes;
-import io.fatbin.cuda.fs.FileStamp;
+import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.process.Machine;
@@ -61,7 +61,7 @@ public final class ToolkitPrograms {
     for (String name : List.of("ptxas", "fatbinary", "nvlink")) {
       candidates.addAll(own(name).map(List::of).orElseGet(() -> machine.programs(name)));
     }
-    return FileStamp.describe(candidates);
+    return Fingerprint.ofInstalled(candidates);
   }
 
   /** The archs that the toolkit can assemble, oldest first. */

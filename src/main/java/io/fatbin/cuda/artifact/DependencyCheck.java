@@ -48,7 +48,7 @@ public final class DependencyCheck {
         String builtWith =
             library.toolkit().startsWith("ROCm") ? library.toolkit() : "CUDA " + library.toolkit();
         if (!builtWith.startsWith(
-            toolchain.toolkit().product() + " " + toolchain.toolkit().major() + ".")) {
+            toolchain.toolkit().vendor().product() + " " + toolchain.toolkit().major() + ".")) {
           throw new BuildException(
               subject
                   + " was built with "

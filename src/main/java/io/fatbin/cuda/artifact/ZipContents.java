@@ -13,7 +13,6 @@ import io.fatbin.cuda.model.BuildRecord;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.gpu.GpuTarget;
-import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.model.options.OutputType;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
@@ -129,12 +128,10 @@ public final class ZipContents {
                             : target)
                 .map(GpuTarget::toString)
                 .toList(),
-        (toolchain.toolkit().offload() == Offload.HIP ? "ROCm " : "")
-            + toolchain.toolkit().version(),
+        toolchain.toolkit().vendor().recordedVersion(toolchain.toolkit()),
         toolchain.compiler().title(),
         request.linking().runtime(),
-        (request.pipeline().rdc() || request.toolchain().openmp())
-            && !(archive && request.linking().deviceLink()),
+        request.isRelocatable() && !(archive && request.linking().deviceLink()),
         request.linking().libraries().stream()
             .map(name -> name.substring(name.lastIndexOf('/') + 1))
             .toList());

@@ -92,7 +92,12 @@ public final class Doctor {
     Toolkit toolkit = toolchain.toolkit();
     List<String> lines = new ArrayList<>();
     lines.add(
-        "Toolkit:   " + toolkit + ", " + toolkit.layout() + " layout, from " + toolkit.origin());
+        "Toolkit:   "
+            + toolkit
+            + ", "
+            + toolkit.layout().name()
+            + " layout, from "
+            + toolkit.origin());
     lines.add("Headers:   " + Lists.join(toolkit.includeFolders()));
     lines.add("Libraries: " + Lists.join(toolkit.libraryFolders()));
     lines.add(

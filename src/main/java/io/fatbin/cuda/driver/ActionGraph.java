@@ -108,10 +108,7 @@ final class ActionGraph {
     Action fatbin =
         format.bitcode()
             ? null
-            : Action.bundle(
-                Action.Kind.LINKER,
-                bundled,
-                format.offload() == Offload.HIP ? "hip-fatbin" : "cuda-fatbin");
+            : Action.bundle(Action.Kind.LINKER, bundled, format.offload().fatbinType());
     if (fatbin != null) {
       fatbins.add(fatbin);
     }
@@ -121,7 +118,7 @@ final class ActionGraph {
   }
 
   private static Action compile(Source source, DeviceFormat format, @Nullable GpuArch arch) {
-    String type = format.offload() == Offload.HIP ? "hip" : source.language().clangName();
+    String type = format.offload().sourceType(source.language().clangName());
     return Action.input(source, type, format.offload(), arch)
         .then(
             Action.Kind.PREPROCESSOR,

@@ -11,8 +11,8 @@ import io.fatbin.cuda.driver.nvcc.GccBackend;
 import io.fatbin.cuda.driver.nvcc.NvccBackend;
 import io.fatbin.cuda.driver.pch.Preambles;
 import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.toolchain.compiler.Nvcc;
+import io.fatbin.cuda.toolchain.toolkit.Vendor;
 
 /** Chooses what compiles a language. A new compiler or kind of offloading is added here. */
 public final class Backends {
@@ -39,7 +39,7 @@ public final class Backends {
       return language.isForGpus() ? new NvccBackend(plan, nvcc) : new GccBackend(plan, language);
     }
     if (language.isForGpus()) {
-      return plan.toolchain().toolkit().offload() == Offload.HIP
+      return plan.toolchain().toolkit().vendor() == Vendor.AMD
           ? new HipBackend(plan, preambles, language)
           : new ClangCudaBackend(plan, preambles);
     }

@@ -28,7 +28,7 @@ public record DeviceFiles(
             .filter(file -> Files.exists(plan.directory().resolve(file)))
             .toList();
     Path ptx = plan.paths().device(source, arch, "ptx");
-    boolean relocatable = plan.request().pipeline().rdc() || plan.request().toolchain().openmp();
+    boolean relocatable = plan.request().isRelocatable();
     return new DeviceFiles(
         plan.request().name(),
         source.name(),

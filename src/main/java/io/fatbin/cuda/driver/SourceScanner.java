@@ -6,7 +6,6 @@ import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Spelling;
 import java.io.File;
@@ -48,10 +47,7 @@ public final class SourceScanner {
     List<Source> sources = new ArrayList<>();
     for (String name : names) {
       Optional<Language> language = Language.of(name);
-      // A project may keep its port to HIP beside its CUDA sources.
-      if (language.isPresent()
-          && (language.get() != Language.HIP
-              || plan.toolchain().toolkit().offload() == Offload.HIP)) {
+      if (language.filter(plan.toolchain().toolkit().vendor()::compiles).isPresent()) {
         sources.add(new Source(where.directory().resolve(name), name, language.get()));
       }
     }

@@ -34,6 +34,11 @@ public record Request(
     return Keys.of(name, sources, toolchain, pipeline, compilation, publishing.classifier);
   }
 
+  /** Whether its device code goes through a device link. */
+  public boolean isRelocatable() {
+    return pipeline.rdc || toolchain.openmp();
+  }
+
   /** Whether both make the same file. */
   public boolean isSameOutput(Request other) {
     return name.equals(other.name) && linking.type == other.linking.type;

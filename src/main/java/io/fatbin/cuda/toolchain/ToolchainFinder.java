@@ -89,7 +89,7 @@ public final class ToolchainFinder {
                   : "\n"
                       + "Choose another clang with clangPath or clangVersion, another libstdc++"
                       + " with hostCompiler, another toolkit with "
-                      + (choice.hip() ? "rocmPath" : "cudaPath")
+                      + toolkit.vendor().pathParameter()
                       + ", or other gpuArchs."));
     }
     return new Toolchain(

@@ -252,7 +252,7 @@ final class ClangPasses {
             "-fno-crash-diagnostics",
             "-fno-color-diagnostics"));
     flags.addAll(plan.standardFlags(language));
-    if (language != Language.C && plan.toolchain().toolkit().offload() == Offload.CUDA) {
+    if (language != Language.C && plan.toolchain().toolkit().vendor().offload() == Offload.CUDA) {
       // Later versions mangle some templates as GCC does not.
       flags.add("-fclang-abi-compat=17");
     }

@@ -9,6 +9,7 @@ import io.fatbin.cuda.driver.link.inputs.LibraryResolver;
 import io.fatbin.cuda.driver.link.inputs.LibrarySearch;
 import io.fatbin.cuda.driver.link.inputs.LinkLine;
 import io.fatbin.cuda.driver.link.inputs.LinkPlan;
+import io.fatbin.cuda.driver.link.inputs.OpenMpRuntime;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.DynamicJob;
 import io.fatbin.cuda.engine.graph.Graph;
@@ -201,15 +202,7 @@ public final class LinkerWrapper {
               "-Wl,-Bsymbolic-functions",
               "-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a"));
     }
-    // As with nvcc, host code that asks for OpenMP gets its runtime.
-    if (plan.request().compilation().flags().forHost().contains("-fopenmp")
-        && !plan.request().toolchain().openmp()) {
-      flags.add("-fopenmp");
-    }
-    // To check libomptarget's references, the linker would read all of LLVM's shared library.
-    if (plan.request().toolchain().openmp() && linksOnlyRuntimesShared(libraries)) {
-      flags.add("-Wl,--allow-shlib-undefined");
-    }
+    flags.addAll(OpenMpRuntime.linkerFlags(plan, libraries.arguments()));
     for (String folder : libraries.runPath()) {
       flags.addAll(
           toolchain.platform().isApple()
@@ -217,12 +210,6 @@ public final class LinkerWrapper {
               : List.of("-Xlinker", "-rpath=" + folder));
     }
     return flags;
-  }
-
-  private boolean linksOnlyRuntimesShared(LibraryResolver libraries) {
-    return userFlags.isEmpty()
-        && libraries.arguments().stream()
-            .allMatch(argument -> argument.matches(".*\\.[ao]|-Wl,--\\w+-group|-lm"));
   }
 
   private Command hostLink(List<String> line, List<Path> inputs, List<Path> searched) {

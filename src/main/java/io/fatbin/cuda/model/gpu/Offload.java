@@ -13,6 +13,18 @@ public enum Offload {
     this.triple = triple;
   }
 
+  /** The name that clang gives its bundle of images. */
+  public String fatbinType() {
+    return this == HIP ? "hip-fatbin" : "cuda-fatbin";
+  }
+
+  /**
+   * The name that clang gives a source of some language. HIP takes {@code .cu} files as its own.
+   */
+  public String sourceType(String language) {
+    return this == HIP ? "hip" : language;
+  }
+
   /** The device's target triple. */
   public String triple() {
     return triple;

@@ -2,7 +2,6 @@ package io.fatbin.cuda.toolchain.clang;
 
 import io.fatbin.cuda.engine.cache.ToolProbes;
 import io.fatbin.cuda.fs.Folders;
-import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
@@ -78,10 +77,7 @@ public final class ClangFinder {
 
   private List<Path> candidates(Toolkit toolkit) {
     List<Path> found = machine.programs("clang++");
-    // ROCm brings its own.
-    if (toolkit.offload() == Offload.HIP) {
-      Folders.find(toolkit.binFolders(), "clang++").ifPresent(own -> found.add(0, own));
-    }
+    toolkit.vendor().ownClang(toolkit).ifPresent(own -> found.add(0, own));
     for (int major = OLDEST; major <= NEWEST + 4; major++) {
       found.addAll(machine.programs("clang++-" + major));
       Path installed = machine.root().resolve("usr/lib/llvm-" + major + "/bin/clang++");

@@ -93,7 +93,7 @@ public final class ClangMatcher {
             "-o",
             "-",
             "-x",
-            EnumNames.of(shim.toolkit().offload()),
+            EnumNames.of(shim.toolkit().vendor().offload()),
             "/dev/null"));
     String code =
         probes
@@ -162,7 +162,7 @@ public final class ClangMatcher {
               "--cuda-device-only",
               "--cuda-gpu-arch=" + arch,
               "-x",
-              EnumNames.of(shim.toolkit().offload())));
+              EnumNames.of(shim.toolkit().vendor().offload())));
     } else {
       flags.addAll(List.of("-include", "cstddef", "-x", "c++"));
     }

@@ -4,9 +4,9 @@ import io.fatbin.cuda.engine.cache.LocalCache;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.Folders;
-import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.support.ClasspathText;
 import io.fatbin.cuda.toolchain.toolkit.Toolkit;
+import io.fatbin.cuda.toolchain.toolkit.Vendor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ public record ToolkitShim(Path folder, Toolkit toolkit) {
   private static final List<String> WRAPPED_HEADERS =
       List.of("math_forward_declares.h", "device_functions.h", "math.h", "cmath.h", "intrinsics.h");
 
-  private static final String PRELUDE_NAME = "__cuda_maven_prelude.h";
+  private static final String PRELUDE_NAME = Vendor.NVIDIA.forcedHeader();
 
   public static ToolkitShim create(Toolkit toolkit, LocalCache cache) throws IOException {
     Map<String, String> headers = new TreeMap<>();
@@ -84,12 +84,7 @@ public record ToolkitShim(Path folder, Toolkit toolkit) {
 
   /** The flags that tell clang where the toolkit is. */
   public List<String> locationFlags() {
-    return toolkit.offload() == Offload.HIP
-        ? List.of(
-            "--rocm-path=" + toolkit.home(),
-            "--rocm-device-lib-path=" + toolkit.libdevice().resolveSibling(""),
-            "--hip-version=" + toolkit.version())
-        : List.of("--cuda-path=" + folder, "-Wno-unknown-cuda-version");
+    return toolkit.vendor().clangFlags(toolkit, folder);
   }
 
   /** Those, and the stand-ins for headers. */
@@ -103,8 +98,7 @@ public record ToolkitShim(Path folder, Toolkit toolkit) {
 
   /** The flags that give a {@code .cu} source what nvcc gives it unasked. */
   public List<String> forcedHeader() {
-    return List.of(
-        "-include", toolkit.offload() == Offload.HIP ? "hip/hip_runtime.h" : PRELUDE_NAME);
+    return List.of("-include", toolkit.vendor().forcedHeader());
   }
 
   private static void link(Path link, Path target) throws IOException {

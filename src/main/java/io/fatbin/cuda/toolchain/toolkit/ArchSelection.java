@@ -4,7 +4,6 @@ import io.fatbin.cuda.engine.cache.ToolProbes;
 import io.fatbin.cuda.model.gpu.ArchList;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.gpu.GpuTarget;
-import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
@@ -19,8 +18,7 @@ public record ArchSelection(
     List<GpuArch> ofToolkit, List<GpuTarget> named, List<ArchList.Keyword> keywords) {
   public static ArchSelection of(
       String text, Toolkit toolkit, ToolkitPrograms programs, Machine machine, ToolProbes probes) {
-    List<GpuArch> known =
-        toolkit.offload() == Offload.HIP ? RocmFinder.archs(toolkit) : programs.archs();
+    List<GpuArch> known = toolkit.vendor().archs(programs);
     String supports = toolkit + " supports: " + Lists.join(known) + ".";
     ArchList list;
     try {
@@ -29,15 +27,7 @@ public record ArchSelection(
       throw new BuildException(e.getMessage() + "\n" + supports, e);
     }
     List<GpuTarget> named = new ArrayList<>(list.targets());
-    if (toolkit.offload() == Offload.HIP
-        && (!list.keywords().isEmpty()
-            || !named.stream().allMatch(target -> target.arch().amd()))) {
-      throw BuildException.badValue(
-          "gpuArchs",
-          text,
-          "either AMD's archs, each by name, or NVIDIA's; give the others an execution of their"
-              + " own");
-    }
+    toolkit.vendor().check(list, text);
     if (list.keywords().contains(ArchList.Keyword.NATIVE)) {
       named.addAll(InstalledGpus.targets(programs, machine, probes));
     }
@@ -50,7 +40,7 @@ public record ArchSelection(
               + ", which the toolkit does not support.\n"
               + supports
               + "\nChange gpuArchs, or set "
-              + (toolkit.offload() == Offload.HIP ? "rocmPath" : "cudaPath")
+              + toolkit.vendor().pathParameter()
               + " to another toolkit.");
     }
     return new ArchSelection(known, named, list.keywords());

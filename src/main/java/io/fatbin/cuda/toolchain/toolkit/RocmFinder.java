@@ -2,7 +2,6 @@ package io.fatbin.cuda.toolchain.toolkit;
 
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.gpu.GpuArch;
-import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
@@ -82,16 +81,14 @@ public final class RocmFinder {
                             + "Install rocm-device-libs, or set HIP_DEVICE_LIB_PATH to their"
                             + " folder."));
     Path header = home.resolve(HEADER);
+    List<Path> bin =
+        Folders.existing(List.of(home.resolve("llvm/bin"), home.resolve("lib/llvm/bin")));
     return new Toolkit(
-        Offload.HIP,
-        home,
-        "ROCm",
+        Vendor.AMD,
+        new ToolkitLayout("ROCm", home, bin, List.of(home.resolve("include")), libraries, bitcode),
         rocmPath != null ? "rocmPath" : named.isPresent() ? "ROCM_PATH" : "a usual folder",
         ToolkitFinder.macro(header, "HIP_VERSION_MAJOR"),
         ToolkitFinder.macro(header, "HIP_VERSION_MINOR"),
-        Folders.existing(List.of(home.resolve("llvm/bin"), home.resolve("lib/llvm/bin"))),
-        List.of(home.resolve("include")),
-        libraries,
         header,
         math);
   }

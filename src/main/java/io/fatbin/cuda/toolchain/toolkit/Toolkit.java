@@ -1,7 +1,6 @@
 package io.fatbin.cuda.toolchain.toolkit;
 
 import io.fatbin.cuda.fs.Folders;
-import io.fatbin.cuda.model.gpu.Offload;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,30 +9,36 @@ import java.util.Optional;
 /**
  * An installed CUDA toolkit, or ROCm.
  *
- * @param offload the language of GPU sources for it
  * @param origin how it was found, in words
  * @param header the one that gives its version: {@code cuda.h}, from which clang too reads it
  * @param libdevice the bitcode of its device math library
  */
 public record Toolkit(
-    Offload offload,
-    Path home,
-    String layout,
+    Vendor vendor,
+    ToolkitLayout layout,
     String origin,
     int major,
     int minor,
-    List<Path> binFolders,
-    List<Path> includeFolders,
-    List<Path> libraryFolders,
     Path header,
     Path libdevice) {
   public String version() {
     return major + "." + minor;
   }
 
-  /** {@code CUDA} or {@code ROCm}. */
-  public String product() {
-    return offload == Offload.HIP ? "ROCm" : "CUDA";
+  public Path home() {
+    return layout.home();
+  }
+
+  public List<Path> binFolders() {
+    return layout.bin();
+  }
+
+  public List<Path> includeFolders() {
+    return layout.include();
+  }
+
+  public List<Path> libraryFolders() {
+    return layout.lib();
   }
 
   /**
@@ -41,17 +46,17 @@ public record Toolkit(
    */
   public List<Path> stubFolders() {
     return Folders.existing(
-        libraryFolders.stream().map(folder -> folder.resolve("stubs")).toList());
+        libraryFolders().stream().map(folder -> folder.resolve("stubs")).toList());
   }
 
   public Optional<Path> library(String fileName) {
-    return Folders.find(libraryFolders, fileName);
+    return Folders.find(libraryFolders(), fileName);
   }
 
   /** The flags that put its headers on the search path, for a source of any language. */
   public List<String> includeFlags() {
     List<String> flags = new ArrayList<>();
-    for (Path include : includeFolders) {
+    for (Path include : includeFolders()) {
       // Ahead of the C++ library, /usr/include would break that library's #include_next.
       flags.add(include.equals(Path.of("/usr/include")) ? "-idirafter" : "-isystem");
       flags.add(include.toString());
@@ -66,6 +71,6 @@ public record Toolkit(
 
   @Override
   public String toString() {
-    return product() + " " + version() + " (" + home + ")";
+    return vendor.product() + " " + version() + " (" + home() + ")";
   }
 }

@@ -6,7 +6,6 @@ import io.fatbin.cuda.engine.cache.ToolProbes;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.ToolchainRequest;
-import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.process.Tool;
@@ -181,17 +180,22 @@ public final class ToolkitFinder {
         // From CUDA 13, Thrust, CUB and libcu++ are in a folder of their own, which nvcc searches.
         List<Path> include = new ArrayList<>(layout.include());
         include.add(header.get().resolveSibling("cccl"));
-        return Optional.of(
-            new Toolkit(
-                Offload.CUDA,
-                layout.home(),
+        ToolkitLayout found =
+            new ToolkitLayout(
                 layout.name(),
-                origin,
-                version / 1000,
-                version % 1000 / 10,
+                layout.home(),
                 Folders.existing(layout.bin()),
                 Folders.existing(include),
                 Folders.existing(layout.lib()),
+                layout.libdevice());
+        int minor = version % 1000 / 10;
+        return Optional.of(
+            new Toolkit(
+                Vendor.NVIDIA,
+                found,
+                origin,
+                version / 1000,
+                minor,
                 header.get(),
                 libdevice.get()));
       }

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One way in which a toolkit's parts may be spread around a folder. */
-record ToolkitLayout(
+public record ToolkitLayout(
     String name,
     Path home,
     List<Path> bin,

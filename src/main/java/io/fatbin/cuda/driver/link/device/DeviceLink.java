@@ -59,7 +59,7 @@ public abstract class DeviceLink {
     boolean fits =
         code.offload() == Offload.OPENMP
             ? plan.request().toolchain().openmp()
-            : code.offload() == plan.toolchain().toolkit().offload();
+            : code.offload() == plan.toolchain().toolkit().vendor().offload();
     if (!fits) {
       throw new BuildException(
           "error: "

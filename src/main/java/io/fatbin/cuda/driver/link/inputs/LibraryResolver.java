@@ -5,11 +5,9 @@ import io.fatbin.cuda.engine.graph.JavaTask;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.model.options.CudaRuntime;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
-import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import io.fatbin.cuda.toolchain.toolkit.Toolkit;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -118,20 +116,13 @@ public final class LibraryResolver {
   /** The runtimes as the linker takes them, after everything that uses them. */
   public List<String> runtime() {
     List<String> runtime = new ArrayList<>();
-    if (plan.request().toolchain().openmp()
-        && plan.toolchain().compiler() instanceof ClangCompiler clang) {
-      Path folder = clang.clang().openMpRuntime().orElseThrow();
-      runtime.addAll(
-          List.of(
-              argument(folder.resolve("libomptarget.so")), argument(folder.resolve("libomp.so"))));
-    }
+    OpenMpRuntime.libraries(plan).forEach(library -> runtime.add(argument(library)));
     CudaRuntime kind = plan.request().linking().runtime();
     if (kind == CudaRuntime.NONE) {
       return runtime;
     }
-    // HIP's runtime is always shared.
-    boolean shared = kind == CudaRuntime.SHARED || toolkit.offload() == Offload.HIP;
-    String name = toolkit.offload() == Offload.HIP ? "amdhip64" : "cudart";
+    boolean shared = toolkit.vendor().linksRuntimeShared(kind);
+    String name = toolkit.vendor().runtimeLibrary();
     String file = "lib" + name + (shared ? sharedSuffix() : "_static.a");
     Optional<Path> library =
         shared ? find(name, toolkit.libraryFolders(), List.of()) : toolkit.library(file);
@@ -284,7 +275,7 @@ public final class LibraryResolver {
             + ". Looked in: "
             + Lists.join(toolkit.libraryFolders())
             + ".\n"
-            + (toolkit.offload() == Offload.HIP
+            + (toolkit.vendor().linksRuntimeShared(CudaRuntime.STATIC)
                 ? "Install"
                 : "Set cudaRuntime to " + other + ", or install")
             + " the toolkit's runtime library.");

@@ -38,26 +38,19 @@ public final class DependencyCheck {
       for (BuildRecord.Binary library : dependency.libraries()) {
         if (!dependency.record().platform().equals(toolchain.platform().toString())) {
           throw new BuildException(
-              subject
-                  + " was built for "
-                  + dependency.record().platform()
-                  + ", and this module is for "
-                  + toolchain.platform()
-                  + ".\nDepend on its build for that platform, which may have another classifier.");
+              "%s was built for %s, and this module is for %s.\n"
+                  + "Depend on its build for that platform, which may have another classifier.",
+              subject, dependency.record().platform(), toolchain.platform());
         }
         String builtWith =
             library.toolkit().startsWith("ROCm") ? library.toolkit() : "CUDA " + library.toolkit();
         if (!builtWith.startsWith(
             toolchain.toolkit().vendor().product() + " " + toolchain.toolkit().major() + ".")) {
           throw new BuildException(
-              subject
-                  + " was built with "
-                  + builtWith
-                  + ", and this module uses "
-                  + toolchain.toolkit()
-                  + ".\n"
+              "%s was built with %s, and this module uses %s.\n"
                   + "Their major versions must agree: set cudaPath, or depend on another build of"
-                  + " it.");
+                  + " it.",
+              subject, builtWith, toolchain.toolkit());
         }
         List<GpuArch> lacking =
             toolchain.targets().stream()
@@ -66,12 +59,9 @@ public final class DependencyCheck {
                 .toList();
         if (!lacking.isEmpty() && !library.archs().isEmpty()) {
           throw new BuildException(
-              subject
-                  + " has device code for "
-                  + Lists.join(library.archs())
-                  + ", but none for "
-                  + Lists.join(lacking)
-                  + ".\nBuild it for that too, or take that out of gpuArchs.");
+              "%s has device code for %s, but none for %s.\n"
+                  + "Build it for that too, or take that out of gpuArchs.",
+              subject, Lists.join(library.archs()), Lists.join(lacking));
         }
       }
     }

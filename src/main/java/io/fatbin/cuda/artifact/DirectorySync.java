@@ -73,13 +73,12 @@ public final class DirectorySync {
     for (ArtifactEntry entry : entries) {
       if (!isInside(entry.name()) || !names.add(entry.name())) {
         throw new BuildException(
-            entry.name()
-                + " cannot be written to "
-                + folder
-                + ": "
-                + (names.contains(entry.name())
-                    ? "two files have this name."
-                    : "it would lie outside that folder."));
+            "%s cannot be written to %s: %s",
+            entry.name(),
+            folder,
+            names.contains(entry.name())
+                ? "two files have this name."
+                : "it would lie outside that folder.");
       }
     }
     // Should the build be killed, the next one knows of every file that may be there.

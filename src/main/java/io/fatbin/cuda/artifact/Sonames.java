@@ -34,8 +34,8 @@ public final class Sonames {
   /** The error for a library that has another's name. */
   public static BuildException clash(Path library) {
     return new BuildException(
-        "Two shared libraries have the name of "
-            + library
-            + ", and a process can load only one.\nGive one another outputName.");
+        "Two shared libraries have the name of %s, and a process can load only one.\n"
+            + "Give one another outputName.",
+        library);
   }
 }

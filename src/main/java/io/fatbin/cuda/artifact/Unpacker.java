@@ -55,14 +55,11 @@ public final class Unpacker {
         sync.update(Fingerprint.ofStamps(List.of(file)), () -> own(id, entries(id, zip)));
       } catch (ZipException | EOFException e) {
         throw new BuildException(
-            "The dependency "
-                + id
-                + " is damaged: "
-                + e.getMessage()
-                + ".\nDelete "
-                + file
-                + ", and get or build it again.",
-            e);
+            e,
+            "The dependency %s is damaged: %s.\nDelete %s, and get or build it again.",
+            id,
+            e.getMessage(),
+            file);
       }
     }
     Path unpacked = project.directory().resolve(folder);
@@ -113,12 +110,9 @@ public final class Unpacker {
             .orElseThrow(
                 () ->
                     new BuildException(
-                        "The dependency "
-                            + id
-                            + " has no "
-                            + BuildRecord.PATH
-                            + ", so cuda-maven-plugin did not build it.\n"
-                            + "Remove its <type>cuda</type>."));
+                        "The dependency %s has no %s, so cuda-maven-plugin did not build it.\n"
+                            + "Remove its <type>cuda</type>.",
+                        id, BuildRecord.PATH));
     try (InputStream text = record.content().open()) {
       return BuildRecord.parse(id, new String(text.readNBytes(MOST_RECORD_BYTES), UTF_8));
     }

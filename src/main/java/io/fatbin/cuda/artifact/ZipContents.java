@@ -79,9 +79,9 @@ public final class ZipContents {
             .toList();
     if (platforms.size() > 1) {
       throw new BuildException(
-          "One zip cannot hold binaries for "
-              + Lists.join(platforms)
-              + ".\nSet classifier to {os}-{arch}, which gives each platform its own.");
+          "One zip cannot hold binaries for %s.\n"
+              + "Set classifier to {os}-{arch}, which gives each platform its own.",
+          Lists.join(platforms));
     }
     return platforms.isEmpty() ? "any" : platforms.get(0);
   }

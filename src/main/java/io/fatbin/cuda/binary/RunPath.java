@@ -52,11 +52,8 @@ public final class RunPath {
     byte[] text = kept.getBytes(UTF_8);
     if (start + text.length >= end) {
       throw new BuildException(
-          "The rpath of "
-              + elf.name()
-              + " cannot be shortened to "
-              + kept
-              + ". Remove it from linkerArgs.");
+          "The rpath of %s cannot be shortened to %s. Remove it from linkerArgs.",
+          elf.name(), kept);
     }
     patches.add(new Patch(strings.offset() + start, Arrays.copyOf(text, (int) (end - start))));
     return !kept.isEmpty();

@@ -144,9 +144,9 @@ public final class Doctor {
             .run(Tool.of(project.directory().resolve(trial.binary(project))), List.of());
     if (!exit.succeeded()) {
       throw new BuildException(
-          "The trial program was built, but fails: "
-              + exit.text().strip()
-              + "\nCheck that gpuArchs covers this machine's GPU.");
+          "The trial program was built, but fails: %s\n"
+              + "Check that gpuArchs covers this machine's GPU.",
+          exit.text().strip());
     }
     return exit.out().strip();
   }

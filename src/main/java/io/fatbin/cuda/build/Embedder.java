@@ -124,11 +124,9 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
     Request.Pipeline pipeline = request.pipeline();
     if (kinds.contains(Embedded.LIBRARY) && request.linking().type() != OutputType.SHARED) {
       throw new BuildException(
-          "Java loads only shared libraries, but the outputType of "
-              + request.name()
-              + " is "
-              + EnumNames.of(request.linking().type())
-              + ".\nSet it to shared, or take embed out of that execution.");
+          "Java loads only shared libraries, but the outputType of %s is %s.\n"
+              + "Set it to shared, or take embed out of that execution.",
+          request.name(), EnumNames.of(request.linking().type()));
     }
     boolean fit =
         kinds.contains(Embedded.LIBRARY)

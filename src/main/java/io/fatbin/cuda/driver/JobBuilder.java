@@ -157,11 +157,8 @@ final class JobBuilder {
     for (Elf.Symbol symbol : cubin.symbols()) {
       if (!symbol.defined() && symbol.name().matches("__nv_\\w+_impl|__\\w+Atomic\\w+")) {
         throw new BuildException(
-            source.path()
-                + ": error: "
-                + symbol.name()
-                + NvccDifference.NEEDS_NVCC
-                + "clang does not define it");
+            "%s: error: %s%sclang does not define it",
+            source.path(), symbol.name(), NvccDifference.NEEDS_NVCC);
       }
     }
   }

@@ -50,11 +50,10 @@ public final class ModulePlan {
       if (!binaries.add(output.binary(project))
           || !compiled.computeIfAbsent(name, key -> own).equals(own)) {
         throw new BuildException(
-            "Two executions build '"
-                + name
-                + "' with different settings.\n"
+            "Two executions build '%s' with different settings.\n"
                 + "Give each its own outputName, or move the settings to the plugin's"
-                + " <configuration>.");
+                + " <configuration>.",
+            name);
       }
       plans.add(plan);
       digest.add(own).add(plan.linkFingerprint());

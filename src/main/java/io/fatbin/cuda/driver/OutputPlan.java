@@ -78,9 +78,8 @@ public final class OutputPlan {
     }
     if (context.project().buildDirectory().toString().contains(",")) {
       throw new BuildException(
-          "The build directory "
-              + context.project().buildDirectory()
-              + " has a comma, which fatbinary cannot take. Choose another.");
+          "The build directory %s has a comma, which fatbinary cannot take. Choose another.",
+          context.project().buildDirectory());
     }
   }
 
@@ -202,17 +201,15 @@ public final class OutputPlan {
     if (kind != Embedded.LIBRARY
         && !backendByGroup.stream().allMatch(backend -> backend.makes(kind))) {
       throw new BuildException(
-          "embed asks for "
-              + EnumNames.of(kind)
-              + ", which this build does not make.\n"
-              + "For AMD GPUs there is only fatbin; with lto, or HIP's rdc, only library.");
+          "embed asks for %s, which this build does not make.\n"
+              + "For AMD GPUs there is only fatbin; with lto, or HIP's rdc, only library.",
+          EnumNames.of(kind));
     }
     if (kind != Embedded.LIBRARY && (suffixes.isEmpty() || !hasDeviceCode())) {
       throw new BuildException(
-          "embed asks for "
-              + EnumNames.of(kind)
-              + ", but "
-              + (hasDeviceCode() ? "gpuArchs asks for PTX alone." : "there is no CUDA source."));
+          "embed asks for %s, but %s",
+          EnumNames.of(kind),
+          hasDeviceCode() ? "gpuArchs asks for PTX alone." : "there is no CUDA source.");
     }
     Map<String, Path> images = new TreeMap<>();
     for (Source source : sources) {

@@ -35,11 +35,9 @@ public final class SourceScanner {
     Path folder = project.directory().resolve(where.directory()).normalize();
     if (!Files.isDirectory(folder)) {
       throw new BuildException(
-          "There are no sources: the folder "
-              + folder
-              + " does not exist."
-              + Spelling.hint(Spelling.closest(where.directory(), project.directory()))
-              + "\nPut .cu files there, or set sourceDirectory.");
+          "There are no sources: the folder %s does not exist.%s\n"
+              + "Put .cu files there, or set sourceDirectory.",
+          folder, Spelling.hint(Spelling.closest(where.directory(), project.directory())));
     }
     where.includes().forEach(include -> checkNamed(include, folder));
     List<String> names = names(project, where);
@@ -53,22 +51,22 @@ public final class SourceScanner {
     }
     if (sources.isEmpty() && !names.isEmpty()) {
       throw new BuildException(
-          "The sources in "
-              + folder
-              + " are HIP, but gpuArchs names no AMD GPU.\nSet it to archs such as gfx90a.");
+          "The sources in %s are HIP, but gpuArchs names no AMD GPU.\n"
+              + "Set it to archs such as gfx90a.",
+          folder);
     }
     if (sources.isEmpty()) {
       boolean filtered = !where.includes().isEmpty() || !where.excludes().isEmpty();
       throw new BuildException(
-          "There are no sources (.cu, .cpp, .cc, .cxx, .c) in "
-              + folder
-              + (filtered
-                  ? " that match includes "
-                      + where.includes()
-                      + " and excludes "
-                      + where.excludes()
-                      + ".\nCheck those patterns."
-                  : ".\nPut some there, or set sourceDirectory."));
+          "There are no sources (.cu, .cpp, .cc, .cxx, .c) in %s%s",
+          folder,
+          filtered
+              ? " that match includes "
+                  + where.includes()
+                  + " and excludes "
+                  + where.excludes()
+                  + ".\nCheck those patterns."
+              : ".\nPut some there, or set sourceDirectory.");
     }
     return sources;
   }
@@ -116,12 +114,10 @@ public final class SourceScanner {
           name -> Language.of(name).isPresent() && !skipped.test(new File(folder.toFile(), name)));
     } catch (PatternSyntaxException e) {
       throw new BuildException(
-          "includes or excludes has a regular expression that is not valid: "
-              + e.getPattern()
-              + ". "
-              + e.getDescription()
-              + ".",
-          e);
+          e,
+          "includes or excludes has a regular expression that is not valid: %s. %s.",
+          e.getPattern(),
+          e.getDescription());
     }
   }
 
@@ -149,22 +145,16 @@ public final class SourceScanner {
     String start = "includes names " + include + ", which ";
     if (pattern.startsWith("/") || ("/" + pattern).contains("/../")) {
       throw new BuildException(
-          start
-              + "is no path below "
-              + folder
-              + ".\n"
-              + "Set sourceDirectory to a folder that holds all sources, and start includes"
-              + " there.");
+          "%sis no path below %s.\n"
+              + "Set sourceDirectory to a folder that holds all sources, and start includes there.",
+          start, folder);
     }
     List<File> named = namedBy(pattern, folder);
     File last = named.isEmpty() ? folder.toFile() : named.get(named.size() - 1);
     if (!last.exists()) {
       throw new BuildException(
-          start
-              + "does not exist in "
-              + folder
-              + "."
-              + Spelling.hint(Spelling.closest(folder.relativize(last.toPath()), folder)));
+          "%sdoes not exist in %s.%s",
+          start, folder, Spelling.hint(Spelling.closest(folder.relativize(last.toPath()), folder)));
     }
     if (hasWildcard(pattern) || pattern.endsWith("/")) {
       return;

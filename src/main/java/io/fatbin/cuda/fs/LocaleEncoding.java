@@ -41,16 +41,14 @@ public final class LocaleEncoding {
   /** The error for a text that Java has refused as a path. */
   public static BuildException explain(InvalidPathException cause) {
     return IS_UTF_8
-        ? new BuildException("A file name is not valid: " + cause.getMessage(), cause)
+        ? new BuildException(cause, "A file name is not valid: %s", cause.getMessage())
         : refusal("The file name", cause.getInput());
   }
 
   private static BuildException refusal(String what, String text) {
     return new BuildException(
-        what
-            + " '"
-            + text
-            + "' is not ASCII, and Maven does not run in UTF-8.\n"
-            + "Run it with LC_ALL=C.UTF-8, and with no other file.encoding.");
+        "%s '%s' is not ASCII, and Maven does not run in UTF-8.\n"
+            + "Run it with LC_ALL=C.UTF-8, and with no other file.encoding.",
+        what, text);
   }
 }

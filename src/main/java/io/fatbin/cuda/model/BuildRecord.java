@@ -81,12 +81,9 @@ public record BuildRecord(String platform, List<Binary> binaries) {
       JsonObject json = JsonParser.parseString(text).getAsJsonObject();
       if (value(json, "format").getAsInt() > FORMAT) {
         throw new BuildException(
-            owner
-                + " has a build record of format "
-                + value(json, "format")
-                + ", and this plugin reads format "
-                + FORMAT
-                + ".\nUse a newer cuda-maven-plugin.");
+            "%s has a build record of format %s, and this plugin reads format %s.\n"
+                + "Use a newer cuda-maven-plugin.",
+            owner, value(json, "format"), FORMAT);
       }
       List<Binary> binaries = new ArrayList<>();
       for (JsonElement binary : value(json, "binaries").getAsJsonArray()) {
@@ -98,7 +95,7 @@ public record BuildRecord(String platform, List<Binary> binaries) {
         | IllegalArgumentException
         | UnsupportedOperationException e) {
       throw new BuildException(
-          "The " + PATH + " of " + owner + " is damaged. Build and publish it again.", e);
+          e, "The %s of %s is damaged. Build and publish it again.", PATH, owner);
     }
   }
 

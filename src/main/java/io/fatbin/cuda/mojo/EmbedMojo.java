@@ -48,11 +48,9 @@ public final class EmbedMojo extends CudaMojo {
             ArtifactAttacher.attach(project, "jar", classifier, jar.file());
           } else if (phase.matches("install|deploy")) {
             throw new BuildException(
-                "The jar with the classifier "
-                    + classifier
-                    + " is made from the main jar, but "
-                    + project.getArtifactId()
-                    + " has none.\nLet it build a jar without a classifier, or remove classifier.");
+                "The jar with the classifier %s is made from the main jar, but %s has none.\n"
+                    + "Let it build a jar without a classifier, or remove classifier.",
+                classifier, project.getArtifactId());
           }
         });
   }

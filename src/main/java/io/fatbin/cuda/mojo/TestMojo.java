@@ -73,11 +73,8 @@ public final class TestMojo extends TestParameters {
         && (!own.isEmpty()
             || (session.getProjects().size() == 1 && !ImportResolver.isJava(project)))) {
       throw new BuildException(
-          "No native test matches "
-              + Lists.join(patterns)
-              + ". There are: "
-              + Lists.join(programs.stream().map(TestPlan.Program::name).toList())
-              + ".");
+          "No native test matches %s. There are: %s.",
+          Lists.join(patterns), Lists.join(programs.stream().map(TestPlan.Program::name).toList()));
     }
     return chosen;
   }

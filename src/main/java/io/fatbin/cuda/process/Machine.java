@@ -67,7 +67,7 @@ public record Machine(Map<String, String> environment, Path root) {
           .collect(Collectors.joining("\n"));
     } catch (IOException e) {
       throw new BuildException(
-          "The processor that 'native' stands for is not known. Name it in the flag.", e);
+          e, "The processor that 'native' stands for is not known. Name it in the flag.");
     }
   }
 

@@ -27,7 +27,7 @@ final class Timeline {
             .forEach(span -> spans.add(span.getAsJsonObject()));
       }
     } catch (JsonParseException | IllegalStateException e) {
-      throw new BuildException(trace + " is damaged. Delete it.", e);
+      throw new BuildException(e, "%s is damaged. Delete it.", trace);
     }
     if (spans.isEmpty()) {
       return "<p>No job has run here: every result came from the cache.</p>";

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.support;
 
+import org.jspecify.annotations.Nullable;
+
 /** A failure that the user can mend. Its message names the cause and the remedy. */
 public final class BuildException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -8,8 +10,13 @@ public final class BuildException extends RuntimeException {
     super(message);
   }
 
-  public BuildException(String message, Throwable cause) {
-    super(message, cause);
+  /** An error whose message has a {@code %s} for each value. */
+  public BuildException(String format, @Nullable Object... values) {
+    super(format.formatted(values));
+  }
+
+  public BuildException(Throwable cause, String format, @Nullable Object... values) {
+    super(format.formatted(values), cause);
   }
 
   public static BuildException badValue(String parameter, String text, String expected) {

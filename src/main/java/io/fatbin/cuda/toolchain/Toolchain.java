@@ -137,12 +137,8 @@ public final class Toolchain {
             key -> DryRun.of(host.driver(), flags, machine, probes));
     if (!run.exit().succeeded() || run.command().isEmpty()) {
       throw new BuildException(
-          host.driver().executable()
-              + " refuses a flag:\n"
-              + DryRun.firstErrors(run.exit())
-              + "\nCheck "
-              + parameters
-              + ".");
+          "%s refuses a flag:\n%s\nCheck %s.",
+          host.driver().executable(), DryRun.firstErrors(run.exit()), parameters);
     }
     return run;
   }

@@ -55,9 +55,8 @@ public final class ToolchainFinder {
   public Toolchain find(ToolchainRequest choice) throws IOException {
     if ((choice.hip() || choice.openmp()) && choice.compiler() == CompilerChoice.NVCC) {
       throw new BuildException(
-          "compiler is nvcc, but only clang can build "
-              + (choice.hip() ? "for AMD GPUs." : "with openmp.")
-              + "\nRemove compiler.");
+          "compiler is nvcc, but only clang can build %s\nRemove compiler.",
+          choice.hip() ? "for AMD GPUs." : "with openmp.");
     }
     if (choice.hip() && choice.openmp()) {
       throw new BuildException(

@@ -154,13 +154,8 @@ public final class JarResources {
     Path other = origins.put(entry.name(), file);
     if (other != null && !other.equals(file)) {
       throw new BuildException(
-          "Both "
-              + other
-              + " and "
-              + file
-              + " would become the resource "
-              + entry.name()
-              + ".\nGive each execution its own embedPath.");
+          "Both %s and %s would become the resource %s.\nGive each execution its own embedPath.",
+          other, file, entry.name());
     }
     published.put(entry.name(), entry);
   }

@@ -91,9 +91,9 @@ final class LoaderIndex {
             .orElseThrow(
                 () ->
                     new BuildException(
-                        library.file()
-                            + " has no section headers, so it cannot be packed.\n"
-                            + "Use a copy that still has them."));
+                        "%s has no section headers, so it cannot be packed.\n"
+                            + "Use a copy that still has them.",
+                        library.file()));
     StringBuilder text = new StringBuilder("\t" + (library.own() ? library.soname() : ""));
     text.append('\t').append(symbols.offset()).append('\t').append(symbols.size());
     Set<String> own =

@@ -68,12 +68,10 @@ final class NeededLibraries {
       if (packed.stream()
           .noneMatch(each -> names(name, each.fileName()) || names(name, each.soname()))) {
         throw new BuildException(
-            "embedLibraries names "
-                + name
-                + ", but "
-                + library.getFileName()
-                + " needs no such shared library from libraryDirectories or the toolkit.\n"
-                + "Add it to libraries, and its folder to libraryDirectories.");
+            "embedLibraries names %s, but %s needs no such shared library from libraryDirectories"
+                + " or the toolkit.\n"
+                + "Add it to libraries, and its folder to libraryDirectories.",
+            name, library.getFileName());
       }
     }
   }
@@ -119,13 +117,9 @@ final class NeededLibraries {
         expected.add(need);
       } else if (first) {
         throw new BuildException(
-            file.getFileName()
-                + " needs "
-                + need
-                + " ("
-                + library
-                + "), which would not be in the jar.\n"
-                + "Add it to embedLibraries, or link it statically.");
+            "%s needs %s (%s), which would not be in the jar.\n"
+                + "Add it to embedLibraries, or link it statically.",
+            file.getFileName(), need, library);
       }
     }
   }

@@ -45,14 +45,10 @@ final class ZlibCheck {
           Path caller = callers.get(name);
           if (caller != null) {
             throw new BuildException(
-                caller.getFileName()
-                    + " calls "
-                    + name
-                    + " of "
-                    + definer.getFileName()
-                    + ", but in Java it would get that of the system's zlib.\n"
+                "%s calls %s of %s, but in Java it would get that of the system's zlib.\n"
                     + "Link that library statically, rename the function, or use the system's zlib"
-                    + " and do not pack one.");
+                    + " and do not pack one.",
+                caller.getFileName(), name, definer.getFileName());
           }
         });
   }

@@ -38,7 +38,7 @@ final class JavaClass extends ClassVisitor {
       ByteBuffer.wrap(bytes).putShort(6, (short) Opcodes.V17);
       new ClassReader(bytes).accept(read, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-      throw new BuildException(file + " is no valid class file. Run mvn clean.", e);
+      throw new BuildException(e, "%s is no valid class file. Run mvn clean.", file);
     }
     return read;
   }

@@ -55,9 +55,10 @@ final class JniCheck {
     if (!missing.isEmpty()) {
       throw new BuildException(
           "The library lacks native methods:\n"
-              + String.join("\n", missing)
-              + "\nDefine each with the signature in its class's header, and include that header."
-              + " If they come from elsewhere, set jniCheck to false.");
+              + "%s\n"
+              + "Define each with the signature in its class's header, and include that header. If"
+              + " they come from elsewhere, set jniCheck to false.",
+          String.join("\n", missing));
     }
   }
 

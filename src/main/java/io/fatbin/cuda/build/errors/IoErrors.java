@@ -24,7 +24,7 @@ public final class IoErrors {
     } catch (IOException | UncheckedIOException e) {
       boolean full = e.toString().contains("No space left");
       throw new BuildException(
-          (full ? "The disk is full: " : "A file could not be read or written: ") + e, e);
+          e, "%s%s", full ? "The disk is full: " : "A file could not be read or written: ", e);
     }
   }
 }

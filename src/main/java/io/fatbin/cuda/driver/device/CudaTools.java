@@ -165,11 +165,10 @@ public final class CudaTools {
       Path nvvm = toolchain.toolkit().nvvm();
       if (!Files.exists(nvvm.resolve("lib64/libnvvm.so"))) {
         throw new BuildException(
-            "error: with nvcc, lto needs "
-                + nvvm.resolve("lib64/libnvvm.so")
-                + ", which is missing.\n"
+            "error: with nvcc, lto needs %s, which is missing.\n"
                 + "Install the toolkit's libnvvm, or set cudaPath or cudaVersion to a toolkit that"
-                + " has it.");
+                + " has it.",
+            nvvm.resolve("lib64/libnvvm.so"));
       }
       arguments.addAll(List.of("-lto", "-nvvmpath=" + nvvm));
       options.flags().ptxas().forEach(flag -> arguments.add("-Xptxas=" + flag));

@@ -79,10 +79,12 @@ final class ForbiddenFlags {
 
   private static void check(String parameter, List<String> flags, List<Rule> rules) {
     for (Flag parsed : Flag.parse(flags)) {
-      String flag = parsed.words().get(0);
-      for (Rule rule : rules) {
-        if (flag.matches(rule.flags())) {
-          throw new BuildException(parameter + " cannot hold " + flag + ": " + rule.remedy() + ".");
+      boolean opaque = parsed.name().matches("-Xlinker|-mllvm|-Xclang");
+      for (String flag : opaque ? List.of(parsed.name()) : parsed.words()) {
+        for (Rule rule : rules) {
+          if (flag.matches(rule.flags())) {
+            throw new BuildException("%s cannot hold %s: %s.", parameter, flag, rule.remedy());
+          }
         }
       }
     }

@@ -116,10 +116,8 @@ public final class NvccFlagTranslator {
         i += taken - 1;
       } else if (!nvcc && NvccDifference.ofFlag(flag, NvccDifference.Handling.NVCC).isPresent()) {
         throw new BuildException(
-            NvccDifference.ofFlag(flag, NvccDifference.Handling.NVCC).get()
-                + ".\nTake it out of "
-                + parameter
-                + ", or set compiler=nvcc.");
+            "%s.\nTake it out of %s, or set compiler=nvcc.",
+            NvccDifference.ofFlag(flag, NvccDifference.Handling.NVCC).get(), parameter);
       } else if (parsed.words().size() > 1 && !NVCC_ALONE.matcher(flag).matches()) {
         i++;
         into.addAll(parsed.joined());

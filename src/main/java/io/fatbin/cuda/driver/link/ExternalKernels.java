@@ -89,14 +89,9 @@ final class ExternalKernels {
             symbol.defined() ? kernelsOf(symbol.name(), library) : List.<String>of()) {
           if (neededByLaunchers.contains(symbol.name()) || neededByLaunchers.contains(kernel)) {
             throw new BuildException(
-                "error: "
-                    + plan.subject()
-                    + " launches the kernel "
-                    + kernel
-                    + " of "
-                    + file.getFileName()
-                    + ", which has a CUDA runtime of its own.\n"
-                    + "Launch it from a function in that library, or link the library statically.");
+                "error: %s launches the kernel %s of %s, which has a CUDA runtime of its own.\n"
+                    + "Launch it from a function in that library, or link the library statically.",
+                plan.subject(), kernel, file.getFileName());
           }
         }
       }

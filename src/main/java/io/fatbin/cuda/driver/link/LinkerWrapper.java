@@ -80,9 +80,8 @@ public final class LinkerWrapper {
     if (toolchain.platform().isApple()
         && (relocatable || request.linking().type() == OutputType.SHARED)) {
       throw new BuildException(
-          "For "
-              + toolchain.host().triple()
-              + " there are only executables and static libraries, without rdc.");
+          "For %s there are only executables and static libraries, without rdc.",
+          toolchain.host().triple());
     }
   }
 

@@ -56,22 +56,20 @@ final class NvccDryRun {
     ProcessRunner.Exit exit = plan.toolchain().ask(nvcc.tool(), arguments(plan));
     if (!exit.succeeded()) {
       throw new BuildException(
-          nvcc
-              + " refuses a setting:\n  "
-              + exit.text()
-                  .lines()
-                  .filter(line -> !line.startsWith("#$"))
-                  .collect(Collectors.joining("\n  "))
-              + "\nCheck "
-              + CompilerPass.PARAMETERS
-              + ".");
+          "%s refuses a setting:\n  %s\nCheck %s.",
+          nvcc,
+          exit.text()
+              .lines()
+              .filter(line -> !line.startsWith("#$"))
+              .collect(Collectors.joining("\n  ")),
+          CompilerPass.PARAMETERS);
     }
     for (String line :
         exit.text().lines().filter(line -> line.matches("#\\$ (?!\\w+=).*")).toList()) {
       try {
         steps.add(List.of(CommandLineUtils.translateCommandline(line.substring(3))));
       } catch (Exception e) {
-        throw new BuildException(nvcc + " prints a step that the plugin cannot read: " + line, e);
+        throw new BuildException(e, "%s prints a step that the plugin cannot read: %s", nvcc, line);
       }
     }
   }
@@ -131,9 +129,9 @@ final class NvccDryRun {
         .orElseThrow(
             () ->
                 new BuildException(
-                    nvcc
-                        + " works in steps that the plugin does not know.\n"
-                        + "Use another toolkit, or compiler=clang."));
+                    "%s works in steps that the plugin does not know.\n"
+                        + "Use another toolkit, or compiler=clang.",
+                    nvcc));
   }
 
   private static List<String> flags(List<String> step) {

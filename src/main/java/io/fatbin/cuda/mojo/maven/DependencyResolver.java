@@ -68,9 +68,9 @@ public record DependencyResolver(
       return dependencies;
     } catch (RepositoryException e) {
       throw new BuildException(
-          e.getMessage()
-              + "\nA module of this reactor must be compiled first, as by mvn compile or -am.",
-          e);
+          e,
+          "%s\nA module of this reactor must be compiled first, as by mvn compile or -am.",
+          e.getMessage());
     }
   }
 
@@ -87,7 +87,7 @@ public record DependencyResolver(
           .map(each -> each.getArtifact().getFile().toPath())
           .toList();
     } catch (DependencyResolutionException e) {
-      throw new BuildException(String.valueOf(e.getMessage()), e);
+      throw new BuildException(e, "%s", String.valueOf(e.getMessage()));
     }
   }
 

@@ -102,7 +102,7 @@ public final class ArgumentLists {
           "");
     } catch (ExpressionEvaluationException e) {
       throw new BuildException(
-          parameter + " is '" + raw + "', which Maven cannot evaluate: " + e.getMessage(), e);
+          e, "%s is '%s', which Maven cannot evaluate: %s", parameter, raw, e.getMessage());
     }
   }
 
@@ -111,11 +111,10 @@ public final class ArgumentLists {
       return List.of(CommandLineUtils.translateCommandline(text.replaceAll("[\\t\\r\\n]", " ")));
     } catch (Exception e) {
       throw new BuildException(
-          parameter
-              + " has a quote that is not closed: "
-              + text
-              + "\nClose it, or give each argument its own element.",
-          e);
+          e,
+          "%s has a quote that is not closed: %s\nClose it, or give each argument its own element.",
+          parameter,
+          text);
     }
   }
 }

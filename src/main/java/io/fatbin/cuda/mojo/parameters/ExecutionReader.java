@@ -140,7 +140,7 @@ public final class ExecutionReader {
               org.apache.maven.plugin.Mojo.class, mojo.session, other);
     } catch (PluginConfigurationException | PluginContainerException e) {
       throw new BuildException(
-          "The execution " + execution.getId() + " is not valid: " + e.getMessage(), e);
+          e, "The execution %s is not valid: %s", execution.getId(), e.getMessage());
     }
   }
 }

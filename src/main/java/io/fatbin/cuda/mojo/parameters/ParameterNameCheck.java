@@ -61,11 +61,9 @@ public final class ParameterNameCheck {
         Optional<String> meant = Spelling.closest(property.substring(PREFIX.length()), known);
         if (meant.isPresent() && !isReferredTo(property)) {
           throw new BuildException(
-              "The property "
-                  + property
-                  + " is no parameter."
-                  + Spelling.hint(meant.map(name -> PREFIX + name))
-                  + "\nIf it is a property of your own, give it another name.");
+              "The property %s is no parameter.%s\n"
+                  + "If it is a property of your own, give it another name.",
+              property, Spelling.hint(meant.map(name -> PREFIX + name)));
         }
       }
     }
@@ -100,9 +98,7 @@ public final class ParameterNameCheck {
         mojo.reporter().warnOnce(unknown + " cuda:help -Ddetail lists them.");
       } else if (!seen.add(name)) {
         throw new BuildException(
-            "<"
-                + name
-                + "> stands twice in one <configuration>, and Maven reads only one. Join them.");
+            "<%s> stands twice in one <configuration>, and Maven reads only one. Join them.", name);
       }
     }
   }

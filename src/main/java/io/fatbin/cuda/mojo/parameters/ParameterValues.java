@@ -30,10 +30,8 @@ public record ParameterValues(MojoDescriptor goal) {
     }
     if (value.contains("${") && !value.contains("${ORIGIN}")) {
       throw new BuildException(
-          parameter
-              + " is '"
-              + value.strip()
-              + "', which names a property that is not defined. Define it, or remove it.");
+          "%s is '%s', which names a property that is not defined. Define it, or remove it.",
+          parameter, value.strip());
     }
     LocaleEncoding.check(parameter, value.strip());
     return Optional.of(value.strip());

@@ -300,11 +300,10 @@ public final class RequestReader {
           text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
     } catch (InvalidPathException e) {
       throw new BuildException(
-          parameter
-              + " is '"
-              + text
-              + "', which is no path in this locale. Run Maven with LC_ALL=C.UTF-8.",
-          e);
+          e,
+          "%s is '%s', which is no path in this locale. Run Maven with LC_ALL=C.UTF-8.",
+          parameter,
+          text);
     }
   }
 }

@@ -44,11 +44,7 @@ public final class ClangFinder {
       Clang clang = named(clangPath);
       if (!Versions.matches(clang.version(), version)) {
         throw new BuildException(
-            "clangPath names "
-                + clang
-                + ", but clangVersion is "
-                + version
-                + ".\nRemove one of them.");
+            "clangPath names %s, but clangVersion is %s.\nRemove one of them.", clang, version);
       }
       return List.of(clang);
     }
@@ -113,10 +109,8 @@ public final class ClangFinder {
             .orElseThrow(
                 () ->
                     new BuildException(
-                        "clangPath is "
-                            + clangPath
-                            + ", which does not answer --version as clang does."
-                            + remedy));
+                        "clangPath is %s, which does not answer --version as clang does.%s",
+                        clangPath, remedy));
     if (clang.major() < OLDEST) {
       throw new BuildException("clangPath names " + clang + ", which is too old." + remedy);
     }

@@ -51,10 +51,9 @@ public record Gcc(Tool tool, Path folder) {
         .orElseThrow(
             () ->
                 new BuildException(
-                    "hostCompiler is "
-                        + compiler
-                        + ", which is no working GCC.\n"
-                        + "Set it to a g++, such as /usr/bin/g++-12, or remove it."));
+                    "hostCompiler is %s, which is no working GCC.\n"
+                        + "Set it to a g++, such as /usr/bin/g++-12, or remove it.",
+                    compiler));
   }
 
   /** The names under which a GCC for a triple may be on PATH: the default one, then the newest. */

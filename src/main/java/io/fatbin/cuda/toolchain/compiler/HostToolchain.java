@@ -100,10 +100,10 @@ public record HostToolchain(
     DryRun run = DryRun.of(driver, link, machine, probes);
     if (!run.exit().succeeded() || run.command().isEmpty()) {
       throw new BuildException(
-          driver.executable()
-              + " cannot use the host toolchain:\n"
-              + DryRun.firstErrors(run.exit())
-              + "\nInstall g++, or check hostCompiler and targetTriple.");
+          "%s cannot use the host toolchain:\n"
+              + "%s\n"
+              + "Install g++, or check hostCompiler and targetTriple.",
+          driver.executable(), DryRun.firstErrors(run.exit()));
     }
     return run;
   }

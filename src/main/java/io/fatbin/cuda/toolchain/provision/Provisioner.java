@@ -62,12 +62,9 @@ public record Provisioner(
     }
     if (installers.isEmpty()) {
       throw new BuildException(
-          asked
-              + ". To get it from conda-forge, the plugin needs micromamba, mamba or conda on"
-              + " PATH.\n"
-              + "Install one of those, or "
-              + packages.title()
-              + " itself.");
+          "%s. To get it from conda-forge, the plugin needs micromamba, mamba or conda on PATH.\n"
+              + "Install one of those, or %s itself.",
+          asked, packages.title());
     }
     try (FolderLock lock = FolderLock.acquire(folder)) {
       if (!Files.exists(marker)) {
@@ -122,14 +119,13 @@ public record Provisioner(
           != 0) {
         List<String> said = new String(Files.readAllBytes(log), UTF_8).lines().toList();
         throw new BuildException(
-            packages.title()
-                + " could not be installed:\n"
-                + String.join("\n", said.subList(Math.max(0, said.size() - LOG_LINES), said.size()))
-                + "\nCheck "
-                + packages.parameter()
-                + ", and that conda-forge can be reached. The whole log is "
-                + log
-                + ".");
+            "%s could not be installed:\n"
+                + "%s\n"
+                + "Check %s, and that conda-forge can be reached. The whole log is %s.",
+            packages.title(),
+            String.join("\n", said.subList(Math.max(0, said.size() - LOG_LINES), said.size())),
+            packages.parameter(),
+            log);
       }
     } finally {
       progress.cancel(false);

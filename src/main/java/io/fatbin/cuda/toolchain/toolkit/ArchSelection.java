@@ -24,7 +24,7 @@ public record ArchSelection(
     try {
       list = ArchList.parse(text);
     } catch (BuildException e) {
-      throw new BuildException(e.getMessage() + "\n" + supports, e);
+      throw new BuildException(e, "%s\n%s", e.getMessage(), supports);
     }
     List<GpuTarget> named = new ArrayList<>(list.targets());
     toolkit.vendor().check(list, text);
@@ -35,13 +35,10 @@ public record ArchSelection(
         named.stream().map(GpuTarget::arch).filter(arch -> !known.contains(arch)).toList();
     if (!unknown.isEmpty()) {
       throw new BuildException(
-          "gpuArchs asks for "
-              + Lists.join(unknown)
-              + ", which the toolkit does not support.\n"
-              + supports
-              + "\nChange gpuArchs, or set "
-              + toolkit.vendor().pathParameter()
-              + " to another toolkit.");
+          "gpuArchs asks for %s, which the toolkit does not support.\n"
+              + "%s\n"
+              + "Change gpuArchs, or set %s to another toolkit.",
+          Lists.join(unknown), supports, toolkit.vendor().pathParameter());
     }
     return new ArchSelection(known, named, list.keywords());
   }

@@ -41,8 +41,8 @@ final class InstalledGpus {
           .append(exit.text().strip().lines().findFirst().orElse("no answer"));
     }
     throw new BuildException(
-        "gpuArchs is 'native', but no GPU was found:"
-            + problems
-            + "\nName the archs instead, such as -Dcuda.gpuArchs=sm_80,sm_90.");
+        "gpuArchs is 'native', but no GPU was found:%s\n"
+            + "Name the archs instead, such as -Dcuda.gpuArchs=sm_80,sm_90.",
+        problems);
   }
 }

@@ -44,13 +44,10 @@ public final class RocmFinder {
                 .orElseThrow(
                     () ->
                         new BuildException(
-                            "gpuArchs names AMD GPUs, but there is no ROCm: looked for "
-                                + HEADER
-                                + " in "
-                                + Lists.join(places)
-                                + ".\n"
+                            "gpuArchs names AMD GPUs, but there is no ROCm: looked for %s in %s.\n"
                                 + "Install ROCm (or Debian's libamdhip64-dev), or set rocmPath to"
-                                + " its top folder.")));
+                                + " its top folder.",
+                            HEADER, Lists.join(places))));
     List<Path> libraries =
         Folders.existing(
             Stream.of("lib/" + Machine.processor() + "-linux-gnu", "lib", "lib64")
@@ -73,13 +70,10 @@ public final class RocmFinder {
             .orElseThrow(
                 () ->
                     new BuildException(
-                        "The ROCm in "
-                            + home
-                            + " has no device libraries: looked for ocml.bc in "
-                            + Lists.join(bitcode)
-                            + ".\n"
+                        "The ROCm in %s has no device libraries: looked for ocml.bc in %s.\n"
                             + "Install rocm-device-libs, or set HIP_DEVICE_LIB_PATH to their"
-                            + " folder."));
+                            + " folder.",
+                        home, Lists.join(bitcode)));
     Path header = home.resolve(HEADER);
     List<Path> bin =
         Folders.existing(List.of(home.resolve("llvm/bin"), home.resolve("lib/llvm/bin")));

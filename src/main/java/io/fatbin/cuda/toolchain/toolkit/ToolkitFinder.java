@@ -54,11 +54,8 @@ public final class ToolkitFinder {
       Toolkit toolkit = named(kit.cudaPath(), "cudaPath");
       if (!wanted.test(toolkit)) {
         throw new BuildException(
-            "cudaPath names "
-                + toolkit
-                + ", but cudaVersion is "
-                + kit.cudaVersion()
-                + ".\nRemove one of them.");
+            "cudaPath names %s, but cudaVersion is %s.\nRemove one of them.",
+            toolkit, kit.cudaVersion());
       }
       return Optional.of(toolkit);
     }
@@ -91,11 +88,10 @@ public final class ToolkitFinder {
       return Optional.empty();
     }
     throw new BuildException(
-        "No CUDA toolkit was found. Looked at CUDA_PATH, CUDA_HOME, the nvcc on PATH, and in: "
-            + Lists.join(usual)
-            + ".\n"
+        "No CUDA toolkit was found. Looked at CUDA_PATH, CUDA_HOME, the nvcc on PATH, and in: %s.\n"
             + "Install CUDA 12 or 13, set cudaPath (-Dcuda.cudaPath=...) to its folder, or set"
-            + " cudaVersion to have one installed.");
+            + " cudaVersion to have one installed.",
+        Lists.join(usual));
   }
 
   private List<Path> usualFolders() {
@@ -154,15 +150,13 @@ public final class ToolkitFinder {
         Folders.find(List.copyOf(headers), "cuda_runtime.h").isPresent()
             && Folders.find(List.copyOf(headers), "cuda.h").isPresent();
     throw new BuildException(
-        setting
-            + " is "
-            + folder
-            + ", which holds no CUDA toolkit.\nLooked for "
-            + (hasHeaders
-                ? "libdevice.10.bc in: " + Lists.join(libdevice)
-                : "cuda.h and cuda_runtime.h in: " + Lists.join(headers))
-            + "."
-            + remedy);
+        "%s is %s, which holds no CUDA toolkit.\nLooked for %s.%s",
+        setting,
+        folder,
+        hasHeaders
+            ? "libdevice.10.bc in: " + Lists.join(libdevice)
+            : "cuda.h and cuda_runtime.h in: " + Lists.join(headers),
+        remedy);
   }
 
   private Optional<Toolkit> at(Path folder, String origin) throws IOException {

@@ -74,10 +74,8 @@ public final class ToolkitPrograms {
     }
     if (archs.isEmpty()) {
       throw new BuildException(
-          ptxas.executable()
-              + " does not work: "
-              + help.strip().lines().findFirst().orElse("it prints nothing")
-              + "\nInstall the toolkit again, or set cudaPath to another.");
+          "%s does not work: %s\nInstall the toolkit again, or set cudaPath to another.",
+          ptxas.executable(), help.strip().lines().findFirst().orElse("it prints nothing"));
     }
     return List.copyOf(archs);
   }
@@ -102,22 +100,19 @@ public final class ToolkitPrograms {
       }
     }
     throw new BuildException(
-        toolkit
-            + " has no "
-            + name
-            + ". Looked in: "
-            + (toolkit.binFolders().isEmpty()
-                ? toolkit.home().resolve("bin")
-                : Lists.join(toolkit.binFolders()))
-            + (others.isEmpty()
-                ? ", and on PATH."
-                : ".\nOn PATH, but not of version "
-                    + toolkit.version()
-                    + ": "
-                    + Lists.join(others)
-                    + ".")
-            + "\n"
-            + "Install the toolkit's compiler tools, or set cudaPath to a toolkit that has"
-            + " them.");
+        "%s has no %s. Looked in: %s%s\n"
+            + "Install the toolkit's compiler tools, or set cudaPath to a toolkit that has them.",
+        toolkit,
+        name,
+        toolkit.binFolders().isEmpty()
+            ? toolkit.home().resolve("bin")
+            : Lists.join(toolkit.binFolders()),
+        others.isEmpty()
+            ? ", and on PATH."
+            : ".\nOn PATH, but not of version "
+                + toolkit.version()
+                + ": "
+                + Lists.join(others)
+                + ".");
   }
 }

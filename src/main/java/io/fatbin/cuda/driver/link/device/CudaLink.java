@@ -81,11 +81,10 @@ final class CudaLink extends NvidiaLink {
             && symbol.defined()
             && symbol.name().contains(LaunchStubs.PREFIX)) {
           throw new BuildException(
-              "error: "
-                  + object.name()
-                  + " has kernels, but lists them in no table that the plugin knows, so none would"
-                  + " be registered.\n"
-                  + "Build it with nvcc, or with clang 19 to 23.");
+              "error: %s has kernels, but lists them in no table that the plugin knows, so none"
+                  + " would be registered.\n"
+                  + "Build it with nvcc, or with clang 19 to 23.",
+              object.name());
         }
       }
     }

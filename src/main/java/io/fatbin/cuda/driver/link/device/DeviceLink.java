@@ -62,12 +62,10 @@ public abstract class DeviceLink {
             : code.offload() == plan.toolchain().toolkit().vendor().offload();
     if (!fits) {
       throw new BuildException(
-          "error: "
-              + code.files().get(0)
-              + " holds device code for "
-              + EnumNames.of(code.offload())
-              + ", which this module is not built for.\n"
-              + (code.offload() == Offload.OPENMP ? "Set openmp to true." : "Check gpuArchs."));
+          "error: %s holds device code for %s, which this module is not built for.\n%s",
+          code.files().get(0),
+          EnumNames.of(code.offload()),
+          code.offload() == Offload.OPENMP ? "Set openmp to true." : "Check gpuArchs.");
     }
     return switch (code.offload()) {
       case HIP -> new HipLink(plan, code);
@@ -82,11 +80,9 @@ public abstract class DeviceLink {
       if (!target.cubin()) {
         throw new BuildException(
             "Relocatable device code is linked to machine code, but gpuArchs asks for PTX alone"
-                + " with "
-                + target
-                + ".\nUse "
-                + target.arch()
-                + " in its place, or build without rdc.");
+                + " with %s.\n"
+                + "Use %s in its place, or build without rdc.",
+            target, target.arch());
       }
     }
   }
@@ -106,10 +102,9 @@ public abstract class DeviceLink {
       return clang.get();
     }
     throw new BuildException(
-        "error: "
-            + plan.subject()
-            + " links device code that clang has built with lto, and nvcc cannot read.\n"
-            + "Build both with one compiler.");
+        "error: %s links device code that clang has built with lto, and nvcc cannot read.\n"
+            + "Build both with one compiler.",
+        plan.subject());
   }
 
   /** Adds the job that copies an arch's images out of the objects, and returns them by unit. */
@@ -183,25 +178,16 @@ public abstract class DeviceLink {
     }
     if (matching.size() > 1) {
       throw new BuildException(
-          "error: "
-              + object.name()
-              + " has several images for "
-              + arch
-              + ".\nDo not merge objects with ld -r.");
+          "error: %s has several images for %s.\nDo not merge objects with ld -r.",
+          object.name(), arch);
     }
     return matching.get(0).content();
   }
 
   static BuildException lacks(String object, Collection<?> archs, GpuArch wanted) {
     return new BuildException(
-        "error: "
-            + object
-            + " has device code for "
-            + Lists.join(archs)
-            + ", but none for "
-            + wanted
-            + ".\nBuild it for "
-            + wanted
-            + " too, or take that arch out of gpuArchs.");
+        "error: %s has device code for %s, but none for %s.\n"
+            + "Build it for %s too, or take that arch out of gpuArchs.",
+        object, Lists.join(archs), wanted, wanted);
   }
 }

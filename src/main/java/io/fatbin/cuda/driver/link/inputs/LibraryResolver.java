@@ -259,25 +259,18 @@ public final class LibraryResolver {
   private BuildException missingRuntime(String file, String other) {
     if (toolkit.libraryFolders().isEmpty()) {
       return new BuildException(
-          "error: "
-              + toolkit
-              + " has no libraries for "
-              + plan.toolchain().platform()
-              + ".\nInstall its cross packages, which fill targets/"
-              + plan.toolchain().platform().arch()
-              + "-linux, or set cudaPath to a toolkit that has them.");
+          "error: %s has no libraries for %s.\n"
+              + "Install its cross packages, which fill targets/%s-linux, or set cudaPath to a"
+              + " toolkit that has them.",
+          toolkit, plan.toolchain().platform(), plan.toolchain().platform().arch());
     }
     return new BuildException(
-        "error: "
-            + toolkit
-            + " has no "
-            + file
-            + ". Looked in: "
-            + Lists.join(toolkit.libraryFolders())
-            + ".\n"
-            + (toolkit.vendor().linksRuntimeShared(CudaRuntime.STATIC)
-                ? "Install"
-                : "Set cudaRuntime to " + other + ", or install")
-            + " the toolkit's runtime library.");
+        "error: %s has no %s. Looked in: %s.\n%s the toolkit's runtime library.",
+        toolkit,
+        file,
+        Lists.join(toolkit.libraryFolders()),
+        toolkit.vendor().linksRuntimeShared(CudaRuntime.STATIC)
+            ? "Install"
+            : "Set cudaRuntime to " + other + ", or install");
   }
 }

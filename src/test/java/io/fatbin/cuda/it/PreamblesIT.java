@@ -9,7 +9,6 @@ import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +17,7 @@ import org.junit.Test;
 
 /** Preambles are used, and never change a program or a message. */
 public class PreamblesIT extends Scenario {
+  private static final String STATIC = "outputType=static";
   private static final String SHARED = "#include <string>\n#include <vector>\n";
 
   /** Writes each text as three sources, so that sharing pays. */
@@ -25,21 +25,6 @@ public class PreamblesIT extends Scenario {
     for (int i = 0; i < 3; i++) {
       app.source(i + name, text.replace("@", name.replaceFirst("\\..*", "") + i));
     }
-  }
-
-  /**
-   * Builds with and without preambles, asserts equal results, and returns the commands of the
-   * first.
-   */
-  private String buildBothWays(String... properties) throws IOException {
-    List<String> all = new ArrayList<>(List.of("outputType=static", "verbose"));
-    all.addAll(List.of(properties));
-    String log = app.clean().build(all.toArray(String[]::new)).log();
-    Map<String, String> with = app.results();
-    all.addAll(List.of("preambles=false", "cache=false"));
-    assertLacks(app.clean().build(all.toArray(String[]::new)).log(), "-pch");
-    assertEquals(app.results(), with);
-    return log;
   }
 
   /** Asserts that each pass of a source ran once, with a preamble. */
@@ -65,11 +50,13 @@ public class PreamblesIT extends Scenario {
             + "std::string s@(int v) { return where(v); }\n");
     thrice("host.cpp", SHARED + "std::vector<std::string> @(2);\n");
     for (String debug : List.of("debug=lines", "debug=none")) {
-      String log = buildBothWays(debug);
+      app.clean();
+      String log = assertSameWithoutPreambles(STATIC, debug);
       assertShortened(log, "1k.cu");
       assertShortened(log, "1host.cpp");
     }
-    assertLacks(buildBothWays("debug=full"), "-pch");
+    app.clean();
+    assertLacks(assertSameWithoutPreambles(STATIC, "debug=full"), "-pch");
     Sandbox other =
         new Sandbox(root.resolve("other"))
             .pom(Pom.cuda("other", "includeDirectories=further"))
@@ -83,14 +70,15 @@ public class PreamblesIT extends Scenario {
   @Test
   public void modulesHeaderThatHidesAPrecompiledOneIsRead() throws IOException {
     thrice("k.cpp", SHARED + "#ifdef HIDDEN\nint hidden_@;\n#endif\n");
-    assertShortened(buildBothWays(), "0k.cpp");
-    app.clean().build("outputType=static");
+    assertShortened(assertSameWithoutPreambles(STATIC), "0k.cpp");
+    app.clean().build(STATIC);
     // Only the C++ library's headers include this one.
     app.write("src/main/include/alloca.h", "#define HIDDEN\n#include_next <alloca.h>\n");
-    app.build("outputType=static");
+    app.build(STATIC);
     assertContains(app.tool("nm", app.output("lib/libapp.a")), "hidden_k0", "hidden_k2");
     Map<String, String> edited = app.results();
-    buildBothWays();
+    app.clean();
+    assertSameWithoutPreambles(STATIC);
     assertEquals(app.results(), edited);
   }
 
@@ -150,7 +138,7 @@ public class PreamblesIT extends Scenario {
     thrice(
         "own.cpp", "#ifndef _WIN32\n#define OWN_SIZE 3\n#endif\n" + SHARED + "int @ = OWN_SIZE;\n");
     thrice("cycle.cpp", "#include \"outer.h\"\nstatic_assert(late == 1);\n");
-    String log = buildBothWays();
+    String log = assertSameWithoutPreambles(STATIC);
     for (String source :
         List.of(
             "0plain.cu", "0pragma.cu", "0clash.cu", "0twice.cu", "0conditional.cu", "0own.cpp")) {
@@ -169,7 +157,7 @@ public class PreamblesIT extends Scenario {
         template <class T> __global__ typename std::enable_if<::std::__is_swappable<T>::value>::type kernel(T *) {}
         void @() { kernel<<<1, 1>>>((int *) nullptr); }
         """);
-    assertContains(buildBothWays(), "-include-pch");
+    assertContains(assertSameWithoutPreambles(STATIC), "-include-pch");
   }
 
   @Test
@@ -185,7 +173,7 @@ public class PreamblesIT extends Scenario {
         "#include \"gain.h\"\n"
             + "__global__ void @(float *p) { *p *= gain; }\n"
             + "void set@() { set(2); }\n");
-    assertShortened(buildBothWays(), "0k.cu");
+    assertShortened(assertSameWithoutPreambles(STATIC), "0k.cu");
     assertContains(app.read("work/app/device/0k.cu.sm_80.ptx"), "ld.const");
   }
 
@@ -208,9 +196,8 @@ public class PreamblesIT extends Scenario {
     app.source(
         "old.h", "#pragma once\n[[deprecated]] inline void old() {}\ninline int none() {}\n");
     thrice("warns.cu", "#include \"old.h\"\nvoid @() { old(); }\n");
-    Set<String> plain =
-        diagnostics(app.build("outputType=static", "preambles=false", "cache=false").log());
-    String log = app.clean().build("outputType=static", "verbose").log();
+    Set<String> plain = diagnostics(app.build(STATIC, "preambles=false", "cache=false").log());
+    String log = app.clean().build(STATIC, "verbose").log();
     assertShortened(log, "0warns.cu");
     assertEquals(plain, diagnostics(log));
 

@@ -37,13 +37,19 @@ public abstract class Scenario {
     passes.forEach(pass -> Checks.assertContains(pass, "-include-pch"));
   }
 
-  /** Asserts that the module comes out alike with and without preambles. */
-  protected void assertSameWithoutPreambles(String... properties) throws IOException {
-    app.build(properties);
+  /**
+   * Asserts that a build of the module as it stands comes out like a clean one without preambles.
+   *
+   * @return the verbose log of the first
+   */
+  protected String assertSameWithoutPreambles(String... properties) throws IOException {
+    List<String> all = new ArrayList<>(List.of(properties));
+    all.add("verbose");
+    String log = app.build(all.toArray(String[]::new)).log();
     Map<String, String> with = app.results();
-    List<String> plain = new ArrayList<>(List.of("preambles=false", "cache=false"));
-    plain.addAll(List.of(properties));
-    app.clean().build(plain.toArray(String[]::new));
+    all.addAll(List.of("preambles=false", "cache=false"));
+    Checks.assertLacks(app.clean().build(all.toArray(String[]::new)).log(), "-pch");
     assertEquals(app.results(), with);
+    return log;
   }
 }

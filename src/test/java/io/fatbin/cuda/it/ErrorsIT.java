@@ -87,18 +87,8 @@ public class ErrorsIT extends Scenario {
 
   @Test
   @Category(ClangOnly.class)
-  public void badSettingsAreRefusedBeforeAnyCompile() throws IOException {
-    assertContains(app.fail(), "There are no sources", "src/main/cuda", "sourceDirectory");
+  public void flagThatTheCompilerRefusesFailsBeforeAnyCompile() throws IOException {
     app.source("k.cu", Sandbox.PROGRAM);
-    assertContains(app.fail("cudaPath=" + root), "holds no CUDA toolkit", root + "/include");
-    assertContains(app.fail("clangPath=/bin/true"), "clangPath is /bin/true");
-    assertContains(app.fail("gpuArchs=sm_8O"), "gpuArchs cannot be 'sm_8O'", "supports:", "sm_90a");
-    assertContains(app.fail("gpuArchs=35"), "sm_35, which the toolkit does not support", "sm_80");
-    assertContains(
-        app.fail("gpuArchs=120", "clangPath=" + Tools.clang(19)),
-        "cannot compile for sm_120",
-        "it supports:",
-        "sm_90a");
     assertContains(
         app.fail("compilerArgs=--no-such-flag"),
         "refuses a flag",

@@ -8,7 +8,9 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.junit.Test;
 
@@ -37,6 +39,50 @@ public class DescriptorTest {
         }
       }
     }
+  }
+
+  /** The default cell of each parameter in the reference's tables. */
+  private static Map<String, String> documentedDefaults() throws Exception {
+    Map<String, String> cells = new HashMap<>();
+    Pattern.compile("(?m)^\\| (`[^|\\n]+`) \\|([^|\\n]*)\\|.+\\|$")
+        .matcher(Files.readString(Path.of("docs/reference.md")))
+        .results()
+        .forEach(
+            row ->
+                List.of(row.group(1).replace("`", "").split(", "))
+                    .forEach(name -> cells.put(name, row.group(2).strip())));
+    return cells;
+  }
+
+  @Test
+  public void referenceGivesTheDefaultsOfTheDescriptor() throws Exception {
+    Map<String, String> cells = documentedDefaults();
+    // A switch with no row, and one that the reference describes by its fallback, are both off.
+    cells.putIfAbsent("commands", "`false`");
+    assertEquals("Maven's `skipTests`", cells.put("skipTests", "`false`"));
+    // The reference gives the pattern of a name that the goal works out.
+    assertEquals("`GROUP.ArtifactLoader`", cells.put("loaderClass", "worked out"));
+    Map<String, String> literals = new HashMap<>();
+    for (Xpp3Dom goal : goals()) {
+      if (goal.getChild("goal").getValue().equals("help")) {
+        continue;
+      }
+      for (Xpp3Dom parameter : goal.getChild("configuration").getChildren()) {
+        String name = parameter.getName();
+        String value = parameter.getAttribute("default-value");
+        if (value != null && !value.contains("${")) {
+          literals.put(name, "`" + value + "`");
+          String cell = cells.getOrDefault(name, "no row");
+          assertTrue(name + " is " + value + ", not " + cell, cell.startsWith(literals.get(name)));
+        }
+      }
+    }
+    cells.forEach(
+        (name, cell) -> {
+          if (cell.matches("`[^`]+`")) {
+            assertEquals(name, cell, literals.get(name));
+          }
+        });
   }
 
   @Test

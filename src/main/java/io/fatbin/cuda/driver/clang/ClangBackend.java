@@ -18,7 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** C and C++ without device code; the other translators add theirs to it. */
+/** The backend for plain C and C++ with clang. Its subclasses add device code. */
 public class ClangBackend implements CompilerBackend {
   final CompilePlan plan;
   final ClangCompiler compiler;
@@ -65,7 +65,7 @@ public class ClangBackend implements CompilerBackend {
 
   @Override
   public final List<String> editorLine(Source source) {
-    return passes.editorLine(source);
+    return passes.pass(null).editorLine(source.path());
   }
 
   @Override
@@ -73,34 +73,24 @@ public class ClangBackend implements CompilerBackend {
     return graph.output(passes.host(source, format, embedded, assemble));
   }
 
-  /** A device pass that stops at IR, with the repair that relocatable code needs. */
+  /** A device pass that stops at IR, post-processed as relocatable code needs. */
   final Path deviceIr(Graph graph, Source source, GpuArch arch) {
-    return forDeviceLink(
-        graph,
-        passes.compile(
-            source,
-            arch,
-            List.of("-S", "-emit-llvm"),
-            List.of(),
-            plan.paths().device(source, arch, "ll")));
+    return forDeviceLink(graph, passes.compileDevice(source, arch, "ll", "-S", "-emit-llvm"));
   }
 
   static Path forDeviceLink(Graph graph, Command toIr) {
     return graph.output(
-        toIr.withPostProcessor(
-            "mended for the device link",
-            ir ->
-                IrText.withoutFlushSetting(
-                    IrText.withRenamedVariables(IrText.withoutOffsets(ir)))));
+        toIr.withPostProcessor("mended for the device link", ClangBackend::linkable));
+  }
+
+  private static String linkable(String ir) {
+    return IrText.withoutFlushSetting(IrText.withRenamedVariables(IrText.withoutOffsets(ir)));
   }
 
   final Path bitcode(Graph graph, Source source, GpuArch arch, Path ir) {
+    Label label = new Label("assemble", source.name(), arch.toString());
+    Path file = plan.paths().device(source, arch, "bc");
     return graph.output(
-        IrTools.encode(
-            compiler.clang(),
-            new Label("assemble", source.name(), arch.toString()),
-            format.offload().triple(),
-            ir,
-            plan.paths().device(source, arch, "bc")));
+        IrTools.encode(compiler.clang(), label, format.offload().triple(), ir, file));
   }
 }

@@ -21,16 +21,16 @@ import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** CUDA with clang. */
+/** The backend that compiles CUDA for NVIDIA GPUs with clang. */
 public final class ClangCudaBackend extends ClangBackend implements CompilerBackend.Offloading {
 
   private static final String REGISTRATION = "__cuda_module_ctor";
@@ -42,40 +42,31 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
   private final CudaTools tools;
 
   public ClangCudaBackend(CompilePlan plan, Preambles preambles) {
-    super(
-        plan,
-        preambles,
-        Language.CUDA,
-        new DeviceFormat(
-            Offload.CUDA,
-            plan.linksDeviceCode(),
-            plan.linksDeviceCode(),
-            plan.linksDeviceCode() && plan.request().pipeline().lto()),
-        // The bridge comes last, so that a stand-in never hides a real header.
-        new ClangPasses.Dialect(
-            Offload.CUDA,
-            "cuda",
-            new ClangCudaFlags(plan)::of,
-            Stream.concat(
-                    plan.clang().shim().flags().stream(),
-                    plan.clang().shim().forcedHeader().stream())
-                .toList(),
-            List.of("-S"),
-            true));
+    super(plan, preambles, Language.CUDA, formatOf(plan), dialect(plan));
     tools = new CudaTools(plan.toolchain(), plan.options());
     macroCheck = new NvccMacroCheck(plan.directory(), plan.toolchain().toolkit().includeFolders());
+  }
+
+  private static DeviceFormat formatOf(CompilePlan plan) {
+    boolean links = plan.linksDeviceCode();
+    return new DeviceFormat(Offload.CUDA, links, links, links && plan.request().pipeline().lto());
+  }
+
+  private static ClangPasses.Dialect dialect(CompilePlan plan) {
+    // The toolkit shim comes last, so that a stand-in never hides a real header.
+    List<String> last =
+        Lists.concat(plan.clang().shim().flags(), plan.clang().shim().forcedHeader());
+    return new ClangPasses.Dialect(
+        Offload.CUDA, "cuda", new ClangCudaFlags(plan)::of, last, List.of("-S"), true);
   }
 
   @Override
   public Path device(Graph graph, Source source, GpuArch arch) {
     boolean bitcode = format().bitcode();
+    Path output = plan.paths().device(source, arch, bitcode ? "ll" : "ptx");
     Command compile =
         macroCheck.after(
-            passes.compileThroughIr(
-                source,
-                arch,
-                bitcode ? "-emit-llvm" : "-S",
-                plan.paths().device(source, arch, bitcode ? "ll" : "ptx")));
+            passes.compileThroughIr(source, arch, bitcode ? "-emit-llvm" : "-S", output));
     if (bitcode) {
       return forDeviceLink(graph, compile);
     }
@@ -91,12 +82,9 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
 
   @Override
   public Path bundle(Graph graph, Source source, List<DeviceImage> images) {
+    Path fatbin = plan.paths().device(source, ".fatbin");
     return graph.output(
-        tools.bundle(
-            source.name(),
-            images,
-            plan.request().pipeline().rdc(),
-            plan.paths().device(source, ".fatbin")));
+        tools.bundle(source.name(), images, plan.request().pipeline().rdc(), fatbin));
   }
 
   @Override
@@ -112,22 +100,19 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
   @Override
   public void checkParameters(Source source, Elf object, Map<GpuArch, Path> texts, Path scratch)
       throws IOException {
+    boolean bitcode = format().bitcode();
     Map<ParameterCheck.Parameter, Long> onHost = null;
     for (Map.Entry<GpuArch, Path> text : texts.entrySet()) {
       String code = Files.readString(text.getValue(), ISO_8859_1);
-      if (format().bitcode() ? code.contains(" byval(") : ParameterCheck.takesStructs(code)) {
-        onHost =
-            onHost != null
-                ? onHost
-                : new HostParameterSizes(plan, passes.pass(null)).of(source, scratch);
+      if (bitcode ? code.contains(" byval(") : ParameterCheck.takesStructs(code)) {
+        if (onHost == null) {
+          onHost = new HostParameterSizes(plan, passes.pass(null)).of(source, scratch);
+        }
         if (onHost.isEmpty()) {
           return;
         }
-        ParameterCheck.run(
-            source,
-            onHost,
-            text.getKey(),
-            format().bitcode() ? lower(text.getKey(), text.getValue(), scratch) : text.getValue());
+        Path ptx = bitcode ? lower(text.getKey(), text.getValue(), scratch) : text.getValue();
+        ParameterCheck.run(source, onHost, text.getKey(), ptx);
       }
     }
   }

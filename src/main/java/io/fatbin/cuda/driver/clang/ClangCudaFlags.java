@@ -21,7 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The flags that make clang's passes over a CUDA source mean what nvcc's mean. */
+/** The flags that make clang compile a CUDA source with nvcc's semantics and predefined macros. */
 final class ClangCudaFlags {
   /**
    * What clang's optimizer may not assume, because nvcc's does not: that types never alias, that
@@ -84,16 +84,14 @@ final class ClangCudaFlags {
     for (GpuTarget target : plan.toolchain().targets()) {
       archs.add(target.arch().number() * 10);
     }
-    List<String> flags =
-        new ArrayList<>(
-            List.of(
-                "-U__CUDA_ARCH_LIST__",
-                "-D__CUDA_ARCH_LIST__=" + Lists.join(archs).replace(" ", ""),
-                "-D__CUDACC_VER_MAJOR__=" + toolkit.major(),
-                "-D__CUDACC_VER_MINOR__=" + toolkit.minor(),
-                "-D__CUDACC_VER_BUILD__=" + plan.toolchain().programs().buildNumber(),
-                "-D__CUDA_API_VER_MAJOR__=" + toolkit.major(),
-                "-D__CUDA_API_VER_MINOR__=" + toolkit.minor()));
+    List<String> flags = new ArrayList<>();
+    flags.add("-U__CUDA_ARCH_LIST__");
+    flags.add("-D__CUDA_ARCH_LIST__=" + Lists.join(archs).replace(" ", ""));
+    flags.add("-D__CUDACC_VER_MAJOR__=" + toolkit.major());
+    flags.add("-D__CUDACC_VER_MINOR__=" + toolkit.minor());
+    flags.add("-D__CUDACC_VER_BUILD__=" + plan.toolchain().programs().buildNumber());
+    flags.add("-D__CUDA_API_VER_MAJOR__=" + toolkit.major());
+    flags.add("-D__CUDA_API_VER_MINOR__=" + toolkit.minor());
     if (plan.request().pipeline().rdc()) {
       flags.add("-D__CUDACC_RDC__");
     }
@@ -129,19 +127,21 @@ final class ClangCudaFlags {
    */
   private List<String> hostMacros() {
     List<String> hostFlags = plan.hostTextFlags();
+    if (hostFlags.isEmpty()) {
+      return List.of();
+    }
+    Map<String, String> without = predefined(List.of());
+    Map<String, String> with = predefined(hostFlags);
     List<String> flags = new ArrayList<>();
-    if (!hostFlags.isEmpty()) {
-      Map<String, String> without = predefined(List.of());
-      Map<String, String> with = predefined(hostFlags);
-      without.forEach(
-          (name, value) ->
-              flags.addAll(value.equals(with.get(name)) ? List.of() : List.of("-U" + name)));
-      with.forEach(
-          (name, value) -> {
-            if (!value.equals(without.get(name))) {
-              flags.add("-D" + name + "=" + value);
-            }
-          });
+    for (Map.Entry<String, String> macro : without.entrySet()) {
+      if (!macro.getValue().equals(with.get(macro.getKey()))) {
+        flags.add("-U" + macro.getKey());
+      }
+    }
+    for (Map.Entry<String, String> macro : with.entrySet()) {
+      if (!macro.getValue().equals(without.get(macro.getKey()))) {
+        flags.add("-D" + macro.getKey() + "=" + macro.getValue());
+      }
     }
     return flags;
   }
@@ -154,11 +154,8 @@ final class ClangCudaFlags {
     flags.addAll(List.of("-w", "-dM", "-E", "-x", "c++", "/dev/null"));
     // The dry run says what native stands for on this machine.
     Tool clang = compiler.clang().tool();
-    Tool exact =
-        new Tool(
-            clang.executable(),
-            clang.identity() + plan.toolchain().dryRun(flags, "hostArgs").command(),
-            clang.environment());
+    String identity = clang.identity() + plan.toolchain().dryRun(flags, "hostArgs").command();
+    Tool exact = new Tool(clang.executable(), identity, clang.environment());
     Map<String, String> macros = new TreeMap<>();
     for (String line : plan.toolchain().ask(exact, flags).out().lines().toList()) {
       String[] parts = line.split(" ", 3);

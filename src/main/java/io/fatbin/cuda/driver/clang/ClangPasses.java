@@ -16,6 +16,7 @@ import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.gpu.GpuTarget;
 import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The passes of clang over the sources of one language. */
+/** Builds clang's commands for one language: a host pass, and a device pass for each arch. */
 final class ClangPasses {
 
   private final CompilePlan plan;
@@ -65,15 +66,11 @@ final class ClangPasses {
 
   /** The flags that choose one side of a CUDA or HIP source. */
   static List<String> side(CompilePlan plan, @Nullable GpuArch arch, List<String> forRdc) {
+    GpuArch named = arch == null ? plan.toolchain().targets().get(0).arch() : arch;
     // Which of these a pass has no use for differs between clang's versions.
-    List<String> flags =
-        new ArrayList<>(
-            List.of(
-                "--start-no-unused-arguments",
-                "-fuse-cuid=none",
-                arch == null ? "--cuda-host-only" : "--cuda-device-only",
-                "--cuda-gpu-arch="
-                    + (arch == null ? plan.toolchain().targets().get(0).arch() : arch)));
+    List<String> flags = new ArrayList<>(List.of("--start-no-unused-arguments", "-fuse-cuid=none"));
+    flags.add(arch == null ? "--cuda-host-only" : "--cuda-device-only");
+    flags.add("--cuda-gpu-arch=" + named);
     flags.addAll(plan.request().pipeline().rdc() ? forRdc : List.of());
     flags.add("--end-no-unused-arguments");
     return flags;
@@ -101,23 +98,18 @@ final class ClangPasses {
     return digest.finish();
   }
 
-  List<String> editorLine(Source source) {
-    List<String> line = new ArrayList<>(List.of(compiler.clang().tool().executable().toString()));
-    line.addAll(pass(null).flags());
-    line.addAll(List.of("-c", source.path().toString()));
-    return line;
-  }
-
   /** The host's pass, from the source to an object or to assembly. */
   Command host(Source source, DeviceFormat format, @Nullable Path embedded, boolean assemble) {
     List<String> more = new ArrayList<>(List.of(assemble ? "-c" : "-S"));
     more.addAll(embedded == null ? List.of() : embedding(format, embedded));
-    return compile(
-        source,
-        null,
-        more,
-        embedded == null ? List.of() : List.of(embedded),
-        plan.paths().host(source, assemble ? ".o" : ".s"));
+    Path output = plan.paths().host(source, assemble ? ".o" : ".s");
+    return compile(source, null, more, embedded == null ? List.of() : List.of(embedded), output);
+  }
+
+  /** A device's pass, from the source to its file with this extension. */
+  Command compileDevice(Source source, GpuArch arch, String extension, String... action) {
+    Path output = plan.paths().device(source, arch, extension);
+    return compile(source, arch, List.of(action), List.of(), output);
   }
 
   Command compile(
@@ -128,9 +120,8 @@ final class ClangPasses {
       // Clang 19's driver drops -cuid from a host-only compile, so it goes past the driver.
       plan.cuid(source).ifPresent(id -> arguments.addAll(List.of("-Xclang", "-cuid=" + id)));
     }
-    Label label =
-        new Label(
-            "compile", source.name(), dialect.offload() == Offload.NONE ? "" : pass.variant());
+    String variant = dialect.offload() == Offload.NONE ? "" : pass.variant();
+    Label label = new Label("compile", source.name(), variant);
     Command command = pass.command(label, arguments, source.path(), inputs, output);
     // A driver that runs two front ends cannot give each its own preamble.
     return pass.isOpenMpDevice()
@@ -139,8 +130,8 @@ final class ClangPasses {
   }
 
   /**
-   * A device's pass in two runs of clang: the front end, and after {@link DeviceIrRewriter}'s
-   * repairs the optimizer and the back end.
+   * A device's pass in two runs of clang: the front end, then the optimizer and the back end.
+   * {@link DeviceIrRewriter} rewrites the IR in between.
    *
    * @param action what the second makes: {@code -S} or {@code -emit-llvm}
    */
@@ -153,12 +144,10 @@ final class ClangPasses {
         !arguments.contains("-ffp-contract=off") && !arguments.contains("-ffp-contract=on");
     arguments.addAll(fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of());
     arguments.addAll(List.of("-w", action, "-x", "ir", ir.toString(), "-o", output.toString()));
+    Command.PostProcessor rewriter =
+        DeviceIrRewriter.postProcessor(compiler.clang().major(), direct.flags());
     return compile(source, arch, CompilerPass.UNOPTIMIZED_IR, List.of(), ir)
-        .then(
-            DeviceIrRewriter.postProcessor(compiler.clang().major(), direct.flags()),
-            direct.tool(),
-            arguments,
-            List.of(output));
+        .then(rewriter, direct.tool(), arguments, List.of(output));
   }
 
   private static boolean concernsIr(Flag flag) {
@@ -166,7 +155,7 @@ final class ClangPasses {
         && !flag.name().matches("(?s)-W.+|-[Sx]|-mlink-builtin-bitcode");
   }
 
-  /** The way through preambles for a device's pass that runs without the driver. */
+  /** The precompiled-header fast path of a device's pass that runs without clang's driver. */
   @Nullable FastPath frontEndFastPath(Source source, GpuArch arch) {
     return fastPath(source, pass(arch).withoutDriver(), common(pass(arch)).withoutDriver());
   }
@@ -229,28 +218,18 @@ final class ClangPasses {
         !toolchain.platform().isApple()
             && CompilerPass.allowsPreambles(frontEnd, user)
             && (variant.equals(CompilerPass.HOST) || dialect.devicePreambles());
-    return plan.context()
-        .pass(
-            variant,
-            compiler.clang().tool(),
-            flags,
-            frontEnd,
-            HeaderSearchPath.of(frontEnd, toolkit),
-            user,
-            List.of(toolchain.toolkit().libdevice()),
-            precompiles);
+    Tool clang = compiler.clang().tool();
+    HeaderSearchPath search = HeaderSearchPath.of(frontEnd, toolkit);
+    List<Path> parts = List.of(toolchain.toolkit().libdevice());
+    return plan.context().pass(variant, clang, flags, frontEnd, search, user, parts, precompiles);
   }
 
   private List<String> flags(@Nullable GpuArch arch) {
     List<String> user = userFlags(arch);
     List<String> flags = new ArrayList<>(plan.toolchain().host().flags());
+    flags.addAll(List.of("-fPIC", "-O" + plan.options().optimization()));
     flags.addAll(
-        List.of(
-            "-fPIC",
-            "-O" + plan.options().optimization(),
-            "-ffile-compilation-dir=.",
-            "-fno-crash-diagnostics",
-            "-fno-color-diagnostics"));
+        List.of("-ffile-compilation-dir=.", "-fno-crash-diagnostics", "-fno-color-diagnostics"));
     flags.addAll(plan.standardFlags(language));
     if (language != Language.C && plan.toolchain().toolkit().vendor().offload() == Offload.CUDA) {
       // Later versions mangle some templates as GCC does not.

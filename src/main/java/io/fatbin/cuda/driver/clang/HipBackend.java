@@ -15,36 +15,29 @@ import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.model.options.Emit;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** HIP, for AMD GPUs. Relocatable code is always bitcode, because only bitcode can be linked. */
+/** The backend for HIP on AMD GPUs. Relocatable code is bitcode, since only that can be linked. */
 public final class HipBackend extends ClangBackend implements CompilerBackend.Offloading {
   public HipBackend(CompilePlan plan, Preambles preambles, Language language) {
-    super(
-        plan,
-        preambles,
-        language,
-        new DeviceFormat(
-            Offload.HIP,
-            plan.linksDeviceCode(),
-            plan.linksDeviceCode(),
-            plan.request().pipeline().rdc() && plan.request().pipeline().emit() == Emit.BINARY),
-        new ClangPasses.Dialect(
-            Offload.HIP,
-            "hip",
-            arch -> flags(plan, arch),
-            // A .cu source expects its runtime's header to be there, and a .hip source includes it.
-            Stream.concat(
-                    plan.clang().shim().flags().stream(),
-                    language == Language.CUDA
-                        ? plan.clang().shim().forcedHeader().stream()
-                        : Stream.empty())
-                .toList(),
-            List.of("-S"),
-            dropsUnusedCode(plan)));
+    super(plan, preambles, language, formatOf(plan), dialect(plan, language));
+  }
+
+  private static DeviceFormat formatOf(CompilePlan plan) {
+    boolean bitcode =
+        plan.request().pipeline().rdc() && plan.request().pipeline().emit() == Emit.BINARY;
+    return new DeviceFormat(Offload.HIP, plan.linksDeviceCode(), plan.linksDeviceCode(), bitcode);
+  }
+
+  private static ClangPasses.Dialect dialect(CompilePlan plan, Language language) {
+    List<String> last = new ArrayList<>(plan.clang().shim().flags());
+    // A .cu source expects its runtime's header to be there, and a .hip source includes it.
+    last.addAll(language == Language.CUDA ? plan.clang().shim().forcedHeader() : List.of());
+    return new ClangPasses.Dialect(
+        Offload.HIP, "hip", arch -> flags(plan, arch), last, List.of("-S"), dropsUnusedCode(plan));
   }
 
   @Override
@@ -71,9 +64,7 @@ public final class HipBackend extends ClangBackend implements CompilerBackend.Of
   public Path device(Graph graph, Source source, GpuArch arch) {
     return format().bitcode()
         ? deviceIr(graph, source, arch)
-        : graph.output(
-            passes.compile(
-                source, arch, List.of("-S"), List.of(), plan.paths().device(source, arch, "s")));
+        : graph.output(passes.compileDevice(source, arch, "s", "-S"));
   }
 
   /** Clang goes from the source to a linked code object in one run. */
@@ -81,24 +72,14 @@ public final class HipBackend extends ClangBackend implements CompilerBackend.Of
   public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
     return format().bitcode()
         ? bitcode(graph, source, arch, text.get())
-        : graph.output(
-            passes.compile(
-                source,
-                arch,
-                List.of("-c"),
-                List.of(),
-                plan.paths().device(source, arch, "hsaco")));
+        : graph.output(passes.compileDevice(source, arch, "hsaco", "-c"));
   }
 
   @Override
   public Path bundle(Graph graph, Source source, List<DeviceImage> images) {
-    return graph.output(
-        HipTools.bundle(
-            source.name(),
-            plan.directory(),
-            plan.toolchain().host().triple(),
-            images,
-            plan.paths().device(source, ".fatbin")));
+    String triple = plan.toolchain().host().triple();
+    Path fatbin = plan.paths().device(source, ".fatbin");
+    return graph.output(HipTools.bundle(source.name(), plan.directory(), triple, images, fatbin));
   }
 
   /**
@@ -117,13 +98,10 @@ public final class HipBackend extends ClangBackend implements CompilerBackend.Of
     flags.add("--no-offload-new-driver");
     if (arch != null) {
       flags.add("--no-gpu-bundle-output");
-      flags.addAll(
-          plan.options().fastMath()
-              ? List.of(
-                  "-fgpu-flush-denormals-to-zero",
-                  "-fgpu-approx-transcendentals",
-                  "-fno-hip-fp32-correctly-rounded-divide-sqrt")
-              : List.of());
+      if (plan.options().fastMath()) {
+        flags.addAll(List.of("-fgpu-flush-denormals-to-zero", "-fgpu-approx-transcendentals"));
+        flags.add("-fno-hip-fp32-correctly-rounded-divide-sqrt");
+      }
     }
     return flags;
   }

@@ -11,10 +11,10 @@ import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +38,7 @@ record HostParameterSizes(CompilePlan plan, CompilerPass host) {
     if (!mayDiffer(source)) {
       return sizes;
     }
-    List<String> flags = new ArrayList<>(host.flags());
-    flags.addAll(CompilerPass.UNOPTIMIZED_IR);
+    List<String> flags = Lists.concat(host.flags(), CompilerPass.UNOPTIMIZED_IR);
     flags.addAll(
         List.of("-w", "-g0", "-D__CUDA_MAVEN_OLD_LAUNCHES", "-Xclang", "-target-sdk-version=9.0"));
     flags.addAll(List.of(source.path().toString(), "-o", ir.toString()));
@@ -66,28 +65,26 @@ record HostParameterSizes(CompilePlan plan, CompilerPass host) {
   /** False if every pass has the same flags and reads the same text. */
   private boolean mayDiffer(Source source) throws IOException {
     Request.Flags flags = plan.options().flags();
-    List<String> oneSided = new ArrayList<>(flags.host());
-    oneSided.addAll(flags.device());
+    List<String> oneSided = Lists.concat(flags.host(), flags.device());
     flags.arch().values().forEach(oneSided::addAll);
-    if (oneSided.stream()
-            .anyMatch(
-                flag ->
-                    flag.matches("(?s)-[DUIi].*|-f(no-)?(pack|short|ms-).*|-m(ms-|align|long).*"))
+    String changesLayout = "(?s)-[DUIi].*|-f(no-)?(pack|short|ms-).*|-m(ms-|align|long).*";
+    if (oneSided.stream().anyMatch(flag -> flag.matches(changesLayout))
         || flags.compiler().stream().anyMatch(flag -> flag.matches("(?s)-[Ii].*|@.*"))
-        || ONE_SIDED.matcher(plan.userFlags(null).toString()).find()) {
+        || isOneSided(plan.userFlags(null).toString())) {
       return true;
     }
-    ProjectHeaders headers =
-        new ProjectHeaders(
-            plan.context().texts(), List.copyOf(plan.context().includeDirectories(plan.request())));
+    List<Path> folders = List.copyOf(plan.context().includeDirectories(plan.request()));
+    ProjectHeaders headers = new ProjectHeaders(plan.context().texts(), folders);
     for (Path file : headers.closure(source.path())) {
       if (headers.computesIncludes(file)
-          || ONE_SIDED
-              .matcher(Files.readString(plan.directory().resolve(file), ISO_8859_1))
-              .find()) {
+          || isOneSided(Files.readString(plan.directory().resolve(file), ISO_8859_1))) {
         return true;
       }
     }
     return false;
+  }
+
+  private static boolean isOneSided(String text) {
+    return ONE_SIDED.matcher(text).find();
   }
 }

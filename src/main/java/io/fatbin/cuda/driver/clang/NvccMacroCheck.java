@@ -18,8 +18,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Fails a pass that has read a test of a macro that only nvcc defines, such as {@code __NVCC__}.
- * Clang cannot define those: the toolkit's headers would then use nvcc's builtins.
+ * Fails a clang compile whose sources test a macro that only nvcc defines, such as {@code
+ * __NVCC__}. Clang cannot define those: the toolkit's headers would then use nvcc's builtins.
  */
 final class NvccMacroCheck {
   private static final Pattern COMMENT_OR_STRING =

@@ -3,7 +3,6 @@ package io.fatbin.cuda.driver.clang;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.CompilerPass;
-import io.fatbin.cuda.driver.compile.Cuid;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.DeviceImage;
@@ -13,19 +12,21 @@ import io.fatbin.cuda.driver.flags.FlagFiles;
 import io.fatbin.cuda.driver.includes.AssemblerDependencies;
 import io.fatbin.cuda.driver.pch.Preambles;
 import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.FastPath;
 import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.gpu.Offload;
+import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** C and C++ with OpenMP's target regions. Both sides stop at IR, where the regions are renamed. */
+/** The backend for OpenMP offloading. Both sides stop at IR, where target regions are renamed. */
 public final class OpenMpBackend extends ClangBackend implements CompilerBackend.Offloading {
   /** With -S, clang would leave out libdevice and the device runtime. */
   private static final List<String> TO_BITCODE = List.of("-c", "-emit-llvm");
@@ -58,24 +59,16 @@ public final class OpenMpBackend extends ClangBackend implements CompilerBackend
     Path output = plan.paths().host(source, assemble ? ".o" : ".s");
     // The IR is optimized. The user's flags are repeated for those that concern the back end.
     List<String> arguments = new ArrayList<>(plan.toolchain().host().flags());
-    arguments.addAll(
-        List.of(
-            "-fPIC",
-            "-O" + plan.options().optimization(),
-            "-Xclang",
-            "-disable-llvm-passes",
-            "-w"));
+    arguments.addAll(List.of("-fPIC", "-O" + plan.options().optimization()));
+    arguments.addAll(List.of("-Xclang", "-disable-llvm-passes", "-w"));
     arguments.addAll(plan.userFlags(null));
     arguments.addAll(embedded == null ? List.of() : ClangPasses.embedding(format(), embedded));
     arguments.addAll(
         List.of(assemble ? "-c" : "-S", "-x", "ir", ir.toString(), "-o", output.toString()));
+    Label label = new Label("assemble", source.name(), CompilerPass.HOST);
+    List<Path> inputs = embedded == null ? List.of(ir) : List.of(ir, embedded);
     return graph.output(
-        new Command(
-                new Label("assemble", source.name(), CompilerPass.HOST),
-                passes.pass(null).tool(),
-                arguments,
-                embedded == null ? List.of(ir) : List.of(ir, embedded),
-                List.of(output))
+        new Command(label, passes.pass(null).tool(), arguments, inputs, List.of(output))
             .withDependencies(
                 new AssemblerDependencies(plan.directory(), ir, 0, plan.userFlags(null))));
   }
@@ -86,16 +79,13 @@ public final class OpenMpBackend extends ClangBackend implements CompilerBackend
     if (format().bitcode()) {
       return ir;
     }
+    Label label = new Label("lower", source.name(), arch.toString());
+    List<String> flags =
+        List.of("-O" + plan.options().optimization(), "-Xclang", "-disable-llvm-passes");
+    Path ptx = plan.paths().device(source, arch, "ptx");
     // The optimizer adds calls to parts of the runtime that the front end did not take.
     return graph.output(
-        IrTools.toPtx(
-            compiler,
-            new Label("lower", source.name(), arch.toString()),
-            arch,
-            List.of("-O" + plan.options().optimization(), "-Xclang", "-disable-llvm-passes"),
-            List.of(ir),
-            List.of(runtime(arch)),
-            plan.paths().device(source, arch, "ptx")));
+        IrTools.toPtx(compiler, label, arch, flags, List.of(ir), List.of(runtime(arch)), ptx));
   }
 
   @Override
@@ -113,20 +103,14 @@ public final class OpenMpBackend extends ClangBackend implements CompilerBackend
         tools.bundle(source.name(), images, false, plan.paths().device(source, ".fatbin")));
   }
 
-  /**
-   * The same job keeps the IR as clang wrote it, in the bitcode that a device's front end reads.
-   */
+  /** The same job keeps clang's IR unchanged, as the bitcode that a device's front end reads. */
   private Path hostIr(Graph graph, Source source) {
     Path ir = plan.paths().host(source, ".ll");
     if (graph.producer(ir) == null) {
       Command compile = passes.compile(source, null, List.of("-S", "-emit-llvm"), List.of(), ir);
-      Command encode =
-          IrTools.encode(
-              compiler.clang(),
-              compile.label(),
-              plan.toolchain().host().triple(),
-              ir,
-              plan.paths().host(source, ".bc"));
+      String triple = plan.toolchain().host().triple();
+      Path bitcode = plan.paths().host(source, ".bc");
+      Command encode = IrTools.encode(compiler.clang(), compile.label(), triple, ir, bitcode);
       graph.add(withStableRegions(source, compile.and(encode)));
     }
     return ir;
@@ -135,32 +119,27 @@ public final class OpenMpBackend extends ClangBackend implements CompilerBackend
   private Path deviceText(Graph graph, Source source, GpuArch arch) {
     Path ir = plan.paths().device(source, arch, "ll");
     Path hostBitcode = plan.paths().host(source, ".bc");
-    // The driver's pass for the host takes the device's flags, and only the driver names side
-    // files.
+    // Clang's driver gives its own host pass the device's flags, and it alone names side files.
     boolean sharesHostPass =
         plan.userFlags(null).equals(plan.userFlags(arch))
             && !FlagFiles.askForSideFiles(plan.userFlags(arch));
     List<Path> inputs = new ArrayList<>(List.of(runtime(arch)));
     inputs.addAll(sharesHostPass ? List.of(hostIr(graph, source), hostBitcode) : List.of());
-    List<String> toText = new ArrayList<>(TO_BITCODE);
-    toText.addAll(List.of("-Xarch_device", "-Wp," + String.join(",", AS_TEXT)));
+    List<String> toText =
+        Lists.concat(TO_BITCODE, List.of("-Xarch_device", "-Wp," + String.join(",", AS_TEXT)));
     Command compile = withStableRegions(source, passes.compile(source, arch, toText, inputs, ir));
     if (!sharesHostPass) {
       return graph.output(compile);
     }
     List<String> action = new ArrayList<>(AS_TEXT);
     action.addAll(List.of("-fopenmp-host-ir-file-path", hostBitcode.toString()));
+    CompilerPass frontEnd = passes.pass(arch).withoutDriver();
     Command direct =
-        passes
-            .pass(arch)
-            .withoutDriver()
-            .command(compile.label(), action, source.path(), inputs, ir);
-    return graph.output(
-        compile.withFastPath(
-            new OpenMpFastPath(
-                withStableRegions(source, direct),
-                passes.frontEndFastPath(source, arch),
-                plan.directory().resolve(hostIr(graph, source)))));
+        withStableRegions(
+            source, frontEnd.command(compile.label(), action, source.path(), inputs, ir));
+    FastPath preambles = passes.frontEndFastPath(source, arch);
+    Path hostIr = plan.directory().resolve(hostIr(graph, source));
+    return graph.output(compile.withFastPath(new OpenMpFastPath(direct, preambles, hostIr)));
   }
 
   private Path runtime(GpuArch arch) {
@@ -168,8 +147,7 @@ public final class OpenMpBackend extends ClangBackend implements CompilerBackend
   }
 
   private Command withStableRegions(Source source, Command compile) {
-    String id =
-        Cuid.asName(plan.context().project(), plan.request(), source, plan.context().round());
+    String id = plan.cuidName(source);
     return compile.withPostProcessor(
         "regions named after " + id, ir -> IrText.withStableRegions(IrText.withoutOffsets(ir), id));
   }

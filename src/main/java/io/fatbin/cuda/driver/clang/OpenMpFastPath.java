@@ -13,14 +13,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * OpenMP's device pass, without the pass for the host that clang's driver begins it with. The
- * device's front end needs only the host's list of regions, which the host's own job has written.
+ * A fast path for OpenMP's device pass that skips the host pass which clang's driver runs first.
+ * The device's front end needs only the host's list of regions, which the host's own job has
+ * written.
  *
  * <p>That list names each source by its inode. If it was made from another copy of a source, or a
  * preamble has renamed a function, clang drops regions without a word; so the output is checked.
  *
  * @param direct the front end's command
- * @param preambles that command's own shortcut
+ * @param preambles that command's own fast path, through precompiled headers
  * @param hostIr the host's IR as text, by its absolute path
  */
 record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
@@ -39,11 +40,11 @@ record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
 
   @Override
   public Decision next(List<Optional<HelperOutput>> answers) throws IOException {
-    Decision move = preambles == null ? new Plain() : preambles.next(answers);
-    if (move instanceof NeedsHelper) {
-      return move;
+    Decision decision = preambles == null ? new Plain() : preambles.next(answers);
+    if (decision instanceof NeedsHelper) {
+      return decision;
     }
-    // Helpers are also asked for ahead of time, while the host's job still runs.
+    // Helper outputs are also requested ahead of time, while the host's job still runs.
     if (!Files.exists(hostIr)) {
       return new Plain();
     }
@@ -51,7 +52,7 @@ record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
     long regions = IrText.regions(host);
     return IrText.listsVariablesByInode(host)
         ? new Plain()
-        : (move instanceof Shortened way ? way : Shortened.unchanged(null))
+        : (decision instanceof Shortened way ? way : Shortened.unchanged(null))
             .of(direct, ir -> IrText.kernels(FileText.bytesOf(ir)) == regions);
   }
 }

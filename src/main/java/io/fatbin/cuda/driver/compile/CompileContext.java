@@ -15,7 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What the outputs of one module share while one goal runs. */
+/** What a module's compiles share during one goal: project, imports, cache and scanned files. */
 public final class CompileContext {
   private final Project project;
   private final Imports imports;
@@ -53,7 +53,7 @@ public final class CompileContext {
     return project;
   }
 
-  /** A random text that all goals of one build share. */
+  /** The ID of this build: a random text that all goals of one build share. */
   public String round() {
     return round;
   }
@@ -77,20 +77,11 @@ public final class CompileContext {
       List<String> userFlags,
       List<Path> parts,
       boolean allowsPreambles) {
-    String identity =
-        new Digest()
-            .add(
-                cache.portable(
-                    tool.identity() + String.join("\0", frontEnd) + Fingerprint.ofInstalled(parts)))
-            .finish();
-    return new CompilerPass(
-        variant,
-        new Tool(tool.executable(), identity, tool.environment()),
-        flags,
-        search,
-        new HeaderDependencies(
-            search, texts, userFlags, tool.environment().containsKey("SOURCE_DATE_EPOCH")),
-        frontEnd,
-        allowsPreambles);
+    String text = tool.identity() + String.join("\0", frontEnd) + Fingerprint.ofInstalled(parts);
+    String identity = new Digest().add(cache.portable(text)).finish();
+    Tool exact = new Tool(tool.executable(), identity, tool.environment());
+    boolean clockFixed = tool.environment().containsKey("SOURCE_DATE_EPOCH");
+    HeaderDependencies headers = new HeaderDependencies(search, texts, userFlags, clockFixed);
+    return new CompilerPass(variant, exact, flags, search, headers, frontEnd, allowsPreambles);
   }
 }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One output's sources, to be compiled. */
+/** The settings, toolchain and paths for compiling one output, and the flags that they imply. */
 public record CompilePlan(
     CompileContext context, Request request, Toolchain toolchain, OutputPaths paths) {
   /** Those that the standard headers and the toolkit's include. */
@@ -49,14 +49,17 @@ public record CompilePlan(
     return Cuid.of(context.project(), request, source, context.round());
   }
 
+  /** A source's compilation unit ID in hex digits, even where the settings ask for none. */
+  public String cuidName(Source source) {
+    return Cuid.asName(context.project(), request, source, context.round());
+  }
+
   /** The flags for the project's header folders and the toolkit's. */
   public List<String> includeFlags() {
     List<String> flags = new ArrayList<>();
     for (Path folder : context.includeDirectories(request)) {
-      flags.addAll(
-          hidesSystemHeader(folder)
-              ? List.of("-iquote", folder.toString())
-              : List.of("-I" + folder));
+      boolean hides = hidesSystemHeader(folder);
+      flags.addAll(hides ? List.of("-iquote", folder.toString()) : List.of("-I" + folder));
     }
     flags.addAll(toolchain.toolkit().includeFlags());
     return flags;
@@ -121,12 +124,7 @@ public record CompilePlan(
 
   /** Adds the job that assembles a CUDA source's PTX, and returns the cubin. */
   public Path assemble(Graph graph, CudaTools tools, Source source, GpuArch arch, Path ptx) {
-    return graph.output(
-        tools.assemble(
-            source.name(),
-            arch,
-            request.pipeline().rdc(),
-            ptx,
-            paths.device(source, arch, "cubin")));
+    Path cubin = paths.device(source, arch, "cubin");
+    return graph.output(tools.assemble(source.name(), arch, request.pipeline().rdc(), ptx, cubin));
   }
 }

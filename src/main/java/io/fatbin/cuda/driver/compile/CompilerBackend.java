@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the jobs for the sources of one language, with one compiler. Each method adds jobs to the
- * graph, and returns their result. A translator without device code is asked only for the host's.
+ * graph, and returns their result. A backend without device code is asked only for the host's.
  */
 public interface CompilerBackend {
   CompilePlan plan();
@@ -40,9 +40,9 @@ public interface CompilerBackend {
    */
   Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble);
 
-  /** A translator for sources with device code. */
+  /** A backend for sources with device code. */
   interface Offloading extends CompilerBackend {
-    /** The device's assembly, or its IR if the shape says bitcode. */
+    /** The device's assembly, or its IR if the format says bitcode. */
     Path device(Graph graph, Source source, GpuArch arch);
 
     /**

@@ -6,18 +6,19 @@ import io.fatbin.cuda.driver.includes.HeaderSearchPath;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * One way in which clang or GCC compiles: a language, for the host or for one arch.
+ * The tool and flags with which clang or GCC compiles one language, for the host or for one arch.
  *
  * @param variant the arch, or {@code host}
  * @param flags all but what concerns a single source
  * @param frontEnd the arguments that they give {@code clang -cc1}
- * @param preambles whether it can use any
+ * @param preambles whether it can use precompiled headers (preambles)
  */
 public record CompilerPass(
     String variant,
@@ -46,12 +47,12 @@ public record CompilerPass(
    * @param frontEnd the arguments of {@code clang -cc1}
    */
   public static boolean allowsPreambles(List<String> frontEnd, List<String> userFlags) {
-    return frontEnd.stream()
-            .noneMatch(
-                flag ->
-                    flag.startsWith("-debug-info-kind=")
-                        && !flag.startsWith("-debug-info-kind=line-"))
+    return frontEnd.stream().noneMatch(CompilerPass::isFullDebugInfo)
         && userFlags.stream().noneMatch(flag -> FORCED_HEADER.matcher(flag).lookingAt());
+  }
+
+  private static boolean isFullDebugInfo(String flag) {
+    return flag.startsWith("-debug-info-kind=") && !flag.startsWith("-debug-info-kind=line-");
   }
 
   /** This pass as a run of clang's front end alone. A command must add the action. */
@@ -92,11 +93,16 @@ public record CompilerPass(
     return String.join("\n", dependencies.userFlags());
   }
 
+  /** The command line that an editor needs to understand a source. */
+  public List<String> editorLine(Path source) {
+    return Lists.concat(
+        List.of(tool.executable().toString()), flags, List.of("-c", source.toString()));
+  }
+
   /** A compile of one file whose headers are tracked. */
   public Command command(
       Label label, List<String> more, Path source, List<Path> otherInputs, Path output) {
-    List<String> arguments = new ArrayList<>(flags);
-    arguments.addAll(more);
+    List<String> arguments = Lists.concat(flags, more);
     if (hasDriver()) {
       arguments.addAll(Depfile.FLAGS);
     } else {
@@ -104,8 +110,7 @@ public record CompilerPass(
       arguments.addAll(List.of("-main-file-name", String.valueOf(source.getFileName())));
     }
     arguments.addAll(List.of(source.toString(), "-o", output.toString()));
-    List<Path> inputs = new ArrayList<>(List.of(source));
-    inputs.addAll(otherInputs);
+    List<Path> inputs = Lists.concat(List.of(source), otherInputs);
     return new Command(label, tool, arguments, inputs, List.of(output))
         .withDependencies(dependencies);
   }

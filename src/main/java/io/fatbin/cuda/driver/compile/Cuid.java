@@ -8,9 +8,9 @@ import io.fatbin.cuda.model.options.CuidPolicy;
 import java.util.Optional;
 
 /**
- * The compilation unit ID. Clang puts it into the names of file-local device symbols, so that they
- * are unique in a device link and the host can still name them. Every pass of a source must get the
- * same one.
+ * Computes a source's compilation unit ID (CUID). Clang puts it into the names of file-local device
+ * symbols, so that they are unique in a device link and the host can still name them. Every pass of
+ * a source must get the same one.
  */
 public final class Cuid {
   private static final int LENGTH = 16;
@@ -18,21 +18,18 @@ public final class Cuid {
   private Cuid() {}
 
   /** An ID in hex digits, for where a source must have one. */
-  public static String asName(Project project, Request request, Source source, String session) {
-    return new Digest()
-        .add(
-            of(project, request, source, session)
-                .orElse(project.id() + request.name() + source.path().normalize()))
-        .finish()
-        .substring(0, LENGTH);
+  public static String asName(Project project, Request request, Source source, String round) {
+    String fallback = project.id() + request.name() + source.path().normalize();
+    String id = of(project, request, source, round).orElse(fallback);
+    return new Digest().add(id).finish().substring(0, LENGTH);
   }
 
   /**
    * A source's ID, if it has one.
    *
-   * @param session a random text that all goals of one build share
+   * @param round a random text that all goals of one build share
    */
-  static Optional<String> of(Project project, Request request, Source source, String session) {
+  static Optional<String> of(Project project, Request request, Source source, String round) {
     CuidPolicy policy = request.pipeline().cuid();
     String classifier = request.publishing().classifier();
     Digest identity =
@@ -44,7 +41,7 @@ public final class Cuid {
       case NONE -> Optional.empty();
       case FIXED -> Optional.of(policy.text());
       case HASH -> Optional.of(identity.finish().substring(0, LENGTH));
-      case RANDOM -> Optional.of(identity.add(session).finish().substring(0, LENGTH));
+      case RANDOM -> Optional.of(identity.add(round).finish().substring(0, LENGTH));
     };
   }
 }

@@ -3,7 +3,7 @@ package io.fatbin.cuda.driver.compile;
 import io.fatbin.cuda.model.gpu.Offload;
 
 /**
- * What becomes of a source's device code.
+ * The form in which a source's device code is compiled and stored in its host object.
  *
  * @param relocatable whether it still has to go through a device link
  * @param packaged whether the host object carries it in LLVM's offload format, not in a fatbin

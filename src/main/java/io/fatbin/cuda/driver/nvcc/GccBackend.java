@@ -9,11 +9,10 @@ import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Source;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** C and C++ beside nvcc. */
+/** The backend that compiles C and C++ with GCC, in a build whose CUDA compiler is nvcc. */
 public final class GccBackend implements CompilerBackend {
   private final CompilePlan plan;
   private final CompilerPass pass;
@@ -40,20 +39,14 @@ public final class GccBackend implements CompilerBackend {
 
   @Override
   public List<String> editorLine(Source source) {
-    List<String> line = new ArrayList<>(List.of(pass.tool().executable().toString()));
-    line.addAll(pass.flags());
-    line.addAll(List.of("-c", source.path().toString()));
-    return line;
+    return pass.editorLine(source.path());
   }
 
   @Override
   public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    Label label = new Label("compile", source.name(), "");
+    Path output = plan.paths().host(source, assemble ? ".o" : ".s");
     return graph.output(
-        pass.command(
-            new Label("compile", source.name(), ""),
-            List.of(assemble ? "-c" : "-S"),
-            source.path(),
-            List.of(),
-            plan.paths().host(source, assemble ? ".o" : ".s")));
+        pass.command(label, List.of(assemble ? "-c" : "-S"), source.path(), List.of(), output));
   }
 }

@@ -6,7 +6,6 @@ import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.CompilerPass;
-import io.fatbin.cuda.driver.compile.Cuid;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.DeviceImage;
@@ -24,21 +23,22 @@ import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.model.options.DebugInfo;
 import io.fatbin.cuda.model.options.Mode;
 import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.compiler.Nvcc;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CUDA with the programs that nvcc would run. The module ID, which nvcc derives from the source's
- * absolute path and its first function, is the CUID here; so no arch waits for the host's pass.
+ * The backend that compiles CUDA by running nvcc's own programs (cudafe++, cicc, ptxas) directly.
+ * The module ID, which nvcc derives from the source's absolute path and its first function, is the
+ * CUID here; so no arch waits for the host's pass.
  */
 public final class NvccBackend implements CompilerBackend.Offloading {
 
@@ -88,15 +88,13 @@ public final class NvccBackend implements CompilerBackend.Offloading {
   /** Editors understand clang's flags, not those of nvcc's programs. */
   @Override
   public List<String> editorLine(Source source) {
-    List<String> line =
-        new ArrayList<>(
-            List.of(
-                "clang++", "--cuda-host-only", "--cuda-path=" + plan.toolchain().toolkit().home()));
-    line.addAll(plan.standardFlags(Language.CUDA));
-    line.addAll(plan.includeFlags());
-    line.addAll(plan.userFlags(null));
-    line.addAll(List.of("-x", "cuda", "-c", source.path().toString()));
-    return line;
+    String home = "--cuda-path=" + plan.toolchain().toolkit().home();
+    return Lists.concat(
+        List.of("clang++", "--cuda-host-only", home),
+        plan.standardFlags(Language.CUDA),
+        plan.includeFlags(),
+        plan.userFlags(null),
+        List.of("-x", "cuda", "-c", source.path().toString()));
   }
 
   @Override
@@ -105,30 +103,18 @@ public final class NvccBackend implements CompilerBackend.Offloading {
 
     List<Path> outputs = new ArrayList<>(List.of(file.apply("ptx"), file.apply("stub.c")));
     List<String> arguments = new ArrayList<>(steps.deviceCompiler(arch));
-    arguments.addAll(
-        List.of(
-            "--include_file_name",
-            name(includedFatbin(source)),
-            "--stub_file_name",
-            outputs.get(1).toString(),
-            "--gen_c_file_name",
-            file.apply("c").toString(),
-            "--gen_device_file_name",
-            file.apply("gpu").toString(),
-            "-o",
-            outputs.get(0).toString()));
+    arguments.addAll(List.of("--include_file_name", name(includedFatbin(source))));
+    arguments.addAll(List.of("--stub_file_name", outputs.get(1).toString()));
+    arguments.addAll(List.of("--gen_c_file_name", file.apply("c").toString()));
+    arguments.addAll(List.of("--gen_device_file_name", file.apply("gpu").toString()));
+    arguments.addAll(List.of("-o", outputs.get(0).toString()));
     if (plan.request().pipeline().lto()) {
       outputs.add(file.apply("ltoir"));
       arguments.addAll(List.of("-olto", outputs.get(2).toString()));
     }
+    CompilerPass pass = requireNonNull(devicePasses.get(arch));
     Command compile =
-        afterPreprocessor(
-                requireNonNull(devicePasses.get(arch)),
-                source,
-                nvcc.deviceCompiler(),
-                arguments,
-                outputs,
-                file)
+        afterPreprocessor(pass, source, nvcc.deviceCompiler(), arguments, outputs, file)
             .withScratch(List.of(file.apply("c"), file.apply("gpu")));
     return graph.output(
         plan.options().debug() == DebugInfo.NONE ? compile : PtxRewriter.after(compile));
@@ -142,18 +128,15 @@ public final class NvccBackend implements CompilerBackend.Offloading {
   @Override
   public Path bundle(Graph graph, Source source, List<DeviceImage> images) {
     Map<GpuArch, Path> forLto = new TreeMap<>();
-    for (GpuArch arch :
-        plan.request().pipeline().lto() ? devicePasses.keySet() : Set.<GpuArch>of()) {
-      forLto.put(arch, plan.paths().device(source, arch, "ltoir"));
+    if (plan.request().pipeline().lto()) {
+      for (GpuArch arch : devicePasses.keySet()) {
+        forLto.put(arch, plan.paths().device(source, arch, "ltoir"));
+      }
     }
+    boolean rdc = plan.request().pipeline().rdc();
+    Path fatbin = plan.paths().device(source, ".fatbin");
     return graph.output(
-        tools.bundleForNvcc(
-            source.name(),
-            images,
-            forLto,
-            plan.request().pipeline().rdc(),
-            steps.bundler(),
-            plan.paths().device(source, ".fatbin")));
+        tools.bundleForNvcc(source.name(), images, forLto, rdc, steps.bundler(), fatbin));
   }
 
   @Override
@@ -193,30 +176,14 @@ public final class NvccBackend implements CompilerBackend.Offloading {
       Function<String, Path> file) {
     Path text = file.apply("ii");
     Path id = file.apply("id");
-    Command preprocess =
-        pass.command(
-            new Label("compile", source.name(), pass.variant()),
-            List.of("-E"),
-            source.path(),
-            List.of(),
-            text);
+    Label label = new Label("compile", source.name(), pass.variant());
     List<String> arguments = new ArrayList<>(flags);
-    arguments.addAll(
-        List.of(
-            "--orig_src_file_name",
-            source.path().toString(),
-            "--orig_src_path_name",
-            source.path().toString(),
-            "--module_id_file_name",
-            id.toString(),
-            text.toString()));
-    return preprocess
+    arguments.addAll(List.of("--orig_src_file_name", source.path().toString()));
+    arguments.addAll(List.of("--orig_src_path_name", source.path().toString()));
+    arguments.addAll(List.of("--module_id_file_name", id.toString(), text.toString()));
+    return pass.command(label, List.of("-E"), source.path(), List.of(), text)
         .then(tool, arguments, outputs)
-        .withText(
-            id,
-            "_"
-                + Cuid.asName(
-                    plan.context().project(), plan.request(), source, plan.context().round()))
+        .withText(id, "_" + plan.cuidName(source))
         .withScratch(List.of(id));
   }
 

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.codehaus.plexus.util.cli.CommandLineUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -55,14 +54,10 @@ final class NvccDryRun {
     this.nvcc = nvcc;
     ProcessRunner.Exit exit = plan.toolchain().ask(nvcc.tool(), arguments(plan));
     if (!exit.succeeded()) {
+      List<String> errors = exit.text().lines().filter(line -> !line.startsWith("#$")).toList();
       throw new BuildException(
           "%s refuses a setting:\n  %s\nCheck %s.",
-          nvcc,
-          exit.text()
-              .lines()
-              .filter(line -> !line.startsWith("#$"))
-              .collect(Collectors.joining("\n  ")),
-          CompilerPass.PARAMETERS);
+          nvcc, String.join("\n  ", errors), CompilerPass.PARAMETERS);
     }
     for (String line :
         exit.text().lines().filter(line -> line.matches("#\\$ (?!\\w+=).*")).toList()) {
@@ -76,14 +71,13 @@ final class NvccDryRun {
 
   /** For the preprocessor: of the host, or of an arch. */
   List<String> preprocessor(@Nullable GpuArch arch) {
-    List<String> reader =
-        arch == null ? find(step -> step.get(0).endsWith("cudafe++")) : cicc(arch);
+    List<String> reader = arch == null ? stepOf("cudafe++") : cicc(arch);
     return flags(find(step -> step.contains("-E") && reader.contains(step.get(step.size() - 1))));
   }
 
   /** For cudafe++, which turns a source into plain C++ for the host. */
   List<String> frontEnd() {
-    return flags(find(step -> step.get(0).endsWith("cudafe++")));
+    return flags(stepOf("cudafe++"));
   }
 
   /** For cicc, which compiles to PTX and writes the host's stubs. */
@@ -93,24 +87,14 @@ final class NvccDryRun {
 
   /** For ptxas, beyond those that follow from the parameters and from the table of flags. */
   List<String> assembler() {
-    return List.of(
-            OF_PLUGIN
-                .matcher(" " + String.join(" ", flags(find(step -> step.get(0).endsWith("ptxas")))))
-                .replaceAll("")
-                .split(" "))
-        .stream()
-        .filter(flag -> !flag.isEmpty())
-        .toList();
+    String own = OF_PLUGIN.matcher(" " + String.join(" ", flags(stepOf("ptxas")))).replaceAll("");
+    return List.of(own.split(" ")).stream().filter(flag -> !flag.isEmpty()).toList();
   }
 
   /** For fatbinary: the device compiler's options, for a link that compiles the IR. */
   List<String> bundler() {
-    return flags(find(step -> step.get(0).endsWith("fatbinary"))).stream()
-        .filter(
-            flag ->
-                !flag.matches(
-                    "-64|-g|--device-c|--(cmdline|create|ident|image\\d?|embedded-fatbin)=.*"))
-        .toList();
+    String ofPlugin = "-64|-g|--device-c|--(cmdline|create|ident|image\\d?|embedded-fatbin)=.*";
+    return flags(stepOf("fatbinary")).stream().filter(flag -> !flag.matches(ofPlugin)).toList();
   }
 
   /** For the compiler of what cudafe++ wrote. */
@@ -122,16 +106,19 @@ final class NvccDryRun {
     return find(step -> step.get(0).endsWith("cicc") && step.contains("compute_" + arch.code()));
   }
 
+  private List<String> stepOf(String program) {
+    return find(step -> step.get(0).endsWith(program));
+  }
+
   private List<String> find(Predicate<List<String>> wanted) {
-    return steps.stream()
-        .filter(wanted)
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new BuildException(
-                    "%s works in steps that the plugin does not know.\n"
-                        + "Use another toolkit, or compiler=clang.",
-                    nvcc));
+    for (List<String> step : steps) {
+      if (wanted.test(step)) {
+        return step;
+      }
+    }
+    throw new BuildException(
+        "%s works in steps that the plugin does not know.\nUse another toolkit, or compiler=clang.",
+        nvcc);
   }
 
   private static List<String> flags(List<String> step) {
@@ -150,28 +137,16 @@ final class NvccDryRun {
   private static List<String> arguments(CompilePlan plan) {
     Request.Pipeline pipeline = plan.request().pipeline();
     Request.Compilation options = plan.options();
+    List<String> arguments = new ArrayList<>(List.of("--dryrun", "--keep", "-c", SOURCE));
+    arguments.addAll(List.of("-ccbin", plan.toolchain().host().driver().executable().toString()));
+    arguments.add("-std=" + options.standard().replace("gnu", "c"));
     // Clang has both extensions without being asked.
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                "--dryrun",
-                "--keep",
-                "-c",
-                SOURCE,
-                "-ccbin",
-                plan.toolchain().host().driver().executable().toString(),
-                "-std=" + options.standard().replace("gnu", "c"),
-                "--extended-lambda",
-                "--expt-relaxed-constexpr",
-                "-Wno-deprecated-gpu-targets",
-                "-rdc=" + pipeline.rdc()));
+    arguments.addAll(List.of("--extended-lambda", "--expt-relaxed-constexpr"));
+    arguments.addAll(List.of("-Wno-deprecated-gpu-targets", "-rdc=" + pipeline.rdc()));
     for (GpuTarget target : plan.toolchain().targets()) {
       String code = target.arch().code();
-      arguments.add(
-          "-gencode=arch=compute_"
-              + code
-              + ",code="
-              + (pipeline.lto() ? "[sm_" + code + ",lto_" + code + "]" : "sm_" + code));
+      String made = pipeline.lto() ? "[sm_" + code + ",lto_" + code + "]" : "sm_" + code;
+      arguments.add("-gencode=arch=compute_" + code + ",code=" + made);
     }
     arguments.addAll(
         switch (options.debug()) {
@@ -180,10 +155,9 @@ final class NvccDryRun {
           case FULL -> List.of("-G");
         });
     arguments.addAll(options.fastMath() ? List.of("--use_fast_math") : List.of());
-    arguments.addAll(
-        options.optimization().equals("0") && options.debug() != DebugInfo.FULL
-            ? List.of("-Xcicc", "-O0")
-            : List.of());
+    if (options.optimization().equals("0") && options.debug() != DebugInfo.FULL) {
+      arguments.addAll(List.of("-Xcicc", "-O0"));
+    }
     arguments.addAll(options.flags().cuda());
     return arguments;
   }

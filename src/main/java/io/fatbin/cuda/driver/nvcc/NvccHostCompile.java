@@ -11,14 +11,15 @@ import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * GCC's work on what cudafe++ wrote. It compiles and assembles in two jobs, and only the second
- * reads the fatbin: so the first waits for no ptxas, and need not follow an edit to device code.
+ * Compiles with GCC the host C++ that nvcc's front end, cudafe++, wrote for a CUDA source. It
+ * compiles and assembles in two jobs, and only the second reads the fatbin: so the first waits for
+ * no ptxas, and need not follow an edit to device code.
  *
  * @param own the flags that nvcc gives GCC here
  */
@@ -40,45 +41,32 @@ record NvccHostCompile(CompilePlan plan, CompilerPass pass, List<String> own) {
     Path object = plan.paths().host(source, ".o");
     List<Path> embedded = fatbin == null ? List.of() : List.of(fatbin);
     boolean atOnce = assemble && namesFilesAfterOutput(plan.userFlags(null));
-    List<Path> inputs = new ArrayList<>(texts);
-    inputs.addAll(atOnce ? embedded : List.of());
-    List<Path> generated = new ArrayList<>(texts);
-    generated.add(header);
-    List<String> step = new ArrayList<>(Depfile.FLAGS);
-    step.addAll(List.of(atOnce ? "-c" : "-S", "-x", "c++"));
+    List<Path> inputs = atOnce ? Lists.concat(texts, embedded) : texts;
+    List<Path> generated = Lists.concat(texts, List.of(header));
+    List<String> step = Lists.concat(Depfile.FLAGS, List.of(atOnce ? "-c" : "-S", "-x", "c++"));
+    String declaration =
+        fatbin == null
+            ? NvccHostSource.NO_DEVICE_CODE
+            : NvccHostSource.including(fatbin, plan.request().pipeline().rdc());
     Path compiled =
         graph.output(
-            command(
-                    new Label("lower", source.name(), CompilerPass.HOST),
-                    step,
-                    inputs,
-                    atOnce ? object : assembly)
-                .withText(
-                    header,
-                    fatbin == null
-                        ? NvccHostSource.NO_DEVICE_CODE
-                        : NvccHostSource.including(fatbin, plan.request().pipeline().rdc()))
+            command("lower", source, step, inputs, atOnce ? object : assembly)
+                .withText(header, declaration)
                 .withScratch(List.of(header))
                 .withDependencies(pass.dependencies().apartFrom(generated)));
     if (atOnce || !assemble) {
       return compiled;
     }
-    List<Path> parts = new ArrayList<>(List.of(assembly));
-    parts.addAll(embedded);
+    List<Path> parts = Lists.concat(List.of(assembly), embedded);
+    AssemblerDependencies dependencies =
+        new AssemblerDependencies(
+            plan.directory(), assembly, embedded.size(), plan.userFlags(null));
     return graph.output(
-        command(
-                new Label("assemble", source.name(), CompilerPass.HOST),
-                List.of("-c", "-x", "assembler"),
-                parts,
-                object)
-            .withDependencies(
-                new AssemblerDependencies(
-                    plan.directory(), assembly, embedded.size(), plan.userFlags(null))));
+        command("assemble", source, List.of("-c", "-x", "assembler"), parts, object)
+            .withDependencies(dependencies));
   }
 
-  /**
-   * Side files and profiles go by the object's name, which GCC knows only if it does all at once.
-   */
+  /** Side files and profiles go by the object's name, which GCC knows only in a single run. */
   private static boolean namesFilesAfterOutput(List<String> flags) {
     return FlagFiles.askForSideFiles(flags)
         || flags.stream()
@@ -86,9 +74,10 @@ record NvccHostCompile(CompilePlan plan, CompilerPass pass, List<String> own) {
                 flag -> flag.startsWith("-fprofile-") || flag.equals("-fbranch-probabilities"));
   }
 
-  private Command command(Label label, List<String> step, List<Path> inputs, Path output) {
-    List<String> arguments = new ArrayList<>(own);
-    arguments.addAll(GccPasses.codeFlags(plan));
+  private Command command(
+      String verb, Source source, List<String> step, List<Path> inputs, Path output) {
+    Label label = new Label(verb, source.name(), CompilerPass.HOST);
+    List<String> arguments = Lists.concat(own, GccPasses.codeFlags(plan));
     arguments.addAll(plan.standardFlags(Language.CUDA));
     arguments.addAll(plan.toolchain().toolkit().includeFlags());
     arguments.addAll(plan.prefixMap(plan.userFlags(null)));

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The C++ that GCC compiles for a CUDA source. None of it changes with a kernel's body. */
+/** Edits the host C++ that nvcc makes of a CUDA source, so that no kernel's body affects it. */
 final class NvccHostSource {
   /** In the place of the fatbin, it keeps a host-only object from registering anything. */
   static final String NO_DEVICE_CODE =

@@ -33,12 +33,8 @@ public final class CudaTools {
     List<String> arguments = new ArrayList<>(List.of("-m64", "-arch=" + arch));
     arguments.addAll(assemblerFlags(relocatable));
     arguments.addAll(List.of(ptx.toString(), "-o", cubin.toString()));
-    return new Command(
-        new Label("assemble", subject, arch.toString()),
-        programs.get("ptxas"),
-        arguments,
-        List.of(ptx),
-        List.of(cubin));
+    Label label = new Label("assemble", subject, arch.toString());
+    return new Command(label, programs.get("ptxas"), arguments, List.of(ptx), List.of(cubin));
   }
 
   private List<String> assemblerFlags(boolean relocatable) {
@@ -71,7 +67,7 @@ public final class CudaTools {
     return bundle(subject, images, List.of("--link"), List.of(), fatbin);
   }
 
-  /** The driver, and a link, compile PTX with the options that are stored beside it. */
+  /** The GPU driver, and a link, compile PTX with the options that are stored beside it. */
   private List<String> forDriver(boolean relocatable) {
     List<String> stored = new ArrayList<>();
     for (String flag : assemblerFlags(relocatable)) {
@@ -123,12 +119,8 @@ public final class CudaTools {
     }
     arguments.addAll(more);
     arguments.addAll(options.flags().fatbinary());
-    return new Command(
-        new Label("bundle", subject, ""),
-        programs.get("fatbinary"),
-        arguments,
-        files,
-        List.of(fatbin));
+    Label label = new Label("bundle", subject, "");
+    return new Command(label, programs.get("fatbinary"), arguments, files, List.of(fatbin));
   }
 
   private static String image(String kind, GpuArch arch, Path file) {
@@ -143,17 +135,10 @@ public final class CudaTools {
   public Command link(
       String subject, GpuArch arch, boolean lto, List<Path> inputs, Path cubin, Path modules) {
     Path list = cubin.resolveSibling(arch + ".rsp");
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                "-m64",
-                "-arch=" + arch,
-                "--options-file",
-                list.toString(),
-                "--register-link-binaries",
-                modules.toString(),
-                "-o",
-                cubin.toString()));
+    List<String> arguments = new ArrayList<>(List.of("-m64", "-arch=" + arch));
+    arguments.addAll(List.of("--options-file", list.toString()));
+    arguments.addAll(List.of("--register-link-binaries", modules.toString()));
+    arguments.addAll(List.of("-o", cubin.toString()));
     if (options.debug() == DebugInfo.FULL) {
       arguments.add("-g");
     }
@@ -163,23 +148,20 @@ public final class CudaTools {
     List<Path> read = new ArrayList<>(inputs);
     if (lto) {
       Path nvvm = toolchain.toolkit().nvvm();
-      if (!Files.exists(nvvm.resolve("lib64/libnvvm.so"))) {
+      Path library = nvvm.resolve("lib64/libnvvm.so");
+      if (!Files.exists(library)) {
         throw new BuildException(
             "error: with nvcc, lto needs %s, which is missing.\n"
                 + "Install the toolkit's libnvvm, or set cudaPath or cudaVersion to a toolkit that"
                 + " has it.",
-            nvvm.resolve("lib64/libnvvm.so"));
+            library);
       }
       arguments.addAll(List.of("-lto", "-nvvmpath=" + nvvm));
       options.flags().ptxas().forEach(flag -> arguments.add("-Xptxas=" + flag));
-      read.add(nvvm.resolve("lib64/libnvvm.so"));
+      read.add(library);
     }
-    return new Command(
-            new Label("device-link", subject, arch.toString()),
-            programs.get("nvlink"),
-            arguments,
-            read,
-            List.of(cubin, modules))
+    Label label = new Label("device-link", subject, arch.toString());
+    return new Command(label, programs.get("nvlink"), arguments, read, List.of(cubin, modules))
         .withText(list, ResponseFiles.of(inputs));
   }
 }

@@ -19,22 +19,15 @@ public final class Demangler {
   private Demangler() {}
 
   public static String apply(String message, Toolchain toolchain) {
+    Matcher matcher = MANGLED.matcher(message);
     List<String> mangled =
-        MANGLED
-            .matcher(message)
-            .results()
-            .map(MatchResult::group)
-            .distinct()
-            .limit(MOST_IN_A_MESSAGE)
-            .toList();
+        matcher.results().map(MatchResult::group).distinct().limit(MOST_IN_A_MESSAGE).toList();
     List<String> plain = names(mangled, toolchain);
-    return MANGLED
-        .matcher(message)
-        .replaceAll(
-            name -> {
-              int index = mangled.indexOf(name.group());
-              return Matcher.quoteReplacement(index < 0 ? name.group() : plain.get(index));
-            });
+    return matcher.replaceAll(
+        name -> {
+          int index = mangled.indexOf(name.group());
+          return Matcher.quoteReplacement(index < 0 ? name.group() : plain.get(index));
+        });
   }
 
   /** Each name as C++ writes it; one that cannot be read stays as it is. */

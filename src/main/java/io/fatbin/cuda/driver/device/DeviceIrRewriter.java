@@ -60,11 +60,10 @@ public final class DeviceIrRewriter {
     optimized = !last(frontEnd, "-O").equals("-O0");
   }
 
-  /** The repair for a major version of clang whose front end has these arguments. */
+  /** The post-processor for a major version of clang whose front end has these arguments. */
   public static Command.PostProcessor postProcessor(int clang, List<String> frontEnd) {
     return new Command.PostProcessor(
-        "made to mean what it means to nvcc",
-        ir -> new DeviceIrRewriter(clang, frontEnd).rewrite(ir));
+        "rewritten to match nvcc", ir -> new DeviceIrRewriter(clang, frontEnd).rewrite(ir));
   }
 
   private static String last(List<String> arguments, String prefix) {
@@ -73,11 +72,12 @@ public final class DeviceIrRewriter {
 
   private String rewrite(String ir) {
     ir.lines().forEach(line -> out.append(line(line)).append('\n'));
-    return statics.isEmpty()
-        ? out.toString()
-        : STATIC_NAME
-            .matcher(out)
-            .replaceAll(name -> statics.contains(name.group()) ? "@$1" : "$0");
+    if (statics.isEmpty()) {
+      return out.toString();
+    }
+    return STATIC_NAME
+        .matcher(out)
+        .replaceAll(name -> statics.contains(name.group()) ? "@$1" : "$0");
   }
 
   private String line(String line) {
@@ -150,16 +150,12 @@ public final class DeviceIrRewriter {
   private static String roundedToZero(MatchResult call) {
     boolean single = call.group(1).equals("float");
     boolean narrow = call.group(3).equals("i");
+    String to = single ? "f32" : "f64";
+    String from = (call.group(2).isEmpty() ? "s" : "u") + (narrow ? "32" : "64");
+    String constraints = (single ? "=f," : "=d,") + (narrow ? "r" : "l");
     return Matcher.quoteReplacement(
-        "call %s asm \"cvt.rz.f%d.%s%d $0, $1;\", \"=%s,%s\"%s nounwind memory(none)"
-            .formatted(
-                call.group(1),
-                single ? 32 : 64,
-                call.group(2).isEmpty() ? "s" : "u",
-                narrow ? 32 : 64,
-                single ? "f" : "d",
-                narrow ? "r" : "l",
-                call.group(4)));
+        "call %s asm \"cvt.rz.%s.%s $0, $1;\", \"%s\"%s nounwind memory(none)"
+            .formatted(call.group(1), to, from, constraints, call.group(4)));
   }
 
   /** Libdevice asks whether roots are to be rounded correctly, and clang never says yes. */

@@ -3,10 +3,11 @@ package io.fatbin.cuda.driver.device;
 import io.fatbin.cuda.binary.OffloadImage;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads and mends LLVM IR in its text form. */
+/** Reads and rewrites LLVM IR in its text form. */
 public final class IrText {
   private static final String NAME = "@([\\w$.]+)";
   private static final Pattern RENAMED =
@@ -59,22 +60,18 @@ public final class IrText {
     return KERNEL.matcher(ir).results().count();
   }
 
-  /**
-   * The repair of {@link PtxRewriter} for file-local variables, before the IR is joined with more.
-   */
+  /** Rewrites file-local variables as {@link PtxRewriter} does, before modules are joined. */
   public static String withRenamedVariables(String ir) {
-    String mended = ir;
+    String result = ir;
     for (Matcher variable = RENAMED.matcher(ir); variable.find(); ) {
       String old = Pattern.quote("@" + variable.group(2));
-      Matcher declaration = Pattern.compile("(?m)^" + old + " = external .*\\n").matcher(mended);
+      Matcher declaration = Pattern.compile("(?m)^" + old + " = external .*\\n").matcher(result);
       if (declaration.find()) {
-        mended =
-            declaration
-                .replaceFirst("")
-                .replaceAll(old + "(?![\\w$.])", Matcher.quoteReplacement("@" + variable.group(1)));
+        String renamed = Matcher.quoteReplacement("@" + variable.group(1));
+        result = declaration.replaceFirst("").replaceAll(old + "(?![\\w$.])", renamed);
       }
     }
-    return mended;
+    return result;
   }
 
   /**
@@ -82,25 +79,19 @@ public final class IrText {
    * changes when an editor saves: a host pass and a cached device pass would then disagree.
    */
   public static String withStableRegions(String ir, String id) {
-    String sized =
-        STRING
-            .matcher(ir)
-            .replaceAll(
-                string -> {
-                  String text = string.group(2);
-                  long size =
-                      Long.parseLong(string.group(1))
-                          + BY_INODE.matcher(text).replaceAll(id).length()
-                          - text.length();
-                  return Matcher.quoteReplacement("[" + size + " x i8] c\"" + text + "\"");
-                });
+    String sized = STRING.matcher(ir).replaceAll(string -> resized(string, id));
     return BY_INODE.matcher(sized).replaceAll(id);
   }
 
-  /**
-   * The names that the IR defines for others, and those that it needs, as an offload image lists
-   * them.
-   */
+  /** A string constant, with the length that it will have once the ID is in it. */
+  private static String resized(MatchResult string, String id) {
+    String text = string.group(2);
+    int growth = BY_INODE.matcher(text).replaceAll(id).length() - text.length();
+    long size = Long.parseLong(string.group(1)) + growth;
+    return Matcher.quoteReplacement("[" + size + " x i8] c\"" + text + "\"");
+  }
+
+  /** The names that the IR exports and those that it needs, as an offload image lists them. */
   public static Map<String, String> symbols(String ir) {
     StringJoiner defined = new StringJoiner(" ");
     StringJoiner needed = new StringJoiner(" ");

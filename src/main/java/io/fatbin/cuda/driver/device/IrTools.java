@@ -5,13 +5,14 @@ import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.process.ResponseFiles;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.clang.Clang;
 import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Clang's commands that take IR for NVIDIA GPUs further. */
+/** The clang commands that take LLVM IR as input: to encode it as bitcode, or compile it to PTX. */
 public final class IrTools {
   /** Division and roots are approximated by the back end, whose options the IR does not carry. */
   public static final List<String> FAST_BACK_END =
@@ -25,35 +26,18 @@ public final class IrTools {
 
   /** Turns IR from text into bitcode, and changes nothing. */
   public static Command encode(Clang clang, Label label, String triple, Path text, Path bitcode) {
-    return new Command(
-        label,
-        clang.tool(),
-        List.of(
-            "-cc1",
-            "-triple",
-            triple,
-            "-emit-llvm-bc",
-            "-disable-llvm-passes",
-            "-x",
-            "ir",
-            text.toString(),
-            "-o",
-            bitcode.toString()),
-        List.of(text),
-        List.of(bitcode));
+    List<String> arguments =
+        Lists.concat(
+            List.of("-cc1", "-triple", triple, "-emit-llvm-bc", "-disable-llvm-passes"),
+            List.of("-x", "ir", text.toString(), "-o", bitcode.toString()));
+    return new Command(label, clang.tool(), arguments, List.of(text), List.of(bitcode));
   }
 
   /** The flags with which clang takes IR for an arch. */
   public static List<String> backEndFlags(ClangCompiler compiler, GpuArch arch) {
-    List<String> flags =
-        new ArrayList<>(
-            List.of(
-                "--no-default-config",
-                "--target=" + Offload.CUDA.triple(),
-                "-march=" + arch,
-                "-w"));
-    flags.addAll(compiler.shim().locationFlags());
-    return flags;
+    return Lists.concat(
+        List.of("--no-default-config", "--target=" + Offload.CUDA.triple(), "-march=" + arch, "-w"),
+        compiler.shim().locationFlags());
   }
 
   /**
@@ -76,11 +60,9 @@ public final class IrTools {
     for (Path library : libraries) {
       joined.addAll(List.of("-Xclang", "-mlink-builtin-bitcode", "-Xclang", library.toString()));
     }
-    List<Path> inputs = new ArrayList<>(modules);
-    inputs.addAll(libraries);
+    List<Path> inputs = Lists.concat(modules, libraries);
     Path list = ptx.resolveSibling(ptx.getFileName() + ".rsp");
-    List<String> arguments = backEndFlags(compiler, arch);
-    arguments.addAll(flags);
+    List<String> arguments = Lists.concat(backEndFlags(compiler, arch), flags);
     arguments.addAll(
         List.of("@" + list, "-S", "-x", "ir", modules.get(0).toString(), "-o", ptx.toString()));
     return PtxRewriter.after(

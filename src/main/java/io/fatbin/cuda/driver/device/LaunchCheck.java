@@ -44,21 +44,17 @@ public final class LaunchCheck {
     }
     List<String> errors = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
-    lacking.forEach(
-        (name, archs) -> {
-          if (archs.size() == images.size()) {
-            errors.add(
-                subject + ": error: the host registers " + name + ", but no device image holds it");
-          } else {
-            warnings.add(
-                subject
-                    + ": warning: "
-                    + name
-                    + " is missing for "
-                    + Lists.join(archs)
-                    + ", and cannot be used on such a GPU");
-          }
-        });
+    for (Map.Entry<String, List<GpuArch>> entry : lacking.entrySet()) {
+      String name = entry.getKey();
+      if (entry.getValue().size() == images.size()) {
+        errors.add(
+            subject + ": error: the host registers " + name + ", but no device image holds it");
+      } else {
+        warnings.add(
+            "%s: warning: %s is missing for %s, and cannot be used on such a GPU"
+                .formatted(subject, name, Lists.join(entry.getValue())));
+      }
+    }
     if (!errors.isEmpty()) {
       throw new BuildException(abridge(errors));
     }

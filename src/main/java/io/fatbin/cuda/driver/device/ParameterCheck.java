@@ -37,14 +37,13 @@ public final class ParameterCheck {
       long expected = onHost.getOrDefault(parameter, size.getValue());
       if (expected != size.getValue()) {
         throw new BuildException(
-            "%s: error: parameter %s of %s has %s bytes on the host, but %s for %s"
-                .formatted(
-                    source.path(),
-                    parameter.index() + 1,
-                    parameter.kernel(),
-                    expected,
-                    size.getValue(),
-                    arch));
+            "%s: error: parameter %s of %s has %s bytes on the host, but %s for %s",
+            source.path(),
+            parameter.index() + 1,
+            parameter.kernel(),
+            expected,
+            size.getValue(),
+            arch);
       }
     }
   }
@@ -63,9 +62,8 @@ public final class ParameterCheck {
         String kernel =
             FILE_LOCAL.matcher(ptx.substring(at + ENTRY.length(), open).strip()).replaceAll("");
         for (Matcher size = AGGREGATE.matcher(ptx).region(open, close); size.find(); ) {
-          sizes.put(
-              new Parameter(kernel, Integer.parseInt(size.group(1))),
-              Long.parseLong(size.group(2)));
+          Parameter parameter = new Parameter(kernel, Integer.parseInt(size.group(1)));
+          sizes.put(parameter, Long.parseLong(size.group(2)));
         }
       }
     }

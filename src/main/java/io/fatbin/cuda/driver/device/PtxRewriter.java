@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Changes that clang's PTX needs before it is assembled. */
+/** A post-processor that rewrites PTX so that ptxas accepts it and gives reproducible output. */
 public final class PtxRewriter {
   private static final Pattern RENAMED =
       Pattern.compile("(?m)^\\.(?:visible|weak) \\.(?:global|const) .*? (([\\w$]+)__static__\\w+)");
@@ -22,33 +22,32 @@ public final class PtxRewriter {
 
   private PtxRewriter() {}
 
-  /** Whether the PTX of such a request can need any. */
+  /** Whether the PTX of such a request can need rewriting. */
   public static boolean needed(Request request) {
     return request.pipeline().rdc() || request.compilation().debug() != DebugInfo.NONE;
   }
 
-  /** A command whose PTX is mended. */
+  /** The command, with this post-processor on its PTX. */
   public static Command after(Command compile) {
-    return compile.withPostProcessor("mended for ptxas", PtxRewriter::mend);
+    return compile.withPostProcessor("mended for ptxas", PtxRewriter::rewrite);
   }
 
-  private static String mend(String ptx) {
+  private static String rewrite(String ptx) {
     // Comments name sources, and ptxas refuses a letter that is not ASCII even there.
     return NOT_ASCII
         .matcher(withSortedRuntime(withoutFileTimes(withRenamedVariables(ptx))))
         .replaceAll("?");
   }
 
-  /**
-   * Clang lists the variables of OpenMP's runtime in the order of their addresses in its memory.
-   */
+  /** Clang lists the OpenMP runtime's variables in the order of their addresses in its memory. */
   private static String withSortedRuntime(String ptx) {
     return OF_RUNTIME
         .matcher(ptx)
-        .replaceAll(
-            lines ->
-                Matcher.quoteReplacement(
-                    lines.group().lines().sorted().collect(Collectors.joining("\n", "", "\n"))));
+        .replaceAll(lines -> Matcher.quoteReplacement(sorted(lines.group())));
+  }
+
+  private static String sorted(String lines) {
+    return lines.lines().sorted().collect(Collectors.joining("\n", "", "\n"));
   }
 
   /** Unless it is given a time and a size, ptxas writes each source's own into the line table. */
@@ -71,17 +70,15 @@ public final class PtxRewriter {
    * external, which nothing then defines.
    */
   private static String withRenamedVariables(String ptx) {
-    String mended = ptx;
+    String result = ptx;
     for (Matcher variable = RENAMED.matcher(ptx); variable.find(); ) {
       String old = Pattern.quote(variable.group(2));
-      if (Pattern.compile("(?m)^\\.extern \\.(?:global|const) .* " + old + "[\\[;]")
-          .matcher(ptx)
-          .find()) {
-        mended =
-            mended.replaceAll(
-                "(?<![\\w$])" + old + "(?![\\w$])", Matcher.quoteReplacement(variable.group(1)));
+      Pattern external = Pattern.compile("(?m)^\\.extern \\.(?:global|const) .* " + old + "[\\[;]");
+      if (external.matcher(ptx).find()) {
+        String renamed = Matcher.quoteReplacement(variable.group(1));
+        result = result.replaceAll("(?<![\\w$])" + old + "(?![\\w$])", renamed);
       }
     }
-    return mended;
+    return result;
   }
 }

@@ -8,8 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Turns the copy of a {@code float4} or its like into words that are all loaded and then all
- * stored. Of those the back end makes one access, where it would copy the struct in halves.
+ * Rewrites the IR's copy of a vector type such as {@code float4} into word loads followed by word
+ * stores. Of those the back end makes one access, where it would copy the struct in halves.
  */
 final class WideCopies {
   private static final int WIDE = 16;

@@ -40,12 +40,8 @@ final class WmmaAccesses {
     for (int i = 1; i < types.length; i++) {
       parameters.append(", ").append(types[i]).append(" %a").append(i);
     }
-    StringBuilder wrapper =
-        new StringBuilder(
-            WRAPPER
-                .replace("RESULT", result)
-                .replace("NAME", name)
-                .replace(" PARAMETERS", parameters));
+    String head = WRAPPER.replace("RESULT", result).replace("NAME", name);
+    StringBuilder wrapper = new StringBuilder(head.replace(" PARAMETERS", parameters));
     for (int space : List.of(3, 1, 0)) {
       String type = "ptr addrspace(" + space + ")";
       String value = result.equals("void") ? "" : "%r" + space;

@@ -4,7 +4,7 @@ import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.support.BuildException;
 import java.util.List;
 
-/** Refuses the flags that would change the pipeline behind the plugin's back. */
+/** Refuses user flags that would override what the plugin controls, such as {@code -o}. */
 final class ForbiddenFlags {
   private record Rule(String flags, String remedy) {}
 

@@ -8,9 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/**
- * Rewrites a request's settings so that they hold no flag of nvcc but those that nvcc itself gets.
- */
+/** Translates nvcc-style flags in the user's settings for the tools that will really run. */
 public final class NvccFlagTranslator {
   /** What GCC understands. Under nvcc, any other flag is taken to be nvcc's. */
   private static final Pattern OF_GCC =
@@ -50,6 +48,9 @@ public final class NvccFlagTranslator {
     to.read("hostArgs", flags.host(), to.host);
     to.read("deviceArgs", flags.device(), to.device);
     to.ptxas.addAll(flags.ptxas());
+    Request.Flags translatedFlags =
+        new Request.Flags(
+            to.compiler, to.cuda, to.host, to.device, flags.arch(), to.ptxas, to.fatbinary);
     Request translated =
         request.with(
             new Request.Compilation(
@@ -60,14 +61,7 @@ public final class NvccFlagTranslator {
                 options.optimization(),
                 to.debug,
                 to.fastMath,
-                new Request.Flags(
-                    to.compiler,
-                    to.cuda,
-                    to.host,
-                    to.device,
-                    flags.arch(),
-                    to.ptxas,
-                    to.fatbinary)));
+                translatedFlags));
     ForbiddenFlags.check(translated);
     return translated;
   }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** What nvcc's flags mean, with either compiler. */
+/** The table of nvcc's flags, with what each does to the settings under clang and under nvcc. */
 final class NvccFlags {
   /**
    * One flag.
@@ -22,6 +22,7 @@ final class NvccFlags {
 
   private static final String ANY = "(?s).+";
   private static final String TRUTH = "true|false";
+  private static final BiConsumer<NvccFlagTranslator, String> IGNORED = (to, value) -> {};
 
   static final List<Row> TABLE =
       List.of(
@@ -47,58 +48,36 @@ final class NvccFlags {
           both("--?compress-mode", "default|none|speed|balance|size", NvccFlagTranslator::compress),
           both("--?no-compress", "", (to, value) -> to.compress("none")),
           // The plugin schedules by itself, and nvcc always gets the language extensions.
-          both("-t|--threads", ANY, (to, value) -> {}),
+          both("-t|--threads", ANY, IGNORED),
           both(
               "--?forward-unknown-to-host-(compiler|linker)|--?Wno-deprecated-gpu-targets",
               "",
-              (to, value) -> {}),
-          underClang(
-              "--?(expt-)?extended-lambda",
-              "",
-              (to, value) -> to.cuda.add("-D__CUDA_MAVEN_EXTENDED_LAMBDA")),
-          underClang(
-              "--?expt-relaxed-constexpr",
-              "",
-              (to, value) -> to.cuda.add("-D__CUDACC_RELAXED_CONSTEXPR__")),
-          underClang(
-              "--?default-stream",
-              "per-thread",
-              (to, value) -> to.cuda.add("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1")),
-          underClang("--?default-stream", "legacy|null", (to, value) -> {}),
-          underClang(
-              "--?ftz",
-              TRUTH,
-              (to, value) ->
-                  to.device.add(
-                      value.equals("true")
-                          ? "-fgpu-flush-denormals-to-zero"
-                          : "-fno-gpu-flush-denormals-to-zero")),
-          underClang(
-              "--?prec-div",
-              TRUTH,
-              (to, value) ->
-                  to.device.addAll(
-                      List.of("-mllvm", "-nvptx-prec-divf32=" + (value.equals("true") ? 2 : 1)))),
-          underClang(
-              "--?prec-sqrt",
-              TRUTH,
-              (to, value) -> to.device.addAll(List.of("-mllvm", "-nvptx-prec-sqrtf32=" + value))),
+              IGNORED),
+          macroUnderClang("--?(expt-)?extended-lambda", "", "__CUDA_MAVEN_EXTENDED_LAMBDA"),
+          macroUnderClang("--?expt-relaxed-constexpr", "", "__CUDACC_RELAXED_CONSTEXPR__"),
+          macroUnderClang(
+              "--?default-stream", "per-thread", "CUDA_API_PER_THREAD_DEFAULT_STREAM=1"),
+          underClang("--?default-stream", "legacy|null", IGNORED),
+          deviceUnderClang("--?ftz", "true", "-fgpu-flush-denormals-to-zero"),
+          deviceUnderClang("--?ftz", "false", "-fno-gpu-flush-denormals-to-zero"),
+          deviceUnderClang("--?prec-div", "true", "-mllvm", "-nvptx-prec-divf32=2"),
+          deviceUnderClang("--?prec-div", "false", "-mllvm", "-nvptx-prec-divf32=1"),
+          deviceUnderClang("--?prec-sqrt", "true", "-mllvm", "-nvptx-prec-sqrtf32=true"),
+          deviceUnderClang("--?prec-sqrt", "false", "-mllvm", "-nvptx-prec-sqrtf32=false"),
           underClang(
               "--?Werror", "[\\w,-]*all-warnings[\\w,-]*", (to, value) -> to.cuda.add("-Werror")),
           // These concern nvcc's own messages and its threads.
           underClang(
               "--?Werror",
               "(cross-execution-space-call|reorder|default-stream-launch|missing-launch-bounds|ext-lambda-captures-this|deprecated-declarations|,)+",
-              (to, value) -> {}),
-          underClang("--?diag-(suppress|warn|error)|--?split-compile", ANY, (to, value) -> {}),
+              IGNORED),
+          underClang("--?diag-(suppress|warn|error)|--?split-compile", ANY, IGNORED),
           underClang(
-              "-Xcudafe",
-              "\"?((--diag_\\w+[= ][\\w,]+|--display_error_number)[, ]?)+\"?",
-              (to, value) -> {}),
+              "-Xcudafe", "\"?((--diag_\\w+[= ][\\w,]+|--display_error_number)[, ]?)+\"?", IGNORED),
           underClang(
               "--?allow-unsupported-compiler|--?display-error-number|--?Wext-lambda-captures-this|--?Wdefault-stream-launch",
               "",
-              (to, value) -> {}));
+              IGNORED));
 
   private NvccFlags() {}
 
@@ -110,6 +89,14 @@ final class NvccFlags {
   private static Row underClang(
       String names, String values, BiConsumer<NvccFlagTranslator, String> meaning) {
     return new Row(names, values, true, meaning);
+  }
+
+  private static Row macroUnderClang(String names, String values, String macro) {
+    return underClang(names, values, (to, value) -> to.cuda.add("-D" + macro));
+  }
+
+  private static Row deviceUnderClang(String names, String values, String... flags) {
+    return underClang(names, values, (to, value) -> to.device.addAll(List.of(flags)));
   }
 
   /** Nvcc splits such a value at commas, and its shell at spaces; a backslash keeps a comma. */

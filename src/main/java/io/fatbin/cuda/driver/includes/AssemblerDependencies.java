@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * What a job that assembles a compiler's text depends on. That text may stay the same while a file
- * changes that its inline assembly names.
+ * The dependency parser of a job that assembles a compiler's assembly or IR. That text may stay the
+ * same while a file changes that its inline assembly names.
  *
  * @param text the assembly or IR
  * @param declared how many of its directives name an input of the job

@@ -3,7 +3,7 @@ package io.fatbin.cuda.driver.includes;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads the make rule that clang writes for {@code -MD}. */
+/** Parses a depfile: the make rule in which a compiler lists the files it read ({@code -MD}). */
 public final class Depfile {
   private static final String TARGET = "dependencies";
   private static final String RULE = "\n" + TARGET + ":";

@@ -10,9 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Splits C or C++ text into its preprocessor directives, and marks where code lies between them.
- */
+/** Splits C or C++ text into preprocessor directives, and marks where code lies between them. */
 public final class DirectiveLexer {
   /** The item before text that a compiler may split in another way. */
   public static final String DOUBT = "#?";
@@ -53,9 +51,7 @@ public final class DirectiveLexer {
     return lexer.items;
   }
 
-  /**
-   * Whatever looks like an identifier, outside comments that begin a line; and each {@code #undef}.
-   */
+  /** All that looks like an identifier, outside comments that begin a line; and each #undef. */
   static Set<String> words(LogicalLines lines) {
     DirectiveLexer lexer = new DirectiveLexer(lines);
     Set<String> words = new HashSet<>();

@@ -19,9 +19,10 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Finds all that a compile depended on. Clang lists the files that it read. To those this adds the
- * paths where a new file would change the result, by shadowing a header or by answering {@code
- * __has_include}, and the files that flags name.
+ * The dependency parser of a compile: finds every path that its result depends on. The depfile
+ * lists the files that were read. To those this adds the files that flags name, and the negative
+ * dependencies: paths where a new file would change the result, by shadowing a header or by
+ * answering {@code __has_include}.
  */
 public final class HeaderDependencies implements DependencyParser {
   private final HeaderSearchPath search;
@@ -31,7 +32,7 @@ public final class HeaderDependencies implements DependencyParser {
   private final Map<List<Path>, Collection<Path>> toolchainPlaces = new ConcurrentHashMap<>();
 
   /**
-   * Creates the discovery of one pass.
+   * Creates the dependency parser of one pass.
    *
    * @param clockFixed whether {@code SOURCE_DATE_EPOCH} sets the time that sources see
    */
@@ -69,16 +70,9 @@ public final class HeaderDependencies implements DependencyParser {
     Group shared =
         new Group(
             new TreeSet<>(toolchain),
-            () -> toolchainPlaces.computeIfAbsent(toolchain, this::places));
+            () -> toolchainPlaces.computeIfAbsent(toolchain, key -> places(key, Set.of())));
     Optional<Set<Path>> asked = placesAskedFor(project, allFlags);
-    Group own =
-        new Group(
-            new TreeSet<>(project),
-            () -> {
-              Set<Path> sought = new HashSet<>(places(project));
-              asked.ifPresent(sought::addAll);
-              return without(project, sought);
-            });
+    Group own = new Group(new TreeSet<>(project), () -> places(project, asked.orElse(Set.of())));
     return new Dependencies(
         List.of(shared, own, flagGroup(listed, allFlags)), repeatable && asked.isPresent());
   }
@@ -106,7 +100,7 @@ public final class HeaderDependencies implements DependencyParser {
     return Optional.of(places);
   }
 
-  /** This discovery, for a command whose declared inputs are generated, and so are always fresh. */
+  /** This parser, for a command whose declared inputs are generated, and so are always fresh. */
   public DependencyParser apartFrom(List<Path> declared) {
     return (report, covered) -> read(report, Set.copyOf(declared));
   }
@@ -134,8 +128,9 @@ public final class HeaderDependencies implements DependencyParser {
     return !readsUntracked && (clockFixed || !readsClock);
   }
 
-  private Collection<Path> places(Collection<Path> files) {
-    Set<Path> places = new HashSet<>();
+  /** The negative dependencies of these files, with those that are already known. */
+  private Collection<Path> places(Collection<Path> files, Set<Path> known) {
+    Set<Path> places = new HashSet<>(known);
     for (Path file : files) {
       places.addAll(search.placesBefore(file));
       ScannedFile text = texts.of(file);
@@ -145,9 +140,10 @@ public final class HeaderDependencies implements DependencyParser {
         }
       }
       // A macro may name any of the other files, and quotes look beside the includer first.
-      for (Path other :
-          text.computesIncludes() && !search.inToolchain(file) ? files : List.<Path>of()) {
-        search.namesOf(other).forEach(name -> places.add(file.resolveSibling(name)));
+      if (text.computesIncludes() && !search.inToolchain(file)) {
+        for (Path other : files) {
+          search.namesOf(other).forEach(name -> places.add(file.resolveSibling(name)));
+        }
       }
       for (Include mention : text.mentions()) {
         places.addAll(search.places(mention, file));

@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.includes;
 
 import io.fatbin.cuda.driver.flags.Flag;
+import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,10 +50,8 @@ public final class HeaderSearchPath {
     Set<Path> angled = new LinkedHashSet<>(groups.getOrDefault("-I", List.of()));
     angled.removeAll(system);
     angled.addAll(system);
-    List<Path> quoted = new ArrayList<>(groups.getOrDefault("-iquote", List.of()));
-    quoted.addAll(angled);
-    List<Path> toolchain = new ArrayList<>(toolkit);
-    toolchain.addAll(groups.getOrDefault("built-in", List.of()));
+    List<Path> quoted = Lists.concat(groups.getOrDefault("-iquote", List.of()), angled);
+    List<Path> toolchain = Lists.concat(toolkit, groups.getOrDefault("built-in", List.of()));
     return new HeaderSearchPath(quoted, List.copyOf(angled), toolchain);
   }
 
@@ -80,7 +79,7 @@ public final class HeaderSearchPath {
     return places;
   }
 
-  /** The places where a new file would be found instead of this one. */
+  /** The shadowing paths of a file: where a new file would be found in its place. */
   List<Path> placesBefore(Path file) {
     List<Path> places = new ArrayList<>();
     for (int i = 0; i < quoted.size(); i++) {

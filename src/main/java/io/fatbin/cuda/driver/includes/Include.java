@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A header as a directive names it. */
+/** A header's name as an {@code #include} gives it, in quotes or in angle brackets. */
 public record Include(String name, boolean quoted) {
   private static final Pattern DIRECTIVE =
       Pattern.compile(

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.BitSet;
 
 /**
- * A text after a compiler's first two phases: each line ends in a line feed, and those that
- * backslashes join are one.
+ * Source text after the first two translation phases of C: each line ends in a line feed, and those
+ * that backslashes join are one.
  *
  * @param splices where lines were joined
  * @param doubts where the result depends on the compiler or its flags, as with a trigraph

@@ -27,9 +27,8 @@ record MacroDefinition(String name, List<String> parameters, String body) {
 
   static List<MacroDefinition> givenBy(List<String> flags) {
     List<MacroDefinition> given = new ArrayList<>();
-    for (String value :
-        Flag.values(
-            flags.stream().filter(word -> !word.startsWith("-X")).toList(), Flag.Kind.MACRO)) {
+    List<String> unwrapped = flags.stream().filter(word -> !word.startsWith("-X")).toList();
+    for (String value : Flag.values(unwrapped, Flag.Kind.MACRO)) {
       of("#define " + value.replaceFirst("=", " ")).ifPresent(given::add);
     }
     return given;

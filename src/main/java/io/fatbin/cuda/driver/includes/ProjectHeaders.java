@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.includes;
 
+import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,8 +44,7 @@ public final class ProjectHeaders {
 
   private List<Path> includedBy(Path file) {
     List<Path> found = new ArrayList<>();
-    List<Path> places = new ArrayList<>(List.of(file.resolveSibling("")));
-    places.addAll(folders);
+    List<Path> places = Lists.concat(List.of(file.resolveSibling("")), folders);
     for (Include include : scanned.computeIfAbsent(file, texts::of).includes()) {
       for (Path folder : places) {
         Path header = folder.resolve(include.name()).normalize();

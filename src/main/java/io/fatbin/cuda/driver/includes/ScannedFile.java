@@ -5,9 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What can be told of a source or a header without preprocessing it. Both sides of an #if count.
- */
+/** The directives of a source or header, read without preprocessing: all #if branches count. */
 public final class ScannedFile {
 
   private final List<String> items;
@@ -45,9 +43,7 @@ public final class ScannedFile {
     return text.contains("__DATE__") || text.contains("__TIME__");
   }
 
-  /**
-   * Whether a text asks for a file's time, or has the assembler read a file behind clang's back.
-   */
+  /** Whether a text asks for a file's time, or has the assembler read a file unknown to clang. */
   static boolean readsUntracked(String text) {
     return text.contains("__TIMESTAMP__")
         || text.contains(".incbin")

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The files that one build has scanned. Safe for many threads. */
+/** Caches the preprocessor directives of each file that a build has scanned. Thread-safe. */
 public final class ScannedFiles {
   private record Scanned(String stamp, ScannedFile text) {}
 

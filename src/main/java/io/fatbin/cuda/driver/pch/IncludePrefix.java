@@ -5,7 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The toolchain's headers that a source includes before its first code, in its order. */
+/** A source's include prefix: the toolchain headers that it includes before any code, in order. */
 record IncludePrefix(List<Header> headers) {
   /**
    * One header.

@@ -18,13 +18,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Finds a source's lead: the toolchain's headers that it includes before any code. Including them
- * beforehand cannot change the program, provided that they know nothing of the macros that were set
- * or tested on the way; each does nothing when the source includes it again.
+ * Finds a source's include prefix: the toolchain's headers that it includes before any code.
+ * Including them beforehand cannot change the program, provided that they know nothing of the
+ * macros that were set or tested on the way; each does nothing when the source includes it again.
  *
- * <p>The lead ends at the first code or pragma, at a condition that cannot be decided, and at text
- * that a compiler may read otherwise. It goes on inside a project header, but never holds one: a
- * precompiled header forgets which device variables its host code uses, and the errors that its
+ * <p>The prefix ends at the first code or pragma, at a condition that cannot be decided, and at
+ * text that a compiler may read otherwise. It goes on inside a project header, but never holds one:
+ * a precompiled header forgets which device variables its host code uses, and the errors that its
  * {@code __host__ __device__} functions have on one side.
  */
 final class IncludePrefixScanner {
@@ -62,7 +62,7 @@ final class IncludePrefixScanner {
     return new IncludePrefix(List.copyOf(walk.prefix.values()));
   }
 
-  /** One source's lead, as it grows. Each method returns whether the lead goes on. */
+  /** One source's include prefix, as it grows. Each method returns whether the prefix goes on. */
   private final class Walk {
     private final Map<String, IncludePrefix.Header> prefix = new LinkedHashMap<>();
     private final Set<Path> once = new HashSet<>();

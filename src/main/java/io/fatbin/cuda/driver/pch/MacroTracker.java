@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The macros of a source's first lines, and the conditions that can be decided from them. */
+/** Tracks the macros that a source's include prefix sets, and evaluates its #if conditions. */
 final class MacroTracker {
   /** Clang defines these for other systems and languages only. */
   private static final Pattern FOREIGN =
@@ -51,7 +51,7 @@ final class MacroTracker {
     for (Flag flag : Flag.parse(frontEnd)) {
       if (flag.kind() == Flag.Kind.MACRO) {
         String name = flag.value().split("[=(]", 2)[0];
-        // Clang's own differ between the passes, which share their leads.
+        // Clang's own differ between the passes, which share their include prefixes.
         if (!name.startsWith("_")
             || isGuard(name)
             || FOREIGN.matcher(name).matches()
@@ -89,7 +89,7 @@ final class MacroTracker {
     return true;
   }
 
-  /** Whether an item of a toolchain's header would have changed how a lead's conditions went. */
+  /** Whether an item of a toolchain's header would have changed how a prefix's conditions went. */
   static boolean contradicts(String item, Set<String> assumed) {
     if (!item.startsWith("#define")) {
       return assumed.contains(item) && item.startsWith("#undef");

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * One precompiled header of a chain.
+ * A preamble: one precompiled header (PCH) in a chain, where each builds on the one before.
  *
  * @param headers those that it adds to the one before; none for what clang includes by itself
  * @param cost roughly the milliseconds that one pass takes to parse them

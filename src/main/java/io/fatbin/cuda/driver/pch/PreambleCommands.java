@@ -8,6 +8,7 @@ import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.Project;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The commands that make and inspect preambles, and the flags that use one. */
+/** The commands that make and inspect precompiled headers, and the flags that use one. */
 final class PreambleCommands {
   private final Project project;
   private final LocalCache cache;
@@ -61,13 +62,9 @@ final class PreambleCommands {
     String name = new Digest().add(pass.tool().identity()).addAll(more).add(text).finish();
     Command helper = known.get(name);
     if (helper == null) {
-      helper =
-          pass.command(
-              new Label(verb, preamble.title(), pass.variant()),
-              more,
-              cache.textFile(text),
-              List.of(),
-              project.outputDirectory().resolve("state").resolve(name + ".helper"));
+      Label label = new Label(verb, preamble.title(), pass.variant());
+      Path output = project.outputDirectory().resolve("state").resolve(name + ".helper");
+      helper = pass.command(label, more, cache.textFile(text), List.of(), output);
       known.put(name, helper);
     }
     return helper;

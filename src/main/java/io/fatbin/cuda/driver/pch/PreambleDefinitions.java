@@ -4,9 +4,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * What a preamble puts into a program that uses nothing of it: functions and variables that are
- * neither inline nor unused. Clang emits those of a precompiled header by their depth in
- * namespaces, not in the order of the source, and runs their initializers in that order too.
+ * Counts what a precompiled header (preamble) puts into a program that uses nothing of it:
+ * functions and variables that are neither inline nor unused. Clang emits those of a precompiled
+ * header by their depth in namespaces, not in the order of the source, and runs their initializers
+ * in that order too.
  *
  * @param initializers how many of the definitions run code at start-up
  */
@@ -27,19 +28,22 @@ record PreambleDefinitions(int definitions, int initializers) {
     for (String line : ir.stream().filter(each -> !OF_HIP.matcher(each).lookingAt()).toList()) {
       if (line.startsWith("define ") && line.contains("@__cxx_global_")) {
         initializers++;
-      } else if (line.startsWith("define ")
-          ? !line.contains("@_GLOBAL__")
-          : line.startsWith("module asm")
-              || (line.startsWith("@")
-                  && !line.startsWith("@llvm.")
-                  && !line.contains(" = external "))) {
+      } else if (isDefinition(line)) {
         definitions++;
       }
     }
     return new PreambleDefinitions(definitions, initializers);
   }
 
-  /** Whether a preamble with this footprint, on top of another, keeps everything in its order. */
+  private static boolean isDefinition(String line) {
+    if (line.startsWith("define ")) {
+      return !line.contains("@_GLOBAL__");
+    }
+    return line.startsWith("module asm")
+        || (line.startsWith("@") && !line.startsWith("@llvm.") && !line.contains(" = external "));
+  }
+
+  /** Whether a preamble with these definitions, on top of another, keeps everything in order. */
   boolean keepsOrder(PreambleDefinitions below) {
     return definitions <= 1 || definitions == below.definitions;
   }

@@ -3,7 +3,7 @@ package io.fatbin.cuda.driver.pch;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Looks in an object, PTX or IR for signs that a preamble may have made a difference. */
+/** Looks in an object, PTX or IR for signs that a precompiled header (preamble) changed it. */
 final class PreambleOutputCheck {
   private static final Pattern EXPRESSION =
       Pattern.compile("sr\\d|[IEJ_]X(aa|oo|nt)*\\d|D[Tt]([a-z]{2})?cl");

@@ -44,7 +44,7 @@ public final class PreamblePlanner {
   }
 
   /**
-   * The shortcut for one pass of a source.
+   * The fast path for one pass of a source.
    *
    * @param common makes the preambles: the pass without the module's header folders, so that they
    *     serve other modules too
@@ -96,7 +96,7 @@ public final class PreamblePlanner {
       this.pinned = pinned(pass, source);
     }
 
-    /** Asks for each preamble in turn, and uses the last that is safe. */
+    /** Requests each preamble in turn, and uses the last that is safe. */
     FastPath.Decision decide(Iterator<Optional<HelperOutput>> answers) throws IOException {
       for (Preamble preamble : pinned.isEmpty() ? tree(pass).chain(source) : pinned) {
         if (!answers.hasNext()) {

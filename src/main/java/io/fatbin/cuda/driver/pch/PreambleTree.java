@@ -12,8 +12,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The leads of some sources, merged into a tree. A source's way from the root passes the preambles
- * that it can use, each built on the one before.
+ * Merges the include prefixes of some sources into a tree, to find the precompiled headers
+ * (preambles) that they can share. The path from the root to a source passes those that it can use,
+ * each built on the one before.
  */
 final class PreambleTree {
   /** What clang parses before a CUDA source's first line. */
@@ -35,28 +36,18 @@ final class PreambleTree {
     this.cuda = cuda;
     this.found = found;
     Map<String, Integer> uses = new HashMap<>();
-    found
-        .values()
-        .forEach(
-            prefix ->
-                prefix.headers().forEach(header -> uses.merge(header.name(), 1, Integer::sum)));
-    // The costly headers that most sources share go first, so that ways part as late as they can.
+    for (IncludePrefix prefix : found.values()) {
+      prefix.headers().forEach(header -> uses.merge(header.name(), 1, Integer::sum));
+    }
+    // The costly headers that most sources share go first, so that paths part as late as they can.
     Comparator<String> order =
         Comparator.comparing((String header) -> cost(header) <= 1)
             .thenComparing(header -> -uses.getOrDefault(header, 0))
             .thenComparing(Comparator.naturalOrder());
-    found.forEach(
-        (source, prefix) ->
-            add(
-                source,
-                prefix.sorted(order).stream()
-                    .filter(header -> !(cuda && SystemHeaders.inEveryCudaSource(header)))
-                    .toList()));
+    found.forEach((source, prefix) -> add(source, prefix.sorted(order)));
   }
 
-  /**
-   * The preambles on a source's way that could pay. Past the shared ones comes its own, for edits.
-   */
+  /** The preambles on a source's path that could pay: the shared ones, then its own for edits. */
   List<Preamble> chain(Path source) {
     return chains.computeIfAbsent(source, this::findChain);
   }
@@ -100,7 +91,9 @@ final class PreambleTree {
     return costs.computeIfAbsent(header, SystemHeaders::cost);
   }
 
-  private void add(Path source, List<String> prefix) {
+  private void add(Path source, List<String> headers) {
+    List<String> prefix =
+        headers.stream().filter(name -> !(cuda && SystemHeaders.inEveryCudaSource(name))).toList();
     prefixes.put(source, prefix);
     Node node = root;
     node.users.add(source);

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Judges whether a preamble that has been made may be used. Remembers what it has read. */
+/** Decides whether a precompiled header (preamble) is safe for a source. Caches what it reads. */
 final class PreambleValidator {
   private final ScannedFiles texts;
   private final LocalCache cache;
@@ -59,17 +59,18 @@ final class PreambleValidator {
 
   /** Whether none of the names occurs in the preamble's headers. */
   private boolean knowsNoneOf(HelperOutput pch, Set<String> names) {
-    return names.stream()
-        .allMatch(
-            name ->
-                Arrays.binarySearch(
-                        vocabularies.computeIfAbsent(pch, this::vocabulary), name.hashCode())
-                    < 0);
+    for (String name : names) {
+      int[] codes = vocabularies.computeIfAbsent(pch, this::vocabulary);
+      if (Arrays.binarySearch(codes, name.hashCode()) >= 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**
    * Whether none of the toolchain's headers that a compile read besides its preamble goes against
-   * what the lead assumed. Called from the workers.
+   * what the include prefix assumed. Called from the workers.
    */
   boolean bearsOut(Collection<Path> read, Set<String> assumed, CompilerPass pass) {
     return assumed.isEmpty()
@@ -92,11 +93,10 @@ final class PreambleValidator {
     }
   }
 
-  /** The sorted hash codes of the words. Nearly every lead has a guard, so the cache keeps them. */
+  /** The words' sorted hash codes. They are cached, as nearly every include prefix has a guard. */
   private int[] vocabulary(HelperOutput pch) {
-    IntBuffer stored =
-        ByteBuffer.wrap(cache.remember("words " + pch.id(), () -> readVocabulary(pch)))
-            .asIntBuffer();
+    byte[] bytes = cache.remember("words " + pch.id(), () -> readVocabulary(pch));
+    IntBuffer stored = ByteBuffer.wrap(bytes).asIntBuffer();
     int[] codes = new int[stored.remaining()];
     stored.get(codes);
     return codes;

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The preambles of a module. Sources with the same host flags share them, across outputs. */
+/** A module's precompiled headers (preambles). Sources with equal host flags share them. */
 public final class Preambles {
   private final CompileContext context;
   private final boolean enabled;
@@ -20,11 +20,12 @@ public final class Preambles {
 
   /** The planner for the sources whose host pass is this one. C is too quick to need any. */
   public Optional<PreamblePlanner> planner(Language language, CompilerPass host, int clangMajor) {
-    return enabled && language != Language.C
-        ? Optional.of(
-            planners.computeIfAbsent(
-                host.tool().identity(),
-                key -> new PreamblePlanner(context, language == Language.CUDA, clangMajor)))
-        : Optional.empty();
+    if (!enabled || language == Language.C) {
+      return Optional.empty();
+    }
+    boolean cuda = language == Language.CUDA;
+    return Optional.of(
+        planners.computeIfAbsent(
+            host.tool().identity(), key -> new PreamblePlanner(context, cuda, clangMajor)));
   }
 }

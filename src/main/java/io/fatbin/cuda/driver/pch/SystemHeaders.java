@@ -3,9 +3,7 @@ package io.fatbin.cuda.driver.pch;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/**
- * What is known of the toolchain's headers by name: which may change places, and what they cost.
- */
+/** Knows toolchain headers by name: which may be reordered, and how long each takes to parse. */
 final class SystemHeaders {
   /** The C, C++, POSIX and OpenMP standards let these come in any order, and more than once. */
   private static final Pattern STANDARD =

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One phase of the build: what is made from what, not yet with which tool. */
+/** A node of the action graph: one build phase and its inputs, with no tool chosen yet. */
 final class Action {
   /** The phases, by clang's names. */
   enum Kind {

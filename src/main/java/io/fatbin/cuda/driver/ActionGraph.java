@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The action graph of one output. */
+/** The build phases of one executable or library, arranged as clang's driver arranges them. */
 final class ActionGraph {
   private final Request.Pipeline pipeline;
   private final List<GpuTarget> targets;
@@ -35,9 +35,8 @@ final class ActionGraph {
     }
     if (pipeline.links()) {
       boolean wrapped = sources.stream().anyMatch(source -> formats.apply(source).relocatable());
-      roots.add(
-          Action.link(
-              wrapped ? Action.Kind.CLANG_LINKER_WRAPPER : Action.Kind.LINKER, hostResults));
+      Action.Kind linker = wrapped ? Action.Kind.CLANG_LINKER_WRAPPER : Action.Kind.LINKER;
+      roots.add(Action.link(linker, hostResults));
     }
   }
 
@@ -63,10 +62,8 @@ final class ActionGraph {
 
   private void add(Source source, DeviceFormat format) {
     boolean binary = pipeline.emit() == Emit.BINARY;
-    Action bundle =
-        format.offload() != Offload.NONE && pipeline.mode() != Mode.HOST_ONLY
-            ? addDevice(source, format)
-            : null;
+    boolean hasDevice = format.offload() != Offload.NONE && pipeline.mode() != Mode.HOST_ONLY;
+    Action bundle = hasDevice ? addDevice(source, format) : null;
     if (pipeline.mode() == Mode.DEVICE_ONLY) {
       return;
     }
@@ -105,11 +102,9 @@ final class ActionGraph {
     if (!binary) {
       return null;
     }
-    Action fatbin =
-        format.bitcode()
-            ? null
-            : Action.bundle(Action.Kind.LINKER, bundled, format.offload().fatbinType());
-    if (fatbin != null) {
+    Action fatbin = null;
+    if (!format.bitcode()) {
+      fatbin = Action.bundle(Action.Kind.LINKER, bundled, format.offload().fatbinType());
       fatbins.add(fatbin);
     }
     return format.packaged() && pipeline.complete()
@@ -119,10 +114,9 @@ final class ActionGraph {
 
   private static Action compile(Source source, DeviceFormat format, @Nullable GpuArch arch) {
     String type = format.offload().sourceType(source.language().clangName());
+    String preprocessed = source.language() == Language.C ? "cpp-output" : type + "-cpp-output";
     return Action.input(source, type, format.offload(), arch)
-        .then(
-            Action.Kind.PREPROCESSOR,
-            source.language() == Language.C ? "cpp-output" : type + "-cpp-output")
+        .then(Action.Kind.PREPROCESSOR, preprocessed)
         .then(Action.Kind.COMPILER, "ir");
   }
 }

@@ -14,7 +14,7 @@ import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.toolchain.compiler.Nvcc;
 import io.fatbin.cuda.toolchain.toolkit.Vendor;
 
-/** Chooses what compiles a language. A new compiler or kind of offloading is added here. */
+/** Chooses the backend that compiles a language. Add a new compiler or offloading kind here. */
 public final class Backends {
   private final CompileContext context;
   private final boolean usePreambles;

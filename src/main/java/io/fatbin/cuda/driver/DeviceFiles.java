@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What one source has become for one arch.
+ * The device code that one source was compiled to, for one GPU architecture.
  *
  * @param images its PTX, machine code or bitcode
  * @param assembler runs ptxas on it once more, and has it tell each kernel's resources
@@ -28,23 +28,16 @@ public record DeviceFiles(
             .filter(file -> Files.exists(plan.directory().resolve(file)))
             .toList();
     Path ptx = plan.paths().device(source, arch, "ptx");
-    boolean relocatable = plan.request().isRelocatable();
-    return new DeviceFiles(
-        plan.request().name(),
-        source.name(),
-        arch,
-        images,
-        Optional.of(ptx)
-            .filter(images::contains)
-            .map(
-                file ->
-                    new CudaTools(plan.toolchain(), plan.options())
-                        .assemble(
-                            plan.request().name() + ": " + source.name(),
-                            arch,
-                            relocatable,
-                            file,
-                            scratch.resolve(new Digest().add(file.toString()).finish()))
-                        .plus(List.of("-v"))));
+    String output = plan.request().name();
+    if (!images.contains(ptx)) {
+      return new DeviceFiles(output, source.name(), arch, images, Optional.empty());
+    }
+    Path cubin = scratch.resolve(new Digest().add(ptx.toString()).finish());
+    Command ptxas =
+        new CudaTools(plan.toolchain(), plan.options())
+            .assemble(
+                output + ": " + source.name(), arch, plan.request().isRelocatable(), ptx, cubin)
+            .plus(List.of("-v"));
+    return new DeviceFiles(output, source.name(), arch, images, Optional.of(ptxas));
   }
 }

@@ -21,6 +21,7 @@ import io.fatbin.cuda.model.gpu.GpuTarget;
 import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.toolchain.clang.NvccDifference;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Makes the jobs that carry out an output's compile actions, with each source's translator. */
+/** Turns an output's compile actions into jobs, through each source's compiler backend. */
 final class JobBuilder {
   private final CompilePlan plan;
   private final Function<Source, CompilerBackend> backends;
@@ -59,7 +60,10 @@ final class JobBuilder {
   /** Adds the launch check of each object that embeds device code, and returns their outputs. */
   List<Path> launchChecks(List<Action> objects) {
     List<Path> lists = new ArrayList<>();
-    for (Action action : plan.request().pipeline().launchCheck() ? objects : List.<Action>of()) {
+    if (!plan.request().pipeline().launchCheck()) {
+      return lists;
+    }
+    for (Action action : objects) {
       Optional<Action> bundle = embedded(action);
       DeviceFormat format = backends.apply(action.source()).format();
       if (bundle.isPresent() && (!format.relocatable() || format.offload() == Offload.CUDA)) {
@@ -76,19 +80,19 @@ final class JobBuilder {
   /** One command may cover several phases, such as those from the input to the back end. */
   private Path result(Action action) {
     Path known = results.get(action);
-    if (known == null) {
-      CompilerBackend backend = backends.apply(action.source());
-      known =
-          action.device()
-              ? device((CompilerBackend.Offloading) backend, action)
-              : backend.host(
-                  graph,
-                  action.source(),
-                  embedded(action).map(this::result).orElse(null),
-                  action.kind() == Action.Kind.ASSEMBLER);
-      results.put(action, known);
+    if (known != null) {
+      return known;
     }
-    return known;
+    CompilerBackend backend = backends.apply(action.source());
+    Path file;
+    if (action.device()) {
+      file = device((CompilerBackend.Offloading) backend, action);
+    } else {
+      Path embedded = embedded(action).map(this::result).orElse(null);
+      file = backend.host(graph, action.source(), embedded, action.kind() == Action.Kind.ASSEMBLER);
+    }
+    results.put(action, file);
+    return file;
   }
 
   private Path device(CompilerBackend.Offloading backend, Action action) {
@@ -111,8 +115,10 @@ final class JobBuilder {
   private Path offloadPackage(DeviceFormat format, Action action) {
     List<DeviceImage> images = images(action);
     List<Path> inputs = new ArrayList<>(images.stream().map(DeviceImage::file).toList());
-    for (Action image : format.bitcode() ? action.inputs() : List.<Action>of()) {
-      inputs.add(result(image.inputs().get(0).inputs().get(0)));
+    if (format.bitcode()) {
+      for (Action image : action.inputs()) {
+        inputs.add(result(image.inputs().get(0).inputs().get(0)));
+      }
     }
     if (hasPtx(format)) {
       inputs.add(plan.paths().device(action.source(), ".fatbin"));
@@ -124,32 +130,34 @@ final class JobBuilder {
             inputs,
             List.of(plan.paths().device(action.source(), ".offload")),
             outputs -> {
-              try (OutputStream out = Files.newOutputStream(outputs.get(0))) {
-                for (int i = 0; i < images.size(); i++) {
-                  Map<String, String> symbols =
-                      format.bitcode()
-                          ? IrText.symbols(
-                              Files.readString(
-                                  plan.directory().resolve(inputs.get(images.size() + i)),
-                                  ISO_8859_1))
-                          : Map.of();
-                  Bytes code = Bytes.of(plan.directory().resolve(inputs.get(i)));
-                  if (hasPtx(format)) {
-                    requireBuiltins(action.source(), new Elf(code));
-                    symbols =
-                        i > 0
-                            ? symbols
-                            : OffloadImage.carrying(
-                                Files.readAllBytes(
-                                    plan.directory().resolve(inputs.get(images.size()))));
-                  }
-                  out.write(
-                      OffloadImage.of(format.offload(), images.get(i).arch(), symbols, code)
-                          .encode());
-                }
-              }
+              writePackage(action.source(), format, images, inputs, outputs.get(0));
               return "";
             }));
+  }
+
+  /** The inputs are the images' files, followed by their IR texts or by the fatbin. */
+  private void writePackage(
+      Source source, DeviceFormat format, List<DeviceImage> images, List<Path> inputs, Path file)
+      throws IOException {
+    Path directory = plan.directory();
+    try (OutputStream out = Files.newOutputStream(file)) {
+      for (int i = 0; i < images.size(); i++) {
+        Map<String, String> symbols = Map.of();
+        if (format.bitcode()) {
+          Path ir = directory.resolve(inputs.get(images.size() + i));
+          symbols = IrText.symbols(Files.readString(ir, ISO_8859_1));
+        }
+        Bytes code = Bytes.of(directory.resolve(inputs.get(i)));
+        if (hasPtx(format)) {
+          requireBuiltins(source, new Elf(code));
+        }
+        if (hasPtx(format) && i == 0) {
+          Path fatbin = directory.resolve(inputs.get(images.size()));
+          symbols = OffloadImage.carrying(Files.readAllBytes(fatbin));
+        }
+        out.write(OffloadImage.of(format.offload(), images.get(i).arch(), symbols, code).encode());
+      }
+    }
   }
 
   /** No later link will define what only nvcc has built in. */
@@ -173,11 +181,12 @@ final class JobBuilder {
     Set<Path> inputs = new LinkedHashSet<>(List.of(object));
     images.values().forEach(image -> inputs.add(image.file()));
     Map<GpuArch, Path> texts = new TreeMap<>();
-    for (GpuTarget target :
-        format.offload() == Offload.CUDA ? plan.toolchain().targets() : List.<GpuTarget>of()) {
-      Path file = plan.paths().device(source, target.arch(), format.bitcode() ? "ll" : "ptx");
-      inputs.add(file);
-      texts.put(target.arch(), directory.resolve(file));
+    if (format.offload() == Offload.CUDA) {
+      for (GpuTarget target : plan.toolchain().targets()) {
+        Path file = plan.paths().device(source, target.arch(), format.bitcode() ? "ll" : "ptx");
+        inputs.add(file);
+        texts.put(target.arch(), directory.resolve(file));
+      }
     }
     String subject = source.path().toString();
     CompilerBackend.Offloading backend = (CompilerBackend.Offloading) backends.apply(source);
@@ -203,11 +212,8 @@ final class JobBuilder {
   private List<DeviceImage> images(Action bundle) {
     List<DeviceImage> images = new ArrayList<>();
     for (Action image : bundle.inputs()) {
-      images.add(
-          new DeviceImage(
-              image.arch().orElseThrow(),
-              image.inputs().get(0).kind() == Action.Kind.ASSEMBLER,
-              result(image)));
+      boolean assembled = image.inputs().get(0).kind() == Action.Kind.ASSEMBLER;
+      images.add(new DeviceImage(image.arch().orElseThrow(), assembled, result(image)));
     }
     return images;
   }

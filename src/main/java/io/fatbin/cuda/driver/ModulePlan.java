@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The one graph of a module: the jobs of all its outputs, of which each goal wants some. */
+/** Builds the job graph of a Maven module: the jobs of all its outputs. Each goal runs a part. */
 public final class ModulePlan {
   private final Project project;
   private final List<OutputPlan> plans = new ArrayList<>();
@@ -150,28 +150,30 @@ public final class ModulePlan {
     Graph graph = new Graph();
     List<String> lines = new ArrayList<>();
     for (Job job : graph.jobsFor(fill(graph, Stage.LINK, List.of(request)))) {
-      for (Job each :
-          job instanceof DynamicJob expansion ? expansion.forecast().get() : List.of(job)) {
-        if (each instanceof Command command) {
-          command
-              .texts()
-              .forEach(
-                  (file, text) -> lines.add("# " + file + ": " + text.strip().replace('\n', ' ')));
-          for (Command.Call call : command.calls()) {
-            if (call.before() != null) {
-              lines.add("# " + call.before().file() + ": " + call.before().postProcessor().name());
-            }
-            lines.add(call.quoted());
-          }
-          if (command.postProcessor() != null) {
-            lines.add("# " + command.outputs().get(0) + ": " + command.postProcessor().name());
-          }
-        } else {
-          lines.add("# " + each.label());
-        }
-      }
+      List<? extends Job> jobs =
+          job instanceof DynamicJob dynamic ? dynamic.forecast().get() : List.of(job);
+      jobs.forEach(each -> print(each, lines));
     }
     return lines;
+  }
+
+  private static void print(Job job, List<String> lines) {
+    if (!(job instanceof Command command)) {
+      lines.add("# " + job.label());
+      return;
+    }
+    for (Map.Entry<Path, String> text : command.texts().entrySet()) {
+      lines.add("# " + text.getKey() + ": " + text.getValue().strip().replace('\n', ' '));
+    }
+    for (Command.Call call : command.calls()) {
+      if (call.before() != null) {
+        lines.add("# " + call.before().file() + ": " + call.before().postProcessor().name());
+      }
+      lines.add(call.quoted());
+    }
+    if (command.postProcessor() != null) {
+      lines.add("# " + command.outputs().get(0) + ": " + command.postProcessor().name());
+    }
   }
 
   /**
@@ -188,20 +190,16 @@ public final class ModulePlan {
     Map<String, BuiltLibrary> libraries = BuiltLibrary.of(imports.dependencies());
     for (OutputType type : List.of(OutputType.STATIC, OutputType.SHARED)) {
       for (Request other : all) {
-        if (!other.isSameOutput(user)
-            && other.linking().type() == type
-            && other.pipeline().links()) {
+        Request.Linking linking = other.linking();
+        if (!other.isSameOutput(user) && linking.type() == type && other.pipeline().links()) {
           BuiltLibrary namesake = libraries.get(other.name());
           if (namesake != null && namesake.imported()) {
             libraries.put(namesake.file().toString(), namesake);
           }
+          Path file = OutputPaths.binary(project, other);
           libraries.put(
               other.name(),
-              new BuiltLibrary(
-                  OutputPaths.binary(project, other),
-                  other.linking().libraries(),
-                  other.linking().libraryDirectories(),
-                  false));
+              new BuiltLibrary(file, linking.libraries(), linking.libraryDirectories(), false));
         }
       }
     }

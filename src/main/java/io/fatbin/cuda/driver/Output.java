@@ -7,7 +7,7 @@ import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 
-/** A request, and the toolchain that was found for it. */
+/** An executable or library to build: its settings, and the toolchain that was found for it. */
 public record Output(Request request, Toolchain toolchain) {
   /** The executable or library that it links, relative to the module. */
   public Path binary(Project project) {

@@ -22,6 +22,7 @@ import io.fatbin.cuda.model.options.CuidPolicy;
 import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.EnumNames;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,9 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-/** Plans one output: its sources, its actions and their jobs. */
+/** Plans the build of one executable or library: its sources, its actions and their jobs. */
 public final class OutputPlan {
   private final CompileContext context;
   private final Request request;
@@ -64,10 +64,8 @@ public final class OutputPlan {
       group.sources().forEach(source -> backendBySource.put(source.name(), backend));
     }
     Request.Pipeline pipeline = request.pipeline();
-    LinkerWrapper.check(
-        request,
-        toolchain,
-        backendByGroup.stream().anyMatch(backend -> backend.format().relocatable()));
+    boolean relocatable = backendByGroup.stream().anyMatch(each -> each.format().relocatable());
+    LinkerWrapper.check(request, toolchain, relocatable);
     if (pipeline.rdc()
         && pipeline.cuid().kind() == CuidPolicy.Kind.FIXED
         && sources.stream().filter(this::offloads).count() > 1) {
@@ -95,7 +93,7 @@ public final class OutputPlan {
     return backend(source).editorLine(source);
   }
 
-  /** Equal only for drivers whose compile jobs are equal. */
+  /** Equal only for plans whose compile jobs are equal. */
   public String compileFingerprint() {
 
     Digest digest = new Digest().add(request.compiled()).add(toolchain.identity());
@@ -125,9 +123,8 @@ public final class OutputPlan {
       return switch (stage) {
         case DEVICE_COMPILE -> images;
         case FATBIN -> fatbins.isEmpty() ? images : fatbins;
-        case HOST_COMPILE -> Stream.of(host, checks).flatMap(List::stream).toList();
-        case COMPILE, LINK ->
-            Stream.of(images, fatbins, host, checks).flatMap(List::stream).toList();
+        case HOST_COMPILE -> Lists.concat(host, checks);
+        case COMPILE, LINK -> Lists.concat(images, fatbins, host, checks);
       };
     }
   }
@@ -171,12 +168,9 @@ public final class OutputPlan {
   List<DeviceFiles> deviceFiles(Path scratch) {
     List<DeviceFiles> files = new ArrayList<>();
     for (Source source : sources.stream().filter(this::offloads).toList()) {
-      toolchain
-          .targets()
-          .forEach(
-              target ->
-                  files.add(
-                      DeviceFiles.of(backend(source).plan(), source, target.arch(), scratch)));
+      for (GpuTarget target : toolchain.targets()) {
+        files.add(DeviceFiles.of(backend(source).plan(), source, target.arch(), scratch));
+      }
     }
     return files;
   }
@@ -212,11 +206,10 @@ public final class OutputPlan {
           hasDeviceCode() ? "gpuArchs asks for PTX alone." : "there is no CUDA source.");
     }
     Map<String, Path> images = new TreeMap<>();
-    for (Source source : sources) {
-      for (String suffix : offloads(source) ? suffixes : List.<String>of()) {
-        images.put(
-            source.name().replaceFirst("\\.[^.]*$", "") + (kind == Embedded.PTX ? ".ptx" : suffix),
-            paths.device(source, suffix));
+    for (Source source : sources.stream().filter(this::offloads).toList()) {
+      String stem = source.name().replaceFirst("\\.[^.]*$", "");
+      for (String suffix : suffixes) {
+        images.put(stem + (kind == Embedded.PTX ? ".ptx" : suffix), paths.device(source, suffix));
       }
     }
     return images;

@@ -33,29 +33,18 @@ final class PhasePrinter {
     boolean offload = action.kind() == Action.Kind.OFFLOAD;
     StringJoiner inputs = new StringJoiner(", ", offload ? "" : "{", offload ? "" : "}");
     for (Action input : action.inputs()) {
-      inputs.add(
-          offload
-              ? "\"" + side(input) + " (" + triple(input) + ")\" {" + number(input) + "}"
-              : "" + number(input));
+      String id = String.valueOf(number(input));
+      inputs.add(offload ? "\"" + side(input) + " (" + triple(input) + ")\" {" + id + "}" : id);
     }
-    String from =
-        action.kind() == Action.Kind.INPUT
-            ? "\"" + action.source().path() + "\""
-            : inputs.toString();
+    boolean isInput = action.kind() == Action.Kind.INPUT;
+    String from = isInput ? "\"" + action.source().path() + "\"" : inputs.toString();
     String where =
         offload || action.offload() == Offload.NONE
             ? ""
             : ", (" + side(action) + action.arch().map(arch -> ", " + arch).orElse("") + ")";
     numbers.put(action, lines.size());
-    lines.add(
-        lines.size()
-            + ": "
-            + EnumNames.of(action.kind())
-            + ", "
-            + from
-            + ", "
-            + action.type()
-            + where);
+    String kind = EnumNames.of(action.kind());
+    lines.add(lines.size() + ": " + kind + ", " + from + ", " + action.type() + where);
     return lines.size() - 1;
   }
 

@@ -13,12 +13,9 @@ record SourceGroup(Language language, Request.Compilation options, List<Source> 
   static List<SourceGroup> of(Request request, List<Source> sources) {
     Map<Language, SourceGroup> groups = new TreeMap<>();
     for (Source source : sources) {
-      groups
-          .computeIfAbsent(
-              source.language(),
-              language -> new SourceGroup(language, request.compilation(), new ArrayList<>()))
-          .sources
-          .add(source);
+      SourceGroup empty =
+          new SourceGroup(source.language(), request.compilation(), new ArrayList<>());
+      groups.computeIfAbsent(source.language(), language -> empty).sources.add(source);
     }
     return List.copyOf(groups.values());
   }

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Lists the sources of an output. */
+/** Finds an output's source files, by its source directory and include and exclude patterns. */
 public final class SourceScanner {
   /** Lists of sources often name the headers too, for editors. */
   private static final Pattern HEADER =
@@ -57,15 +57,12 @@ public final class SourceScanner {
     }
     if (sources.isEmpty()) {
       boolean filtered = !where.includes().isEmpty() || !where.excludes().isEmpty();
+      String patterns = "includes " + where.includes() + " and excludes " + where.excludes();
       throw new BuildException(
           "There are no sources (.cu, .cpp, .cc, .cxx, .c) in %s%s",
           folder,
           filtered
-              ? " that match includes "
-                  + where.includes()
-                  + " and excludes "
-                  + where.excludes()
-                  + ".\nCheck those patterns."
+              ? " that match " + patterns + ".\nCheck those patterns."
               : ".\nPut some there, or set sourceDirectory.");
     }
     return sources;

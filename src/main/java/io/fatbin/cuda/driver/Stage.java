@@ -1,6 +1,6 @@
 package io.fatbin.cuda.driver;
 
-/** How much of an output a goal asks for. */
+/** How far a Maven goal takes the build of an executable or library. */
 public enum Stage {
   DEVICE_COMPILE,
   FATBIN,

@@ -14,6 +14,7 @@ import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,9 +25,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/** The jobs of a module's native tests: each program, linked with the code of one output. */
+/** Plans a module's native tests: each test program is linked with the code of one output. */
 public final class TestPlan {
   private final Project project;
   private final ModulePlan module;
@@ -37,11 +37,7 @@ public final class TestPlan {
   private final Toolchain toolchain;
   private final boolean mixed;
 
-  /**
-   * A test.
-   *
-   * @param name its source's path without the extension
-   */
+  /** A test program, named by its source's path without the extension. */
   public record Program(String name, Path executable) {}
 
   /**
@@ -70,23 +66,16 @@ public final class TestPlan {
 
   /** Adds every job, and returns the list of programs that they make. */
   public List<Path> fill(Graph graph) {
-    OutputPlan.Compiled code =
-        module
-            .addJobs(graph)
-            .getOrDefault(
-                subject.request().name(),
-                new OutputPlan.Compiled(List.of(), List.of(), List.of(), Map.of(), List.of()));
+    OutputPlan.Compiled none =
+        new OutputPlan.Compiled(List.of(), List.of(), List.of(), Map.of(), List.of());
+    OutputPlan.Compiled code = module.addJobs(graph).getOrDefault(subject.request().name(), none);
     OutputPlan.Compiled tests = plan.addCompileJobs(graph);
-    List<Path> objects = new ArrayList<>(code.host());
-    objects.addAll(tests.host());
     // Which sources are programs shows in their objects.
+    List<Path> objects = Lists.concat(code.host(), tests.host());
+    Label label = new Label("link", "the tests", "");
     graph.add(
         new DynamicJob(
-            new Label("link", "the tests", ""),
-            objects,
-            List.of(list()),
-            (grown, files) -> link(grown, code, tests),
-            List::of));
+            label, objects, List.of(list()), (grown, files) -> link(grown, code, tests), List::of));
     return List.of(list());
   }
 
@@ -124,11 +113,10 @@ public final class TestPlan {
         relocatable.put(shared.get(shared.size() - 1), format);
       }
     }
-    List<Path> checks = new ArrayList<>(code.checks());
-    checks.addAll(tests.checks());
+    List<Path> checks = Lists.concat(code.checks(), tests.checks());
     programs.forEach(
         (name, own) -> {
-          List<Path> objects = Stream.of(own, shared).flatMap(List::stream).toList();
+          List<Path> objects = Lists.concat(own, shared);
           Map<Path, DeviceFormat> formats = new LinkedHashMap<>();
           objects.stream()
               .filter(relocatable::containsKey)
@@ -163,21 +151,19 @@ public final class TestPlan {
 
   private Path withoutMain(Graph graph, Path object) {
     Path copy = list().resolveSibling("without-main.o");
-    graph.add(
+    return graph.output(
         new Command(
             new Label("hide", "main", ""),
             subject.toolchain().binutil("objcopy"),
             List.of("--localize-symbol=main", object.toString(), copy.toString()),
             List.of(object),
             List.of(copy)));
-    return copy;
   }
 
   private boolean hasMain(Path object) throws IOException {
-    return new Elf(Bytes.of(project.directory().resolve(object)))
-        .symbols().stream()
-            .anyMatch(
-                symbol -> symbol.name().equals("main") && symbol.defined() && !symbol.local());
+    Elf elf = new Elf(Bytes.of(project.directory().resolve(object)));
+    return elf.symbols().stream()
+        .anyMatch(symbol -> symbol.name().equals("main") && symbol.defined() && !symbol.local());
   }
 
   private Path list() {

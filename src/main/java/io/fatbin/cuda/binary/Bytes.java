@@ -11,9 +11,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/**
- * A named stretch of a little-endian binary file. Reading past its end is an error that names it.
- */
+/** A bounds-checked view of part of a little-endian binary file. Its errors name the file. */
 public final class Bytes {
   private final String name;
   private final ByteBuffer buffer;

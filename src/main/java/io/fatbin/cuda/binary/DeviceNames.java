@@ -8,9 +8,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * The names of kernels and device variables: those a host object registers, those an image holds.
- */
+/** Reads the kernel and variable names that a host object registers or a device image defines. */
 public final class DeviceNames {
   private static final long STRINGS = 0x20;
 
@@ -73,10 +71,8 @@ public final class DeviceNames {
           && target.isPresent()
           && (target.get().flags() & STRINGS) != 0) {
         // Beside a label, the addend only corrects for the instruction's length.
-        names.add(
-            object
-                .content(target.get())
-                .string(symbol.namesSection() ? relocation.addend() : symbol.value()));
+        long offset = symbol.namesSection() ? relocation.addend() : symbol.value();
+        names.add(object.content(target.get()).string(offset));
       }
     }
   }

@@ -8,7 +8,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * What a linked binary tells the loader.
+ * The dynamic section of an ELF binary: what it tells the dynamic loader.
  *
  * @param soname the name by which a shared library is to be loaded, or empty
  * @param needed the names of the shared libraries that it needs
@@ -61,14 +61,18 @@ public record Dynamic(String soname, List<String> needed, List<String> runPath) 
     return names;
   }
 
+  static Elf.Section strings(Elf binary, Elf.Section dynamic) {
+    Bytes entries = binary.content(dynamic);
+    return binary
+        .section(dynamic.link())
+        .orElseThrow(() -> entries.damaged("it has no string table"));
+  }
+
   private static List<Text> texts(Elf binary) {
     List<Text> texts = new ArrayList<>();
     for (Elf.Section section : binary.sections(".dynamic")) {
       Bytes entries = binary.content(section);
-      Elf.Section strings =
-          binary
-              .section(section.link())
-              .orElseThrow(() -> entries.damaged("it has no string table"));
+      Elf.Section strings = strings(binary, section);
       for (long at = 0; at < entries.size(); at += ENTRY_SIZE) {
         long tag = entries.i64(at);
         if (tag == NEEDED || tag == SONAME || tag == RPATH || tag == RUNPATH) {

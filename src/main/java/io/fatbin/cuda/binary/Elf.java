@@ -3,6 +3,8 @@ package io.fatbin.cuda.binary;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -88,6 +90,10 @@ public final class Elf {
               bytes.u32(at + 40),
               bytes.u32(at + 44)));
     }
+  }
+
+  public static Elf read(Path file) throws IOException {
+    return new Elf(Bytes.of(file));
   }
 
   public static boolean matches(Bytes bytes) {
@@ -179,22 +185,16 @@ public final class Elf {
     Optional<Section> section = ofType(tableType);
     if (section.isPresent()) {
       Bytes table = content(section.get());
-      Bytes names =
-          content(
-              section(section.get().link())
-                  .orElseThrow(() -> bytes.damaged("its symbols have no names")));
+      Optional<Section> strings = section(section.get().link());
+      Bytes names = content(strings.orElseThrow(() -> bytes.damaged("its symbols have no names")));
       Bytes extended = ofType(EXTENDED_INDEXES).map(this::content).orElse(bytes.slice(0, 0));
       for (long at = 0; at < table.size(); at += ENTRY_SIZE) {
         long index =
             table.u16(at + 6) != EXTENDED ? table.u16(at + 6) : extended.u32(at / ENTRY_SIZE * 4);
-        found.add(
-            new Symbol(
-                names.string(table.u32(at)),
-                table.u32(at),
-                table.u8(at + 4),
-                index,
-                table.i64(at + 8),
-                table.i64(at + 16)));
+        long name = table.u32(at);
+        long value = table.i64(at + 8);
+        long size = table.i64(at + 16);
+        found.add(new Symbol(names.string(name), name, table.u8(at + 4), index, value, size));
       }
     }
     return found;

@@ -4,7 +4,7 @@ import io.fatbin.cuda.model.gpu.GpuArch;
 import java.util.ArrayList;
 import java.util.List;
 
-/** NVIDIA's container of device images. Only the images' headers are read. */
+/** Reads a fatbin, NVIDIA's container of device images. Only the images' headers are read. */
 public final class Fatbin {
   private static final long MAGIC = 0xba55ed50L;
   private static final int HEADER_SIZE = 16;
@@ -31,15 +31,13 @@ public final class Fatbin {
       Bytes entries = bytes.slice(at + bytes.u16(at + 6), bytes.i64(at + 8));
       long entry = 0;
       while (entry < entries.size()) {
-        if (entries.u32(entry + 4) < SMALLEST_ENTRY) {
+        long headerSize = entries.u32(entry + 4);
+        if (headerSize < SMALLEST_ENTRY) {
           throw bytes.damaged("an image's header is too short");
         }
-        images.add(
-            new Image(
-                new GpuArch(false, entries.u16(entry + 28), ""), entries.u16(entry) == CUBIN));
-        entry +=
-            entries.u32(entry + 4)
-                + entries.slice(entry + entries.u32(entry + 4), entries.i64(entry + 8)).size();
+        GpuArch arch = new GpuArch(false, entries.u16(entry + 28), "");
+        images.add(new Image(arch, entries.u16(entry) == CUBIN));
+        entry += headerSize + entries.slice(entry + headerSize, entries.i64(entry + 8)).size();
       }
       at += (bytes.u16(at + 6) + entries.size() + 7L) & ~7L;
     }

@@ -20,36 +20,27 @@ public final class HipBundle {
 
   private HipBundle() {}
 
-  /**
-   * Writes a table of offsets, sizes and targets, and then each code object on a page of its own.
-   */
+  /** Writes a table of offsets, sizes and targets, then each code object on its own page. */
   public static void write(Path file, String hostTriple, SortedMap<GpuArch, Path> codeObjects)
       throws IOException {
     Map<String, byte[]> parts = new LinkedHashMap<>();
     parts.put("host-" + hostTriple.split("-", 2)[0] + "-unknown-linux-gnu-", new byte[0]);
     for (Map.Entry<GpuArch, Path> code : codeObjects.entrySet()) {
-      parts.put(
-          "hipv4-" + Offload.HIP.triple() + "--" + code.getKey(),
-          Files.readAllBytes(code.getValue()));
+      String target = "hipv4-" + Offload.HIP.triple() + "--" + code.getKey();
+      parts.put(target, Files.readAllBytes(code.getValue()));
     }
-    int at =
-        align(
-            MAGIC.length
-                + Long.BYTES
-                + parts.keySet().stream()
-                    .mapToInt(target -> 3 * Long.BYTES + target.length())
-                    .sum());
+    int table = parts.keySet().stream().mapToInt(target -> 3 * Long.BYTES + target.length()).sum();
+    int at = align(MAGIC.length + Long.BYTES + table);
     ByteBuffer out =
         ByteBuffer.allocate(at + parts.values().stream().mapToInt(code -> align(code.length)).sum())
             .order(ByteOrder.LITTLE_ENDIAN);
     out.put(MAGIC).putLong(parts.size());
     for (Map.Entry<String, byte[]> part : parts.entrySet()) {
-      out.putLong(at)
-          .putLong(part.getValue().length)
-          .putLong(part.getKey().length())
-          .put(part.getKey().getBytes(UTF_8));
-      out.put(at, part.getValue());
-      at += align(part.getValue().length);
+      String target = part.getKey();
+      byte[] code = part.getValue();
+      out.putLong(at).putLong(code.length).putLong(target.length()).put(target.getBytes(UTF_8));
+      out.put(at, code);
+      at += align(code.length);
     }
     Files.write(file, out.array());
   }

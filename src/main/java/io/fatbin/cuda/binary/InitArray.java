@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Optional;
 
-/** Edits the list of functions that an object has run at start-up. */
+/** Edits an ELF object's {@code .init_array}, the list of functions that run at start-up. */
 public final class InitArray {
   private static final int POINTER = 8;
   private static final int HEADER = 64;

@@ -6,8 +6,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The host function that launches a kernel. Nvcc gives it the kernel's own symbol; clang puts a
- * prefix before the kernel's name.
+ * Maps clang's names for launch stubs, the host functions that launch kernels, to nvcc's. Nvcc
+ * gives a stub the kernel's own symbol; clang puts a prefix before the kernel's name.
  */
 public final class LaunchStubs {
   public static final String PREFIX = "__device_stub__";

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 
-/** Bytes that replace as many at one place in a file. */
+/** A replacement for some bytes of a file, which is applied while the file is read. */
 public final class Patch {
   private final long offset;
   private final byte[] bytes;

@@ -15,13 +15,12 @@ import java.util.stream.Stream;
 public final class RunPath {
   private RunPath() {}
 
-  /** What removes the folders that a test refuses; and the list itself if none is left. */
+  /** The patches that remove the folders that a test refuses, and the list if none is left. */
   public static List<Patch> retain(Elf elf, Predicate<String> keep) {
     List<Patch> patches = new ArrayList<>();
     for (Elf.Section dynamic : elf.sections(".dynamic")) {
       Bytes entries = elf.content(dynamic);
-      Elf.Section strings =
-          elf.section(dynamic.link()).orElseThrow(() -> entries.damaged("it has no string table"));
+      Elf.Section strings = Dynamic.strings(elf, dynamic);
       ByteBuffer kept = ByteBuffer.allocate(entries.size());
       for (int at = 0; at < entries.size(); at += Dynamic.ENTRY_SIZE) {
         if ((entries.i64(at) != Dynamic.RPATH && entries.i64(at) != Dynamic.RUNPATH)

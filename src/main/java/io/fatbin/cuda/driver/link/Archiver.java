@@ -5,30 +5,27 @@ import io.fatbin.cuda.driver.link.device.DeviceLink;
 import io.fatbin.cuda.driver.link.inputs.LinkPlan;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.Job;
-import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.process.ResponseFiles;
+import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The jobs that make a static library. */
+/** Plans the jobs that make a static library with {@code ar}. */
 final class Archiver {
   private Archiver() {}
 
   static Command archive(LinkPlan plan, List<Path> objects, List<Path> checks) {
     Path list = plan.folder().resolve("archive.rsp");
-    List<Path> inputs = new ArrayList<>(objects);
-    inputs.addAll(checks);
     // "q" keeps members that share a name; "D" leaves out times and owners.
-    return new Command(
-            new Label("archive", plan.subject(), ""),
-            plan.toolchain().binutil("ar"),
-            List.of("qcsD", plan.output().toString(), "@" + list),
-            inputs,
-            List.of(plan.output()))
+    List<String> arguments = List.of("qcsD", plan.output().toString(), "@" + list);
+    List<Path> inputs = Lists.concat(objects, checks);
+    Tool ar = plan.toolchain().binutil("ar");
+    return new Command(plan.label("archive", ""), ar, arguments, inputs, List.of(plan.output()))
         .withText(list, ResponseFiles.of(objects));
   }
 
@@ -51,35 +48,24 @@ final class Archiver {
     Path list = plan.folder().resolve("merge.rsp");
     Path merged = plan.folder().resolve("merged.o");
     Path member = plan.folder().resolve("linked.o");
-    List<String> edits =
-        new ArrayList<>(
-            List.of(
-                "--remove-section=.llvm.offloading", "--rename-section=__nv_relfatbin=.nv_linked"));
+    List<String> edits = new ArrayList<>();
+    edits.add("--remove-section=.llvm.offloading");
+    edits.add("--rename-section=__nv_relfatbin=.nv_linked");
     for (String table : DeviceNames.ENTRY_TABLES) {
       String own = table + "_" + new Digest().add(plan.id()).finish().substring(0, 16);
-      edits.addAll(
-          List.of(
-              "--rename-section=" + table + "=" + own,
-              "--redefine-sym=__start_" + table + "=__start_" + own,
-              "--redefine-sym=__stop_" + table + "=__stop_" + own));
+      edits.add("--rename-section=" + table + "=" + own);
+      edits.add("--redefine-sym=__start_" + table + "=__start_" + own);
+      edits.add("--redefine-sym=__stop_" + table + "=__stop_" + own);
     }
     edits.addAll(List.of(merged.toString(), member.toString()));
 
+    Tool ld = plan.toolchain().binutil("ld");
+    List<String> arguments = List.of("-r", "@" + list, "-o", merged.toString());
     jobs.add(
-        new Command(
-                new Label("merge", plan.subject(), ""),
-                plan.toolchain().binutil("ld"),
-                List.of("-r", "@" + list, "-o", merged.toString()),
-                List.copyOf(parts),
-                List.of(merged))
+        new Command(plan.label("merge", ""), ld, arguments, List.copyOf(parts), List.of(merged))
             .withText(list, ResponseFiles.of(List.copyOf(parts))));
-    jobs.add(
-        new Command(
-            new Label("seal", plan.subject(), ""),
-            plan.toolchain().binutil("objcopy"),
-            edits,
-            List.of(merged),
-            List.of(member)));
+    Tool objcopy = plan.toolchain().binutil("objcopy");
+    jobs.add(new Command(plan.label("seal", ""), objcopy, edits, List.of(merged), List.of(member)));
     jobs.add(archive(plan, List.of(member), checks));
     return jobs;
   }

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Launches of kernels that another compiler has built, or that lie in a shared library. */
+/** Checks and links launches of kernels from another compiler or from a shared library. */
 final class ExternalKernels {
   private static final String LAUNCHES = "__cudaPushCallConfiguration";
 
@@ -74,19 +74,17 @@ final class ExternalKernels {
     }
   }
 
-  /**
-   * The launch's configuration would be pushed in one copy of the runtime, and popped in another.
-   */
+  /** A launch's configuration would be pushed in one runtime copy, and popped in another. */
   private void refuseLaunches(Path file) throws IOException {
+    boolean sharedRuntime = plan.request().linking().runtime() == CudaRuntime.SHARED;
     for (Elf library : DeviceCode.objectsIn(plan.directory().resolve(file))) {
-      if (plan.request().linking().runtime() == CudaRuntime.SHARED
+      if (sharedRuntime
           && Dynamic.of(library).needed().stream()
               .anyMatch(name -> name.startsWith("libcudart."))) {
         return;
       }
       for (Elf.Symbol symbol : library.dynamicSymbols()) {
-        for (String kernel :
-            symbol.defined() ? kernelsOf(symbol.name(), library) : List.<String>of()) {
+        for (String kernel : kernelsOf(symbol, library)) {
           if (neededByLaunchers.contains(symbol.name()) || neededByLaunchers.contains(kernel)) {
             throw new BuildException(
                 "error: %s launches the kernel %s of %s, which has a CUDA runtime of its own.\n"
@@ -99,13 +97,14 @@ final class ExternalKernels {
   }
 
   /** Nvcc's stub has the name under which the library registers the kernel. */
-  private List<String> kernelsOf(String symbol, Elf library) {
-    boolean ofNvcc =
-        symbol.startsWith("_Z")
-            && !symbol.contains(LaunchStubs.PREFIX)
-            && neededByLaunchers.contains(symbol)
-            && library.hasString(symbol);
-    return ofNvcc ? List.of(symbol) : LaunchStubs.kernelsOf(symbol);
+  private List<String> kernelsOf(Elf.Symbol symbol, Elf library) {
+    if (!symbol.defined()) {
+      return List.of();
+    }
+    String name = symbol.name();
+    boolean mayBeOfNvcc = name.startsWith("_Z") && !name.contains(LaunchStubs.PREFIX);
+    boolean ofNvcc = mayBeOfNvcc && neededByLaunchers.contains(name) && library.hasString(name);
+    return ofNvcc ? List.of(name) : LaunchStubs.kernelsOf(name);
   }
 
   private List<String> aliases() {

@@ -10,9 +10,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Reads the linker's trace: the files that it opened, and where a new library would replace one.
- */
+/** Parses the linker's {@code --trace}: the files it read, and where new ones would shadow them. */
 record LinkerTraceParser(
     Path directory, List<Path> folders, Set<Path> declared, List<String> userFlags)
     implements DependencyParser {

@@ -14,7 +14,6 @@ import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.DynamicJob;
 import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.engine.graph.Job;
-import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.fs.Folders;
@@ -23,11 +22,13 @@ import io.fatbin.cuda.model.options.OutputType;
 import io.fatbin.cuda.process.ResponseFiles;
 import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -51,18 +52,12 @@ public final class LinkerWrapper {
   /** The job that makes the plan's output. */
   public static Job job(LinkPlan plan) {
     LinkerWrapper wrapper = new LinkerWrapper(plan);
-    List<Path> inputs = new ArrayList<>(plan.objects());
-    inputs.addAll(plan.checks());
     if (wrapper.isArchive() && !plan.request().linking().deviceLink()) {
       return Archiver.archive(plan, plan.objects(), plan.checks());
     }
-    inputs.addAll(wrapper.siblingFiles());
+    List<Path> inputs = Lists.concat(plan.objects(), plan.checks(), wrapper.siblingFiles());
     return new DynamicJob(
-        new Label("link", plan.subject(), ""),
-        inputs,
-        List.of(plan.output()),
-        wrapper::expand,
-        wrapper::forecast);
+        plan.label("link", ""), inputs, List.of(plan.output()), wrapper::expand, wrapper::forecast);
   }
 
   /** Whether a binary's device link took in code without PTX, so that no later GPU can run it. */
@@ -116,9 +111,7 @@ public final class LinkerWrapper {
     List<DeviceCode> code = List.of();
     List<String> aliases = isArchive() ? List.of() : ExternalKernels.linkerFlags(plan);
     if (plan.request().pipeline().complete()) {
-      List<String> arguments = new ArrayList<>(userFlags);
-      arguments.addAll(aliases);
-      arguments.addAll(libraries.arguments());
+      List<String> arguments = Lists.concat(userFlags, aliases, libraries.arguments());
       code = DeviceCodeScan.of(plan, new LinkLine(arguments, searched(libraries), files::exists));
     }
     jobs(libraries, code, aliases).forEach(graph::add);
@@ -126,10 +119,9 @@ public final class LinkerWrapper {
   }
 
   private List<Job> forecast() {
-    return jobs(
-        libraries(file -> Files.isRegularFile(plan.directory().resolve(file))),
-        DeviceCodeScan.ofOwnObjects(plan),
-        List.of());
+    LibraryResolver libraries =
+        libraries(file -> Files.isRegularFile(plan.directory().resolve(file)));
+    return jobs(libraries, DeviceCodeScan.ofOwnObjects(plan), List.of());
   }
 
   private LibraryResolver libraries(Predicate<Path> exists) {
@@ -178,10 +170,7 @@ public final class LinkerWrapper {
     libraries.copies().forEach(copy -> inputs.addAll(copy.outputs()));
     libraries.folders().forEach(folder -> line.add("-L" + folder));
     line.addAll(toolchain.host().linkFlags());
-    line.addAll(outputFlags(libraries));
-    line.addAll(aliases);
-    line.addAll(userFlags);
-    line.addAll(last);
+    line.addAll(Lists.concat(outputFlags(libraries), aliases, userFlags, last));
     jobs.add(hostLink(line, inputs, searched(libraries)));
     return jobs;
   }
@@ -192,14 +181,9 @@ public final class LinkerWrapper {
     if (plan.shared()) {
       // Each library has its own copy of the runtime, which knows only that library's kernel stubs:
       // so it exports nothing of the runtime, and binds to its own stubs.
-      flags.addAll(
-          List.of(
-              "-shared",
-              "-Xlinker",
-              "-soname=" + plan.subject(),
-              "-Wl,--no-undefined",
-              "-Wl,-Bsymbolic-functions",
-              "-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a"));
+      Collections.addAll(flags, "-shared", "-Xlinker", "-soname=" + plan.subject());
+      Collections.addAll(flags, "-Wl,--no-undefined", "-Wl,-Bsymbolic-functions");
+      flags.add("-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a");
     }
     flags.addAll(OpenMpRuntime.linkerFlags(plan, libraries.arguments()));
     for (String folder : libraries.runPath()) {
@@ -214,21 +198,12 @@ public final class LinkerWrapper {
   private Command hostLink(List<String> line, List<Path> inputs, List<Path> searched) {
     Path list = plan.folder().resolve("link.rsp");
     List<String> arguments = new ArrayList<>(toolchain.host().flags());
-    arguments.addAll(
-        List.of(
-            "@" + list,
-            toolchain.platform().isApple() ? "-Wl,-t" : LinkerTraceParser.TRACE_FLAG,
-            "-o",
-            plan.output().toString()));
+    String trace = toolchain.platform().isApple() ? "-Wl,-t" : LinkerTraceParser.TRACE_FLAG;
+    Collections.addAll(arguments, "@" + list, trace, "-o", plan.output().toString());
     Tool driver = toolchain.host().driver();
     Tool linker =
         new Tool(driver.executable(), identity(toolchain, plan.request()), driver.environment());
-    return new Command(
-            new Label("link", plan.subject(), ""),
-            linker,
-            arguments,
-            inputs,
-            List.of(plan.output()))
+    return new Command(plan.label("link", ""), linker, arguments, inputs, List.of(plan.output()))
         .withText(list, ResponseFiles.of(line))
         .withDependencies(
             new LinkerTraceParser(plan.directory(), searched, Set.copyOf(inputs), userFlags));

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -30,14 +31,11 @@ final class CudaLink extends NvidiaLink {
     super(plan, code);
     Set<Path> fromNvcc = new LinkedHashSet<>(code.fromNvcc());
     // For launches from device code. Nvlink leaves it out where nothing calls it.
-    plan.toolchain()
-        .toolkit()
-        .library("libcudadevrt.a")
-        .ifPresent(
-            runtime -> {
-              fromNvcc.add(runtime);
-              libraries.add(runtime.toString());
-            });
+    Optional<Path> runtime = plan.toolchain().toolkit().library("libcudadevrt.a");
+    if (runtime.isPresent()) {
+      fromNvcc.add(runtime.get());
+      libraries.add(runtime.get().toString());
+    }
     List<DeviceImage> images = link(fromNvcc);
     Path fatbin = file("linked.fatbin");
     jobs.add(tools.bundleLinked(plan.subject(), images, fatbin));
@@ -88,20 +86,17 @@ final class CudaLink extends NvidiaLink {
         }
       }
     }
-    return RegistrationCode.list(
-            "TABLES",
-            tables.entrySet().stream().map(each -> each.getKey() + ", " + each.getValue()).toList())
-        + RegistrationCode.list("ENTRIES", entries);
+    List<String> items = new ArrayList<>();
+    tables.forEach((table, linkage) -> items.add(table + ", " + linkage));
+    return RegistrationCode.list("TABLES", items) + RegistrationCode.list("ENTRIES", entries);
   }
 
   /** Nvlink lists bare cubins as modules too; those have no constructor that calls in. */
   private Set<String> nvccModules(List<DeviceImage> images, Set<Path> fromNvcc) throws IOException {
     Set<String> linked = new HashSet<>();
     for (DeviceImage image : images) {
-      LINKED_MODULE
-          .matcher(Files.readString(plan.directory().resolve(modules(image.arch())), ISO_8859_1))
-          .results()
-          .forEach(module -> linked.add(NVCC_HOOK + module.group(1)));
+      String text = Files.readString(plan.directory().resolve(modules(image.arch())), ISO_8859_1);
+      LINKED_MODULE.matcher(text).results().forEach(each -> linked.add(NVCC_HOOK + each.group(1)));
     }
     Set<String> modules = new TreeSet<>();
     for (Path file : fromNvcc) {

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The relocatable device code of one kind among a link's inputs.
+ * The relocatable device code of one kind (CUDA, HIP or OpenMP) among a link's inputs.
  *
  * @param units clang's objects that take part, in link order
  * @param fromNvcc objects and archives in nvcc's format, which nvlink reads itself
@@ -32,11 +32,9 @@ public record DeviceCode(Offload offload, List<Unit> units, List<Path> fromNvcc)
   static List<DeviceCode> byKind(List<Unit> units, List<Path> fromNvcc) {
     List<DeviceCode> kinds = new ArrayList<>();
     for (Offload offload : Offload.values()) {
+      List<Unit> own = units.stream().filter(unit -> unit.offload() == offload).toList();
       DeviceCode code =
-          new DeviceCode(
-              offload,
-              units.stream().filter(unit -> unit.offload() == offload).toList(),
-              offload == Offload.CUDA ? fromNvcc : List.of());
+          new DeviceCode(offload, own, offload == Offload.CUDA ? fromNvcc : List.of());
       if (!code.files().isEmpty()) {
         kinds.add(code);
       }

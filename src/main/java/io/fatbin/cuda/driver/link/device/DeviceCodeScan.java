@@ -3,6 +3,7 @@ package io.fatbin.cuda.driver.link.device;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.Fatbin;
 import io.fatbin.cuda.binary.OffloadImage;
+import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
 import io.fatbin.cuda.driver.link.inputs.LibraryResolver;
 import io.fatbin.cuda.driver.link.inputs.LinkLine;
@@ -22,7 +23,11 @@ import java.util.stream.IntStream;
 public final class DeviceCodeScan {
   static final String NVCC_SECTION = "__nv_relfatbin";
 
-  private record Candidate(Path file, int member, Elf object, boolean linked) {}
+  private record Candidate(Path file, int member, Elf object, boolean linked) {
+    DeviceCode.Unit unit(OffloadImage image) {
+      return new DeviceCode.Unit(file, member, image.offload(), !Elf.matches(image.content()));
+    }
+  }
 
   private DeviceCodeScan() {}
 
@@ -37,31 +42,20 @@ public final class DeviceCodeScan {
     Set<Path> fromNvcc = new LinkedHashSet<>(ownFromNvcc(plan));
     Set<Path> seen = new HashSet<>();
     for (LinkLine.Input input : line.inputs()) {
-      List<Elf> objects =
-          seen.add(input.file())
-              ? DeviceCode.objectsIn(plan.directory().resolve(input.file()))
-              : List.of();
-      for (int i = 0; i < objects.size(); i++) {
-        candidates.add(
-            new Candidate(
-                input.file(),
-                i,
-                objects.get(i),
-                input.whole() || !input.file().toString().endsWith(".a")));
+      Path file = input.file();
+      if (seen.add(file)) {
+        List<Elf> objects = DeviceCode.objectsIn(plan.directory().resolve(file));
+        boolean linked = input.whole() || !file.toString().endsWith(".a");
+        for (int i = 0; i < objects.size(); i++) {
+          candidates.add(new Candidate(file, i, objects.get(i), linked));
+        }
       }
     }
     List<DeviceCode.Unit> units = ownUnits(plan);
     if (candidates.stream()
         .anyMatch(each -> !OffloadImage.in(each.object()).isEmpty() || isFromNvcc(each.object()))) {
-      List<Candidate> taken = select(plan, line, candidates);
-      for (Candidate each : taken) {
-        OffloadImage.in(each.object()).stream()
-            .map(
-                image ->
-                    new DeviceCode.Unit(
-                        each.file(), each.member(), image.offload(), !Elf.matches(image.content())))
-            .distinct()
-            .forEach(units::add);
+      for (Candidate each : select(plan, line, candidates)) {
+        OffloadImage.in(each.object()).stream().map(each::unit).distinct().forEach(units::add);
         requireArchs(plan, each.object());
       }
       candidates.stream()
@@ -73,13 +67,12 @@ public final class DeviceCodeScan {
 
   private static List<DeviceCode.Unit> ownUnits(LinkPlan plan) {
     List<DeviceCode.Unit> units = new ArrayList<>();
-    plan.relocatable()
-        .forEach(
-            (object, format) -> {
-              if (format.packaged()) {
-                units.add(new DeviceCode.Unit(object, 0, format.offload(), format.bitcode()));
-              }
-            });
+    for (Map.Entry<Path, DeviceFormat> object : plan.relocatable().entrySet()) {
+      DeviceFormat format = object.getValue();
+      if (format.packaged()) {
+        units.add(new DeviceCode.Unit(object.getKey(), 0, format.offload(), format.bitcode()));
+      }
+    }
     return units;
   }
 
@@ -101,10 +94,8 @@ public final class DeviceCodeScan {
       List<Fatbin.Image> images = Fatbin.images(object.content(section));
       for (GpuTarget target : plan.toolchain().targets()) {
         if (images.stream().noneMatch(image -> image.serves(target.arch()))) {
-          throw DeviceLink.lacks(
-              object.name(),
-              images.stream().map(Fatbin.Image::arch).distinct().toList(),
-              target.arch());
+          List<?> archs = images.stream().map(Fatbin.Image::arch).distinct().toList();
+          throw DeviceLink.lacks(object.name(), archs, target.arch());
         }
       }
     }
@@ -125,11 +116,10 @@ public final class DeviceCodeScan {
                 .anyMatch(each -> ofBuild.contains(each.file()) && isFromNvcc(each.object()));
     boolean[] taken = new boolean[candidates.size()];
     for (int i = 0; i < taken.length; i++) {
-      taken[i] =
-          candidates.get(i).linked()
-              || (needsAll && !OffloadImage.in(candidates.get(i).object()).isEmpty());
+      Candidate each = candidates.get(i);
+      taken[i] = each.linked() || (needsAll && !OffloadImage.in(each.object()).isEmpty());
       if (taken[i]) {
-        symbols.add(candidates.get(i).object());
+        symbols.add(each.object());
       }
     }
     for (boolean more = true; more; ) {

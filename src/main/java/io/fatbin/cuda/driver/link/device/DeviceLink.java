@@ -9,7 +9,6 @@ import io.fatbin.cuda.driver.device.LaunchCheck;
 import io.fatbin.cuda.driver.link.inputs.LinkPlan;
 import io.fatbin.cuda.engine.graph.JavaTask;
 import io.fatbin.cuda.engine.graph.Job;
-import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.gpu.GpuTarget;
 import io.fatbin.cuda.model.gpu.Offload;
@@ -17,6 +16,7 @@ import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.EnumNames;
 import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.clang.ClangCompiler;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,9 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/**
- * The jobs from one kind of relocatable device code to a host object that hands it to its runtime.
- */
+/** Plans the jobs that link relocatable device code, and wrap the result in a host object. */
 public abstract class DeviceLink {
   final LinkPlan plan;
   public final DeviceCode code;
@@ -47,20 +45,18 @@ public abstract class DeviceLink {
   DeviceLink(LinkPlan plan, DeviceCode code) {
     this.plan = plan;
     this.code = code;
-    folder =
-        code.offload() == Offload.CUDA
-            ? plan.folder()
-            : plan.folder().resolve(EnumNames.of(code.offload()));
+    Offload offload = code.offload();
+    folder = offload == Offload.CUDA ? plan.folder() : plan.folder().resolve(EnumNames.of(offload));
     requireCubins(plan.toolchain().targets());
   }
 
   /** Plans the link. A new kind of offloading is added here. */
   public static DeviceLink of(LinkPlan plan, DeviceCode code) {
-    boolean fits =
+    boolean matches =
         code.offload() == Offload.OPENMP
             ? plan.request().toolchain().openmp()
             : code.offload() == plan.toolchain().toolkit().vendor().offload();
-    if (!fits) {
+    if (!matches) {
       throw new BuildException(
           "error: %s holds device code for %s, which this module is not built for.\n%s",
           code.files().get(0),
@@ -113,14 +109,13 @@ public abstract class DeviceLink {
     for (DeviceCode.Unit unit : code.units()) {
       // The linkers name these files in their errors.
       String name = String.valueOf(unit.file().getFileName()).replaceAll("[^\\w.+-]", "_");
-      images.put(
-          unit,
-          file(arch + "/" + images.size() + "-" + name + (unit.bitcode() ? ".bc" : ".cubin")));
+      String extension = unit.bitcode() ? ".bc" : ".cubin";
+      images.put(unit, file(arch + "/" + images.size() + "-" + name + extension));
     }
     if (!images.isEmpty()) {
       jobs.add(
           new JavaTask(
-              new Label("extract", plan.subject(), arch.toString()),
+              plan.label("extract", arch.toString()),
               Lists.join(code.units()),
               code.files(),
               List.copyOf(images.values()),
@@ -145,32 +140,30 @@ public abstract class DeviceLink {
     checks.add(file("linked.names"));
     jobs.add(
         new JavaTask(
-            new Label("check", plan.subject(), ""),
+            plan.label("check", ""),
             Lists.join(code.units()),
             inputs,
             List.copyOf(checks),
-            outputs -> {
-              Set<String> registered = new TreeSet<>();
-              code.objects(plan.directory())
-                  .forEach(each -> registered.addAll(DeviceNames.registeredBy(each)));
-              for (Path object : code.fromNvcc()) {
-                // Which members of an archive are linked is nvlink's decision.
-                registered.addAll(
-                    plan.objects().contains(object)
-                        ? DeviceNames.registeredBy(
-                            new Elf(Bytes.of(plan.directory().resolve(object))))
-                        : Set.of());
-              }
-              return LaunchCheck.run(
-                  plan.subject(), registered, images, plan.directory(), outputs.get(0));
-            }));
+            outputs ->
+                LaunchCheck.run(
+                    plan.subject(), registered(), images, plan.directory(), outputs.get(0))));
+  }
+
+  private Set<String> registered() throws IOException {
+    Set<String> names = new TreeSet<>();
+    code.objects(plan.directory()).forEach(each -> names.addAll(DeviceNames.registeredBy(each)));
+    for (Path object : code.fromNvcc()) {
+      // Which members of an archive are linked is nvlink's decision.
+      if (plan.objects().contains(object)) {
+        names.addAll(DeviceNames.registeredBy(Elf.read(plan.directory().resolve(object))));
+      }
+    }
+    return names;
   }
 
   private Bytes image(Elf object, GpuArch arch) {
-    List<OffloadImage> images =
-        OffloadImage.in(object).stream()
-            .filter(image -> image.offload() == code.offload())
-            .toList();
+    List<OffloadImage> images = new ArrayList<>(OffloadImage.in(object));
+    images.removeIf(image -> image.offload() != code.offload());
     List<OffloadImage> matching =
         images.stream().filter(image -> image.arch().equals(arch.toString())).toList();
     if (matching.isEmpty()) {

@@ -13,13 +13,12 @@ import io.fatbin.cuda.process.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/**
- * HIP's device link: lld joins the bitcode of each arch, and every object is pointed at one bundle.
- */
+/** HIP's device link: lld links each arch's bitcode, and all objects share one offload bundle. */
 final class HipLink extends DeviceLink {
   HipLink(LinkPlan plan, DeviceCode code) {
     super(plan, code);
@@ -31,31 +30,19 @@ final class HipLink extends DeviceLink {
       List<Path> bitcode = List.copyOf(extract(arch).values());
       Path linked = file(arch + ".hsaco");
       Path list = file(arch + ".rsp");
-      jobs.add(
-          new Command(
-                  new Label("device-link", plan.subject(), arch.toString()),
-                  lld,
-                  List.of(
-                      "-m",
-                      "elf64_amdgpu",
-                      "--no-undefined",
-                      "-shared",
-                      "-plugin-opt=-amdgpu-internalize-symbols",
-                      "-plugin-opt=mcpu=" + arch,
-                      "-plugin-opt=O" + level,
-                      "--lto-CGO" + level,
-                      "@" + list,
-                      "-o",
-                      linked.toString()),
-                  bitcode,
-                  List.of(linked))
-              .withText(list, ResponseFiles.of(bitcode)));
+      List<String> flags = new ArrayList<>();
+      Collections.addAll(flags, "-m", "elf64_amdgpu", "--no-undefined", "-shared");
+      flags.add("-plugin-opt=-amdgpu-internalize-symbols");
+      Collections.addAll(flags, "-plugin-opt=mcpu=" + arch, "-plugin-opt=O" + level);
+      Collections.addAll(flags, "--lto-CGO" + level, "@" + list, "-o", linked.toString());
+      Label label = plan.label("device-link", arch.toString());
+      Command link = new Command(label, lld, flags, bitcode, List.of(linked));
+      jobs.add(link.withText(list, ResponseFiles.of(bitcode)));
       images.add(new DeviceImage(arch, true, linked));
     }
     Path bundle = file("linked.fatbin");
-    jobs.add(
-        HipTools.bundle(
-            plan.subject(), plan.directory(), plan.toolchain().host().triple(), images, bundle));
+    String triple = plan.toolchain().host().triple();
+    jobs.add(HipTools.bundle(plan.subject(), plan.directory(), triple, images, bundle));
     checkLaunches(images);
     RegistrationCode.add(
         this,

@@ -70,7 +70,7 @@ abstract class NvidiaLink extends DeviceLink {
     if (clang().clang().major() >= 23) {
       flags.addAll(IrTools.NATIVE_FLOAT_ATOMICS);
     }
-    Label label = new Label("optimize", plan.subject(), arch.toString());
+    Label label = plan.label("optimize", arch.toString());
 
     Path ptx = optimized(arch, "ptx");
     jobs.add(IrTools.toPtx(clang(), label, arch, flags, bitcode, deviceRuntime(arch), ptx));

@@ -5,6 +5,7 @@ import io.fatbin.cuda.driver.link.inputs.LinkPlan;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.process.ResponseFiles;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** OpenMP's device link: a cubin for each arch, and code that hands them to libomptarget. */
@@ -14,12 +15,11 @@ final class OpenMpLink extends NvidiaLink {
     List<DeviceImage> images = link(List.of());
     checkLaunches(images);
     List<Path> cubins = images.stream().map(DeviceImage::file).toList();
-    String list =
-        RegistrationCode.list(
-            "IMAGES",
-            images.stream()
-                .map(image -> image.arch() + ", " + ResponseFiles.forAssembler(image.file()))
-                .toList());
+    List<String> items = new ArrayList<>();
+    for (DeviceImage image : images) {
+      items.add(image.arch() + ", " + ResponseFiles.forAssembler(image.file()));
+    }
+    String list = RegistrationCode.list("IMAGES", items);
     RegistrationCode.add(this, "openmp.c", List.of(), cubins, () -> list);
   }
 

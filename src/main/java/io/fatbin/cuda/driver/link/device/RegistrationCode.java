@@ -5,6 +5,7 @@ import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.JavaTask;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.process.ResponseFiles;
+import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.support.ClasspathText;
 import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -37,38 +39,22 @@ final class RegistrationCode {
     Path source = link.file("registration.c");
     link.jobs.add(
         new JavaTask(
-            new Label("generate", plan.subject(), "registration"),
+            plan.label("generate", "registration"),
             included + Lists.join(link.code.units()),
             read,
             List.of(source),
             outputs -> {
-              Files.writeString(
-                  outputs.get(0),
-                  macros.get() + "\n" + ClasspathText.text(RegistrationCode.class, template));
+              String text = ClasspathText.text(RegistrationCode.class, template);
+              Files.writeString(outputs.get(0), macros.get() + "\n" + text);
               return "";
             }));
     List<String> arguments = new ArrayList<>(plan.toolchain().host().flags());
-    arguments.addAll(
-        List.of(
-            "-x",
-            "c",
-            "-std=gnu11",
-            "-O2",
-            "-fPIC",
-            "-w",
-            "-c",
-            source.toString(),
-            "-o",
-            link.object().toString()));
-    List<Path> inputs = new ArrayList<>(List.of(source));
-    inputs.addAll(included);
-    link.jobs.add(
-        new Command(
-            new Label("compile", plan.subject(), "registration"),
-            plan.toolchain().host().driver(),
-            arguments,
-            inputs,
-            List.of(link.object())));
+    Collections.addAll(arguments, "-x", "c", "-std=gnu11", "-O2", "-fPIC", "-w");
+    Collections.addAll(arguments, "-c", source.toString(), "-o", link.object().toString());
+    List<Path> inputs = Lists.concat(List.of(source), included);
+    Label label = plan.label("compile", "registration");
+    Tool compiler = plan.toolchain().host().driver();
+    link.jobs.add(new Command(label, compiler, arguments, inputs, List.of(link.object())));
   }
 
   static String path(String macro, Path file) {
@@ -77,10 +63,7 @@ final class RegistrationCode {
 
   /** A macro that applies its argument to each item. */
   static String list(String macro, Collection<String> items) {
-    return "#define "
-        + macro
-        + "(X)"
-        + items.stream().map(item -> " X(" + item + ")").collect(Collectors.joining())
-        + "\n";
+    String calls = items.stream().map(item -> " X(" + item + ")").collect(Collectors.joining());
+    return "#define " + macro + "(X)" + calls + "\n";
   }
 }

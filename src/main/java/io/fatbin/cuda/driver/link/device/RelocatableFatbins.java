@@ -7,7 +7,6 @@ import io.fatbin.cuda.binary.OffloadImage;
 import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.link.inputs.LinkPlan;
 import io.fatbin.cuda.engine.graph.JavaTask;
-import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.gpu.GpuTarget;
 import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.support.Lists;
@@ -35,22 +34,17 @@ final class RelocatableFatbins {
     if (link.code.units().stream().anyMatch(DeviceCode.Unit::bitcode)) {
       List<DeviceImage> images = new ArrayList<>();
       for (GpuTarget target : plan.toolchain().targets()) {
-        images.add(
-            new DeviceImage(
-                target.arch(),
-                !target.ptx(),
-                link.optimized(target.arch(), target.ptx() ? "ptx" : "cubin")));
+        Path image = link.optimized(target.arch(), target.ptx() ? "ptx" : "cubin");
+        images.add(new DeviceImage(target.arch(), !target.ptx(), image));
       }
       ofLto.add(link.file("lto.fatbin"));
       link.jobs.add(link.tools.bundle(plan.subject(), images, true, ofLto.get(0)));
     }
-    List<Path> inputs = new ArrayList<>(link.code.files());
-    inputs.addAll(ofLto);
     link.jobs.add(
         new JavaTask(
-            new Label("gather", plan.subject(), "later GPUs"),
+            plan.label("gather", "later GPUs"),
             Lists.join(link.code.units()) + Lists.join(plan.toolchain().targets()),
-            inputs,
+            Lists.concat(link.code.files(), ofLto),
             List.of(file()),
             outputs -> write(outputs.get(0))));
   }
@@ -65,13 +59,9 @@ final class RelocatableFatbins {
     List<Elf> objects = cubinObjects();
     boolean whole = objects.stream().allMatch(object -> fatbin(object).isPresent());
     return RegistrationCode.path("RELOCATABLE_FATBINS", file())
-        + "#define OWN_FATBINS "
-        + (objects.size() + ofLto.size())
-        + "\n#define WHOLE "
-        + (whole ? 1 : 0)
-        + "\n#define LACKS_PTX "
-        + (withoutPtx().isEmpty() ? 0 : 1)
-        + "\n";
+        + "#define OWN_FATBINS %s\n".formatted(objects.size() + ofLto.size())
+        + "#define WHOLE %s\n".formatted(whole ? 1 : 0)
+        + "#define LACKS_PTX %s\n".formatted(withoutPtx().isEmpty() ? 0 : 1);
   }
 
   private String write(Path file) throws IOException {

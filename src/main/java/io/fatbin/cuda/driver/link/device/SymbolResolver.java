@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** The symbols that the objects of a link define and lack so far, on the host and on the device. */
+/** Tracks a link's defined and undefined host and device symbols, to select archive members. */
 final class SymbolResolver {
   /** Keeps a device symbol apart from the host symbol of the same name. */
   private static final String DEVICE = "device ";
@@ -36,27 +36,27 @@ final class SymbolResolver {
   }
 
   private Table table(Elf object) {
-    return tables.computeIfAbsent(
-        object,
-        key -> {
-          Table table = new Table(new HashSet<>(), new HashSet<>());
-          if (object.isLinked()) {
-            // A shared library draws members out of an archive too. Its device code is its own.
-            object.dynamicSymbols().stream()
-                .filter(symbol -> !symbol.defined() && !symbol.weak())
-                .forEach(symbol -> table.needed().add(symbol.name()));
-            return table;
-          }
-          fill(table, object, "");
-          for (OffloadImage image : OffloadImage.in(object)) {
-            if (Elf.matches(image.content())) {
-              fill(table, new Elf(image.content()), DEVICE);
-            }
-            image.symbols(OffloadImage.DEFINED).forEach(name -> table.defined().add(DEVICE + name));
-            image.symbols(OffloadImage.NEEDED).forEach(name -> table.needed().add(DEVICE + name));
-          }
-          return table;
-        });
+    return tables.computeIfAbsent(object, SymbolResolver::read);
+  }
+
+  private static Table read(Elf object) {
+    Table table = new Table(new HashSet<>(), new HashSet<>());
+    if (object.isLinked()) {
+      // A shared library draws members out of an archive too. Its device code is its own.
+      object.dynamicSymbols().stream()
+          .filter(symbol -> !symbol.defined() && !symbol.weak())
+          .forEach(symbol -> table.needed().add(symbol.name()));
+      return table;
+    }
+    fill(table, object, "");
+    for (OffloadImage image : OffloadImage.in(object)) {
+      if (Elf.matches(image.content())) {
+        fill(table, new Elf(image.content()), DEVICE);
+      }
+      image.symbols(OffloadImage.DEFINED).forEach(name -> table.defined().add(DEVICE + name));
+      image.symbols(OffloadImage.NEEDED).forEach(name -> table.needed().add(DEVICE + name));
+    }
+    return table;
   }
 
   private static void fill(Table table, Elf object, String side) {

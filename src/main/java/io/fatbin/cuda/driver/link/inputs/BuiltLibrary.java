@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A library of the build: another output of the module, or one of a dependency.
+ * A library that Maven builds: another output of this module, or one of a dependency.
  *
  * @param requirements the names of the libraries that it needs
  * @param folders where those are sought
@@ -25,19 +25,15 @@ public record BuiltLibrary(
     for (Dependency dependency : dependencies) {
       for (BuildRecord.Binary binary : dependency.libraries()) {
         // Whoever links both must still get both.
-        String name =
-            libraries.containsKey(binary.name())
-                ? dependency.id() + " " + binary.name()
-                : binary.name();
+        boolean taken = libraries.containsKey(binary.name());
+        String name = taken ? dependency.id() + " " + binary.name() : binary.name();
         List<String> requirements =
             new ArrayList<>(binary.libraries().stream().map(Request.Linking::libraryName).toList());
         if (!binary.isStatic() && binary.runtime() == CudaRuntime.SHARED) {
           requirements.add("cudart");
         }
-        libraries.put(
-            name,
-            new BuiltLibrary(
-                dependency.folder().resolve(binary.path()), requirements, List.of(), true));
+        Path file = dependency.folder().resolve(binary.path());
+        libraries.put(name, new BuiltLibrary(file, requirements, List.of(), true));
       }
     }
     return libraries;

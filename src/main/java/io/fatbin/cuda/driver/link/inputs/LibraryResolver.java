@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +21,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
-/**
- * Resolves the libraries of a link: the module's own, then libraryDirectories, then the toolkit.
- */
+/** Resolves library names to files: in the build, then libraryDirectories, then the toolkit. */
 public final class LibraryResolver {
   private final LinkPlan plan;
   private final Toolkit toolkit;
@@ -75,12 +73,11 @@ public final class LibraryResolver {
       Request request, Toolkit toolkit, Map<String, BuiltLibrary> all) {
     Set<String> names = new LinkedHashSet<>();
     request.linking().libraries().forEach(name -> collect(toolkit, all, name, names));
-    all.forEach(
-        (name, library) -> {
-          if (library.imported()) {
-            collect(toolkit, all, name, names);
-          }
-        });
+    for (Map.Entry<String, BuiltLibrary> library : all.entrySet()) {
+      if (library.getValue().imported()) {
+        collect(toolkit, all, library.getKey(), names);
+      }
+    }
     return names;
   }
 
@@ -98,9 +95,9 @@ public final class LibraryResolver {
   }
 
   private static boolean isOfToolkit(Toolkit toolkit, String name) {
-    return Stream.concat(toolkit.libraryFolders().stream(), toolkit.stubFolders().stream())
-        .anyMatch(
-            folder -> !Folders.newestFirst(folder, LibrarySearch.sharedFiles(name)).isEmpty());
+    String files = LibrarySearch.sharedFiles(name);
+    return Lists.concat(toolkit.libraryFolders(), toolkit.stubFolders()).stream()
+        .anyMatch(folder -> !Folders.newestFirst(folder, files).isEmpty());
   }
 
   /** The libraries as the linker takes them: as a group, so that any may need any other. */
@@ -128,10 +125,9 @@ public final class LibraryResolver {
         shared ? find(name, toolkit.libraryFolders(), List.of()) : toolkit.library(file);
     runtime.add(
         argument(library.orElseThrow(() -> missingRuntime(file, shared ? "static" : "shared"))));
-    runtime.addAll(
-        shared || plan.toolchain().platform().isApple()
-            ? List.of()
-            : List.of("-ldl", "-lrt", "-lpthread"));
+    if (!shared && !plan.toolchain().platform().isApple()) {
+      Collections.addAll(runtime, "-ldl", "-lrt", "-lpthread");
+    }
     return runtime;
   }
 
@@ -141,10 +137,7 @@ public final class LibraryResolver {
 
   /** The folders to search. Stubs come last, because there is one for each real library too. */
   public List<Path> folders() {
-    Set<Path> all = new LinkedHashSet<>(namedFolders);
-    all.addAll(folders);
-    all.addAll(stubFolders);
-    return List.copyOf(all);
+    return List.copyOf(new LinkedHashSet<>(Lists.concat(namedFolders, folders, stubFolders)));
   }
 
   /** Where the binary finds the shared libraries that have been resolved. */
@@ -264,13 +257,10 @@ public final class LibraryResolver {
               + " toolkit that has them.",
           toolkit, plan.toolchain().platform(), plan.toolchain().platform().arch());
     }
+    boolean alwaysShared = toolkit.vendor().linksRuntimeShared(CudaRuntime.STATIC);
+    String remedy = alwaysShared ? "Install" : "Set cudaRuntime to " + other + ", or install";
     return new BuildException(
         "error: %s has no %s. Looked in: %s.\n%s the toolkit's runtime library.",
-        toolkit,
-        file,
-        Lists.join(toolkit.libraryFolders()),
-        toolkit.vendor().linksRuntimeShared(CudaRuntime.STATIC)
-            ? "Install"
-            : "Set cudaRuntime to " + other + ", or install");
+        toolkit, file, Lists.join(toolkit.libraryFolders()), remedy);
   }
 }

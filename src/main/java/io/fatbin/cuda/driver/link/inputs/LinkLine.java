@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The objects and libraries that a linker's arguments name, as the linker would find them. */
+/** Parses a linker's arguments into the objects and libraries that the linker would open. */
 public final class LinkLine {
   /**
    * A file on the line.
@@ -22,10 +22,8 @@ public final class LinkLine {
   public LinkLine(List<String> arguments, List<Path> folders, Predicate<Path> exists) {
     List<String> words = new ArrayList<>();
     for (String argument : arguments) {
-      words.addAll(
-          argument.startsWith("-Wl,")
-              ? List.of(argument.substring(4).split(","))
-              : List.of(argument));
+      boolean joined = argument.startsWith("-Wl,");
+      words.addAll(joined ? List.of(argument.substring(4).split(",")) : List.of(argument));
     }
     words.removeIf(word -> word.equals("-Xlinker"));
     boolean whole = false;

@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.link.inputs;
 
 import io.fatbin.cuda.driver.compile.DeviceFormat;
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.options.OutputType;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One link to plan.
+ * Everything that is needed to plan the link of one executable or library.
  *
  * @param folder where the link's partial results go
  * @param relocatable those of the objects that carry relocatable device code
@@ -39,8 +40,13 @@ public record LinkPlan(
     return project.id() + " " + output;
   }
 
+  /** The output's file name, by which messages name the link. */
   public String subject() {
     return String.valueOf(output.getFileName());
+  }
+
+  public Label label(String verb, String variant) {
+    return new Label(verb, subject(), variant);
   }
 
   public boolean shared() {

@@ -4,7 +4,7 @@ import io.fatbin.cuda.model.Request;
 import java.nio.file.Path;
 import java.util.List;
 
-/** What a link needs for OpenMP: on the host alone, or with target regions. */
+/** The libraries and linker flags that OpenMP needs, on the host alone or with target regions. */
 public final class OpenMpRuntime {
   private OpenMpRuntime() {}
 

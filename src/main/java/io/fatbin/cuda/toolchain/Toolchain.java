@@ -23,7 +23,6 @@ import io.fatbin.cuda.toolchain.toolkit.Toolkit;
 import io.fatbin.cuda.toolchain.toolkit.ToolkitPrograms;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +68,7 @@ public final class Toolchain {
     this.probes = probes;
   }
 
-  /** What it was found for. */
+  /** The settings for which this toolchain was chosen. */
   public ToolchainRequest choice() {
     return choice;
   }
@@ -93,22 +92,16 @@ public final class Toolchain {
 
   /** This toolchain, as it takes the place of one with clang. */
   public Toolchain replacing(Toolchain other) {
+    ClangCompiler replaced = other.clang().orElse(null);
     return new Toolchain(
-        choice,
-        programs,
-        match,
-        archs,
-        other.passedOver,
-        machine,
-        probes,
-        other.clang().orElse(null));
+        choice, programs, match, archs, other.passedOver, machine, probes, replaced);
   }
 
   public HostToolchain host() {
     return host;
   }
 
-  /** False if a clean has taken its generated files. */
+  /** False if a clean has deleted the toolkit shim. */
   public boolean isIntact() {
     return !(compiler() instanceof ClangCompiler clang) || Files.exists(clang.shim().prelude());
   }
@@ -151,10 +144,8 @@ public final class Toolchain {
   /** One of the host's binary utilities, such as {@code ar}. */
   public Optional<Tool> utility(String name) {
     String linker = String.valueOf(host.linker().getFileName());
-    List<Path> places =
-        new ArrayList<>(
-            List.of(host.linker().resolveSibling(linker.replaceFirst("ld(\\.\\w+)?$", "") + name)));
-    places.addAll(machine.programs(name));
+    Path beside = host.linker().resolveSibling(linker.replaceFirst("ld(\\.\\w+)?$", "") + name);
+    List<Path> places = Lists.concat(List.of(beside), machine.programs(name));
     return places.stream().filter(Machine::isProgram).findFirst().map(Tool::of);
   }
 
@@ -165,26 +156,18 @@ public final class Toolchain {
 
   /** A utility that the build cannot do without. */
   public Tool binutil(String name) {
-    return utility(name)
-        .orElseThrow(
-            () ->
-                new BuildException(
-                    "This build needs " + name + ", which was not found. Install binutils."));
+    String missing = "This build needs %s, which was not found. Install binutils.";
+    return utility(name).orElseThrow(() -> new BuildException(missing, name));
   }
 
   public Platform platform() {
     return Platform.of(host.triple());
   }
 
-  /**
-   * Asks one of its programs something that depends on the toolchain alone. A failure is not kept.
-   */
+  /** Runs a program whose answer depends on the toolchain alone, and caches it if it succeeds. */
   public ProcessRunner.Exit ask(Tool tool, List<String> arguments) {
-    return probes.ask(
-        tool,
-        arguments,
-        exit ->
-            exit.succeeded() ? Optional.of(List.of(host.driver().executable())) : Optional.empty());
+    Optional<List<Path>> dependsOn = Optional.of(List.of(host.driver().executable()));
+    return probes.ask(tool, arguments, exit -> exit.succeeded() ? dependsOn : Optional.empty());
   }
 
   /** Runs a small program now, outside the graph. */

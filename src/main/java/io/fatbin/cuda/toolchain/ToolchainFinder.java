@@ -81,15 +81,14 @@ public final class ToolchainFinder {
       }
     }
     if (match.isEmpty()) {
+      String reasons = String.join("\n", passedOver);
+      if (choice.compiler() == CompilerChoice.NVCC) {
+        throw new BuildException(reasons);
+      }
       throw new BuildException(
-          String.join("\n", passedOver)
-              + (choice.compiler() == CompilerChoice.NVCC
-                  ? ""
-                  : "\n"
-                      + "Choose another clang with clangPath or clangVersion, another libstdc++"
-                      + " with hostCompiler, another toolkit with "
-                      + toolkit.vendor().pathParameter()
-                      + ", or other gpuArchs."));
+          "%s\nChoose another clang with clangPath or clangVersion, another libstdc++ with"
+              + " hostCompiler, another toolkit with %s, or other gpuArchs.",
+          reasons, toolkit.vendor().pathParameter());
     }
     return new Toolchain(
         choice, programs, match.get(), archs, List.copyOf(passedOver), machine, probes, null);
@@ -97,15 +96,15 @@ public final class ToolchainFinder {
 
   /** What the conformance tests have not compared with nvcc. */
   private static Optional<String> untested(CompilerMatch match, Toolkit toolkit) {
-    String subject =
-        toolkit.major() > NEWEST_TOOLKIT
-            ? "Clang with CUDA " + toolkit.major()
-            : match.compiler() instanceof ClangCompiler clang
-                    && clang.clang().major() > ClangFinder.NEWEST
-                ? clang.title()
-                : "";
-    return Optional.of(subject + " has not been compared with nvcc.")
-        .filter(reason -> !subject.isEmpty());
+    String notCompared = " has not been compared with nvcc.";
+    if (toolkit.major() > NEWEST_TOOLKIT) {
+      return Optional.of("Clang with CUDA " + toolkit.major() + notCompared);
+    }
+    if (match.compiler() instanceof ClangCompiler clang
+        && clang.clang().major() > ClangFinder.NEWEST) {
+      return Optional.of(clang.title() + notCompared);
+    }
+    return Optional.empty();
   }
 
   private Toolkit toolkit(ToolchainRequest choice) throws IOException {
@@ -114,15 +113,14 @@ public final class ToolchainFinder {
       return RocmFinder.find(kit.rocmPath(), machine);
     }
     String triple = choice.host().triple();
-    ToolkitFinder finder =
-        new ToolkitFinder(
-            machine, probes, Platform.of(triple.isEmpty() ? Machine.processor() : triple));
+    Platform platform = Platform.of(triple.isEmpty() ? Machine.processor() : triple);
+    ToolkitFinder finder = new ToolkitFinder(machine, probes, platform);
     Optional<Toolkit> installed = finder.find(kit);
-    return installed.isPresent()
-        ? installed.get()
-        : finder.named(
-            provisioner.install(CondaPackages.cuda(kit.cudaVersion(), kit.libraries())),
-            "cudaVersion");
+    if (installed.isPresent()) {
+      return installed.get();
+    }
+    Path home = provisioner.install(CondaPackages.cuda(kit.cudaVersion(), kit.libraries()));
+    return finder.named(home, "cudaVersion");
   }
 
   private ToolchainRequest.Host host(ToolchainRequest.Host choice) throws IOException {
@@ -140,11 +138,8 @@ public final class ToolchainFinder {
     }
     Path home = provisioner.install(CondaPackages.gcc(choice.glibcVersion(), Machine.processor()));
     String triple = Machine.processor() + "-conda-linux-gnu";
-    return new ToolchainRequest.Host(
-        home.resolve("bin/" + triple + "-g++").toString(),
-        "",
-        home.resolve(triple + "/sysroot"),
-        "");
+    String compiler = home.resolve("bin/" + triple + "-g++").toString();
+    return new ToolchainRequest.Host(compiler, "", home.resolve(triple + "/sysroot"), "");
   }
 
   private Optional<CompilerMatch> clang(
@@ -158,12 +153,8 @@ public final class ToolchainFinder {
     List<Clang> clangs =
         finder.find(choice.clangPath(), choice.clangVersion(), toolkit, passedOver);
     if (clangs.isEmpty() && !choice.clangVersion().isEmpty()) {
-      clangs =
-          List.of(
-              finder.named(
-                  provisioner
-                      .install(CondaPackages.clang(choice.clangVersion(), choice.hip()))
-                      .toString()));
+      Path home = provisioner.install(CondaPackages.clang(choice.clangVersion(), choice.hip()));
+      clangs = List.of(finder.named(home.toString()));
     }
     ClangMatcher matcher =
         new ClangMatcher(choice, host, ToolkitShim.create(toolkit, cache), machine, probes);

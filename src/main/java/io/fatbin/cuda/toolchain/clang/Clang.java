@@ -44,19 +44,11 @@ public record Clang(Tool tool, String version, int major, Path bin) {
     if (!exit.succeeded() || !version.find()) {
       return Optional.empty();
     }
-    Tool tool =
-        new Tool(
-            executable,
-            file + exit.text() + Fingerprint.ofInstalled(parts(exit.text())),
-            environment);
-    return Optional.of(
-        new Clang(
-            tool,
-            version.group(1),
-            Integer.parseInt(version.group(2)),
-            DryRun.field(exit.text(), "InstalledDir").stream()
-                .findFirst()
-                .orElse(executable.resolveSibling(""))));
+    String identity = file + exit.text() + Fingerprint.ofInstalled(parts(exit.text()));
+    Tool tool = new Tool(executable, identity, environment);
+    List<Path> installed = DryRun.field(exit.text(), "InstalledDir");
+    Path bin = installed.isEmpty() ? executable.resolveSibling("") : installed.get(0);
+    return Optional.of(new Clang(tool, version.group(1), Integer.parseInt(version.group(2)), bin));
   }
 
   /** LLVM's linker, which links code for AMD GPUs. */
@@ -70,9 +62,7 @@ public record Clang(Tool tool, String version, int major, Path bin) {
         .map(library -> library.resolveSibling(""));
   }
 
-  /**
-   * The bitcode of OpenMP's runtime for an NVIDIA GPU. From clang 20, one file serves all archs.
-   */
+  /** The bitcode of OpenMP's runtime for an NVIDIA GPU. From clang 20, all archs share one. */
   public Optional<Path> openMpDeviceRuntime(GpuArch arch) {
     return Folders.find(libraryFolders(), "libomptarget-nvptx-" + arch + ".bc")
         .or(() -> Folders.find(libraryFolders(), "libomptarget-nvptx.bc"));

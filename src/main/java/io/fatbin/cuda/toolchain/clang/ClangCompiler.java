@@ -2,7 +2,7 @@ package io.fatbin.cuda.toolchain.clang;
 
 import io.fatbin.cuda.toolchain.compiler.Compiler;
 
-/** A clang, with what shows it the toolkit. */
+/** Clang as a build's CUDA compiler, with the shim through which it finds the toolkit. */
 public record ClangCompiler(Clang clang, ToolkitShim shim) implements Compiler {
   @Override
   public String title() {

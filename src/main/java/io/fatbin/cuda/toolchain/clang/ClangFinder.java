@@ -59,11 +59,9 @@ public final class ClangFinder {
     List<Clang> usable = new ArrayList<>(clangs);
     usable.removeIf(clang -> clang.major() < OLDEST || !Versions.matches(clang.version(), version));
     if (usable.isEmpty() && version.isEmpty()) {
+      String tooOld = clangs.isEmpty() ? "" : " Too old: " + Lists.join(clangs) + ".";
       problems.add(
-          "No clang "
-              + OLDEST
-              + " or newer was found on PATH or in /usr/lib/llvm-*."
-              + (clangs.isEmpty() ? "" : " Too old: " + Lists.join(clangs) + "."));
+          "No clang " + OLDEST + " or newer was found on PATH or in /usr/lib/llvm-*." + tooOld);
     }
     // One that is newer than those tested is the last resort.
     usable.sort(
@@ -91,28 +89,20 @@ public final class ClangFinder {
             ? List.of(path, path.resolve("clang++"), path.resolve("bin/clang++"))
             : machine.programs(clangPath);
     String remedy =
-        "\nSet clangPath to a clang++ of version "
-            + OLDEST
-            + " to "
-            + NEWEST
-            + ", or remove it to have one found.";
-    Path executable =
-        places.stream()
-            .filter(Machine::isProgram)
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new BuildException(
-                        "clangPath is " + clangPath + ", but there is no such program." + remedy));
-    Clang clang =
-        Clang.probe(executable, machine, probes)
-            .orElseThrow(
-                () ->
-                    new BuildException(
-                        "clangPath is %s, which does not answer --version as clang does.%s",
-                        clangPath, remedy));
+        "\nSet clangPath to a clang++ of version %s to %s, or remove it to have one found."
+            .formatted(OLDEST, NEWEST);
+    Path executable = places.stream().filter(Machine::isProgram).findFirst().orElse(null);
+    if (executable == null) {
+      throw new BuildException(
+          "clangPath is %s, but there is no such program.%s", clangPath, remedy);
+    }
+    Clang clang = Clang.probe(executable, machine, probes).orElse(null);
+    if (clang == null) {
+      throw new BuildException(
+          "clangPath is %s, which does not answer --version as clang does.%s", clangPath, remedy);
+    }
     if (clang.major() < OLDEST) {
-      throw new BuildException("clangPath names " + clang + ", which is too old." + remedy);
+      throw new BuildException("clangPath names %s, which is too old.%s", clang, remedy);
     }
     return clang;
   }

@@ -17,11 +17,12 @@ import io.fatbin.cuda.toolchain.compiler.HostToolchain;
 import io.fatbin.cuda.toolchain.toolkit.ArchSelection;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Tries whether a clang suits the toolkit, the archs and the host's C++ library. */
+/** Tests whether a clang works with the toolkit, the GPU archs and the host's C++ library. */
 public final class ClangMatcher {
   private final ToolchainRequest choice;
   private final ToolchainRequest.Host hostChoice;
@@ -42,7 +43,7 @@ public final class ClangMatcher {
     this.probes = probes;
   }
 
-  /** The fit, or else nothing and one more problem. */
+  /** The match; or else empty, with the reason added to the problems. */
   public Optional<CompilerMatch> of(Clang clang, ArchSelection archs, List<String> problems) {
     if (choice.openmp() && clang.openMpRuntime().isEmpty()) {
       problems.add(
@@ -53,10 +54,8 @@ public final class ClangMatcher {
     }
     if (choice.hip() && clang.lld().isEmpty()) {
       problems.add(
-          clang
-              + " has no ld.lld beside it, which links code for AMD GPUs. Debian has it in lld-"
-              + clang.major()
-              + ".");
+          "%s has no ld.lld beside it, which links code for AMD GPUs. Debian has it in lld-%s."
+              .formatted(clang, clang.major()));
       return Optional.empty();
     }
     Predicate<GpuArch> supports = arch -> supports(clang, arch);
@@ -64,46 +63,30 @@ public final class ClangMatcher {
     List<GpuArch> wanted = archs.targets(supports).stream().map(GpuTarget::arch).toList();
     List<GpuArch> refused = wanted.stream().filter(supports.negate()).toList();
     if (wanted.isEmpty() || !refused.isEmpty()) {
+      String what =
+          refused.isEmpty() ? "any arch" : Lists.join(refused) + ", which gpuArchs asks for";
       problems.add(
-          clang
-              + " cannot compile for "
-              + (refused.isEmpty() ? "any arch" : Lists.join(refused) + ", which gpuArchs asks for")
-              + ". With "
-              + shim.toolkit()
-              + " it supports: "
-              + Lists.join(archs.supportedBy(supports))
-              + ".");
+          "%s cannot compile for %s. With %s it supports: %s."
+              .formatted(clang, what, shim.toolkit(), Lists.join(archs.supportedBy(supports))));
       return Optional.empty();
     }
     return host(clang, wanted.get(0), problems)
         .map(host -> new CompilerMatch(new ClangCompiler(clang, shim), host, supports));
   }
 
-  /**
-   * Clang's list of processors names archs that its driver refuses, so this compiles an empty file.
-   */
+  /** Compiles an empty file, as clang's list of processors has archs that its driver refuses. */
   private boolean supports(Clang clang, GpuArch arch) {
     List<String> flags = new ArrayList<>(shim.locationFlags());
-    flags.addAll(
-        List.of(
-            "-nogpuinc",
-            "--cuda-device-only",
-            "--cuda-gpu-arch=" + arch,
-            "-S",
-            "-o",
-            "-",
-            "-x",
-            EnumNames.of(shim.toolkit().vendor().offload()),
-            "/dev/null"));
-    String code =
-        probes
-            .ask(
-                clang.tool(),
-                flags,
-                exit -> Optional.of(List.of(shim.toolkit().header(), shim.toolkit().libdevice())))
-            .out();
+    Collections.addAll(flags, "-nogpuinc", "--cuda-device-only", "--cuda-gpu-arch=" + arch);
+    Collections.addAll(flags, "-S", "-o", "-", "-x", language(), "/dev/null");
+    List<Path> dependsOn = List.of(shim.toolkit().header(), shim.toolkit().libdevice());
+    String code = probes.ask(clang.tool(), flags, exit -> Optional.of(dependsOn)).out();
     return code.contains(arch.amd() ? "--" + arch + "\"" : ".target " + arch + "\n")
         && (!choice.openmp() || clang.openMpDeviceRuntime(arch).isPresent());
+  }
+
+  private String language() {
+    return EnumNames.of(shim.toolkit().vendor().offload());
   }
 
   /** The configured host toolchain, or clang's own choice, or else the g++ on PATH. */
@@ -133,36 +116,23 @@ public final class ClangMatcher {
         return Optional.of(other);
       }
     }
-    problems.add(
-        host.gcc().isEmpty() && !hostChoice.triple().isEmpty()
-            ? clang
-                + " finds no C++ library for "
-                + hostChoice.triple()
-                + ". Install that system's g++ (Debian's g++-"
-                + hostChoice.triple()
-                + "), or set sysroot."
-            : clang
-                + ", "
-                + shim.toolkit()
-                + " and "
-                + host.library()
-                + " do not fit together. An empty source fails:\n"
-                + DryRun.firstErrors(trial));
+    String triple = hostChoice.triple();
+    if (host.gcc().isEmpty() && !triple.isEmpty()) {
+      String remedy = "Install that system's g++ (Debian's g++-" + triple + "), or set sysroot.";
+      problems.add(clang + " finds no C++ library for " + triple + ". " + remedy);
+    } else {
+      problems.add(
+          "%s, %s and %s do not fit together. An empty source fails:\n%s"
+              .formatted(clang, shim.toolkit(), host.library(), DryRun.firstErrors(trial)));
+    }
     return Optional.empty();
   }
 
   private ProcessRunner.Exit trial(HostToolchain host, GpuArch arch) {
     List<String> flags = new ArrayList<>(host.flags());
     if (choice.kit().headers()) {
-      flags.addAll(shim.toolkit().includeFlags());
-      flags.addAll(shim.flags());
-      flags.addAll(shim.forcedHeader());
-      flags.addAll(
-          List.of(
-              "--cuda-device-only",
-              "--cuda-gpu-arch=" + arch,
-              "-x",
-              EnumNames.of(shim.toolkit().vendor().offload())));
+      flags.addAll(Lists.concat(shim.toolkit().includeFlags(), shim.flags(), shim.forcedHeader()));
+      flags.addAll(List.of("--cuda-device-only", "--cuda-gpu-arch=" + arch, "-x", language()));
     } else {
       flags.addAll(List.of("-include", "cstddef", "-x", "c++"));
     }

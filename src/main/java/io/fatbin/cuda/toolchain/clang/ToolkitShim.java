@@ -87,7 +87,7 @@ public record ToolkitShim(Path folder, Toolkit toolkit) {
     return toolkit.vendor().clangFlags(toolkit, folder);
   }
 
-  /** Those, and the stand-ins for headers. */
+  /** The {@link #locationFlags}, and those that put the shim's headers on the search path. */
   public List<String> flags() {
     List<String> flags = new ArrayList<>(locationFlags());
     flags.addAll(List.of("-isystem", folder.resolve("headers").toString()));

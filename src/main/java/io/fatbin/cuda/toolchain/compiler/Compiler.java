@@ -1,6 +1,6 @@
 package io.fatbin.cuda.toolchain.compiler;
 
-/** What turns a CUDA source into device and host code. */
+/** A CUDA compiler: clang or nvcc. */
 public interface Compiler {
   /** Its name and version: {@code clang 22.1.8}. */
   String title();

@@ -5,6 +5,7 @@ import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.process.ResponseFiles;
 import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +21,7 @@ public record DryRun(ProcessRunner.Exit exit, List<String> command) {
   private static final String GCC = "Selected GCC installation";
 
   public static DryRun of(Tool tool, List<String> flags, Machine machine, ToolProbes probes) {
-    List<String> arguments = new ArrayList<>(List.of("-###", "-v"));
-    arguments.addAll(flags);
-
+    List<String> arguments = Lists.concat(List.of("-###", "-v"), flags);
     String whole = String.join("\0", ResponseFiles.expand(flags, probes.directory()));
     String context = whole + (whole.contains("=native") ? machine.processorFeatures() : "");
     ProcessRunner.Exit exit =

@@ -33,13 +33,8 @@ public record Gcc(Tool tool, Path folder) {
         Path folder = Folders.real(Path.of(exit.out().strip()).resolveSibling(""));
         Map<String, String> environment = machine.compilerVariables();
         environment.put("PWD", HERE);
-        return Optional.of(
-            new Gcc(
-                new Tool(
-                    gcc,
-                    Fingerprint.ofInstalled(List.of(gcc, folder.resolve("libgcc.a"))),
-                    environment),
-                folder));
+        String identity = Fingerprint.ofInstalled(List.of(gcc, folder.resolve("libgcc.a")));
+        return Optional.of(new Gcc(new Tool(gcc, identity, environment), folder));
       }
     }
     return Optional.empty();
@@ -47,13 +42,14 @@ public record Gcc(Tool tool, Path folder) {
 
   /** The GCC that the pom names. */
   public static Gcc named(String compiler, Machine machine, ToolProbes probes) {
-    return probe(compiler, machine, probes)
-        .orElseThrow(
-            () ->
-                new BuildException(
-                    "hostCompiler is %s, which is no working GCC.\n"
-                        + "Set it to a g++, such as /usr/bin/g++-12, or remove it.",
-                    compiler));
+    Optional<Gcc> gcc = probe(compiler, machine, probes);
+    if (gcc.isEmpty()) {
+      throw new BuildException(
+          "hostCompiler is %s, which is no working GCC.\n"
+              + "Set it to a g++, such as /usr/bin/g++-12, or remove it.",
+          compiler);
+    }
+    return gcc.get();
   }
 
   /** The names under which a GCC for a triple may be on PATH: the default one, then the newest. */

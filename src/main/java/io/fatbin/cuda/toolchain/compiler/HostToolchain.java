@@ -5,6 +5,7 @@ import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The side of a toolchain that every pass shares: device passes take their headers, ABI and C++
+ * The host's compiler driver, C++ library and linker. Device passes take their headers, ABI and C++
  * library from it too.
  *
  * @param gcc the folder of the GCC whose C++ library is used
@@ -56,13 +57,10 @@ public record HostToolchain(
     gcc.ifPresent(folder -> flags.add("--gcc-install-dir=" + folder));
     flags.addAll(sysroot(choice));
     DryRun run = link(clang, flags, machine, probes);
-    return new HostToolchain(
-        run.triple(),
-        run.gcc(),
-        clang,
-        List.copyOf(flags),
-        run.gcc().filter(Provisioner::holds).isPresent() ? OWN_LIBRARY : List.of(),
-        Path.of(run.command().get(0)));
+    List<String> linkFlags =
+        run.gcc().filter(Provisioner::holds).isPresent() ? OWN_LIBRARY : List.of();
+    Path linker = Path.of(run.command().get(0));
+    return new HostToolchain(run.triple(), run.gcc(), clang, List.copyOf(flags), linkFlags, linker);
   }
 
   /** Describes what a GCC links with. */
@@ -73,13 +71,9 @@ public record HostToolchain(
     // As under clang; some distributions' GCC drops libraries that only other libraries need.
     List<String> linkFlags = new ArrayList<>(List.of("-Wl,--no-as-needed"));
     linkFlags.addAll(Provisioner.holds(gcc.folder()) ? OWN_LIBRARY : List.of());
+    Path linker = program(gcc.tool(), "ld", machine, probes);
     return new HostToolchain(
-        run.triple(),
-        Optional.of(gcc.folder()),
-        gcc.tool(),
-        sysroot(choice),
-        linkFlags,
-        program(gcc.tool(), "ld", machine, probes));
+        run.triple(), Optional.of(gcc.folder()), gcc.tool(), sysroot(choice), linkFlags, linker);
   }
 
   /** One of the programs that a GCC starts: its own, or else the first on PATH. */
@@ -95,9 +89,7 @@ public record HostToolchain(
   }
 
   private static DryRun link(Tool driver, List<String> flags, Machine machine, ToolProbes probes) {
-    List<String> link = new ArrayList<>(flags);
-    link.add("/dev/null");
-    DryRun run = DryRun.of(driver, link, machine, probes);
+    DryRun run = DryRun.of(driver, Lists.concat(flags, List.of("/dev/null")), machine, probes);
     if (!run.exit().succeeded() || run.command().isEmpty()) {
       throw new BuildException(
           "%s cannot use the host toolchain:\n"

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A toolkit's nvcc. The plugin only asks it for its steps, and runs those itself. */
+/** A toolkit's nvcc. The plugin only asks it for its commands, and runs those itself. */
 public record Nvcc(Tool tool, Tool frontEnd, Tool deviceCompiler, String version)
     implements Compiler {
   private static final Pattern VERSION = Pattern.compile(", V([\\d.]+)");
@@ -17,12 +17,8 @@ public record Nvcc(Tool tool, Tool frontEnd, Tool deviceCompiler, String version
   static Nvcc of(Toolkit toolkit, ToolkitPrograms programs, ToolProbes probes) {
     Tool nvcc = programs.get("nvcc");
     Matcher version = VERSION.matcher(probes.ask(nvcc, List.of("--version")).text());
-    Map<String, String> environment =
-        Map.of(
-            "PWD",
-            Gcc.HERE,
-            "NVVMIR_LIBRARY_DIR",
-            toolkit.libdevice().resolveSibling("").toString());
+    String libdevice = toolkit.libdevice().resolveSibling("").toString();
+    Map<String, String> environment = Map.of("PWD", Gcc.HERE, "NVVMIR_LIBRARY_DIR", libdevice);
     return new Nvcc(
         nvcc,
         programs.get("cudafe++").with(environment),

@@ -1,13 +1,14 @@
 package io.fatbin.cuda.toolchain.provision;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * What conda-forge calls one part of a toolchain.
+ * The conda-forge packages that make up one part of a toolchain: CUDA, clang or GCC.
  *
  * @param parameter the setting that asks for it
  */
@@ -40,15 +41,9 @@ public record CondaPackages(String title, String parameter, List<String> specs) 
             }
           });
     }
-    List<String> specs =
-        new ArrayList<>(
-            List.of(
-                "cuda-version=" + version,
-                "cuda-nvcc-tools",
-                "cuda-nvcc-impl",
-                "cuda-cudart-dev",
-                "cuda-cudart-static",
-                "cuda-driver-dev"));
+    List<String> specs = new ArrayList<>();
+    Collections.addAll(specs, "cuda-version=" + version, "cuda-nvcc-tools", "cuda-nvcc-impl");
+    Collections.addAll(specs, "cuda-cudart-dev", "cuda-cudart-static", "cuda-driver-dev");
     specs.addAll(more);
     return new CondaPackages("CUDA " + version, "cudaVersion", specs);
   }

@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -22,8 +24,9 @@ import java.util.concurrent.TimeUnit;
 import org.codehaus.plexus.util.FileUtils;
 
 /**
- * Installs packages once, each set into a folder of its own. Conda's files know their place, so the
- * folder cannot be filled elsewhere and renamed: a marker says that it is complete.
+ * Installs toolchains from conda-forge, each once and into a folder of its own. Conda's files know
+ * their place, so the folder cannot be filled elsewhere and renamed: a marker says that it is
+ * complete.
  *
  * @param installers micromamba, mamba and conda, as far as the machine has them
  */
@@ -43,13 +46,9 @@ public record Provisioner(
 
   /** The folder that holds the packages. */
   public Path install(CondaPackages packages) throws IOException {
-    Path folder =
-        cacheDirectory
-            .resolve(FOLDER)
-            .resolve(
-                packages.title().replace(' ', '-')
-                    + "-"
-                    + new Digest().addAll(packages.specs()).finish().substring(0, 8));
+    String hash = new Digest().addAll(packages.specs()).finish().substring(0, 8);
+    String name = packages.title().replace(' ', '-') + "-" + hash;
+    Path folder = cacheDirectory.resolve(FOLDER).resolve(name);
     Path home = folder.resolve("home");
     Path marker = home.resolve(".complete");
     if (Files.exists(marker)) {
@@ -78,45 +77,25 @@ public record Provisioner(
   }
 
   private void run(CondaPackages packages, Path home, Path log) throws IOException {
-    List<String> line =
-        new ArrayList<>(
-            List.of(
-                installers.get(0).toString(),
-                "create",
-                "--yes",
-                "--prefix",
-                home.toString(),
-                "--override-channels",
-                "--channel",
-                "conda-forge"));
+    List<String> line = new ArrayList<>(List.of(installers.get(0).toString(), "create", "--yes"));
+    Collections.addAll(line, "--prefix", home.toString());
+    Collections.addAll(line, "--override-channels", "--channel", "conda-forge");
     line.addAll(packages.specs());
-    reporter.info(
-        "Installing "
-            + packages.title()
-            + " from conda-forge into "
-            + home
-            + ": "
-            + String.join(" ", packages.specs()));
+    String title = packages.title();
+    String specs = String.join(" ", packages.specs());
+    reporter.info("Installing %s from conda-forge into %s: %s".formatted(title, home, specs));
     long started = System.currentTimeMillis();
     ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+    Runnable report =
+        () -> {
+          long seconds = (System.currentTimeMillis() - started) / 1000;
+          reporter.info("Still installing %s (%s s); see %s".formatted(title, seconds, log));
+        };
     Future<?> progress =
-        clock.scheduleAtFixedRate(
-            () ->
-                reporter.info(
-                    "Still installing "
-                        + packages.title()
-                        + " ("
-                        + (System.currentTimeMillis() - started) / 1000
-                        + " s); see "
-                        + log),
-            PROGRESS_SECONDS,
-            PROGRESS_SECONDS,
-            TimeUnit.SECONDS);
+        clock.scheduleAtFixedRate(report, PROGRESS_SECONDS, PROGRESS_SECONDS, TimeUnit.SECONDS);
     try {
-      if (LocalProcesses.runLogged(
-                  line, log.resolveSibling(""), OrphanProcesses.mark(home), log, LIMIT)
-              .orElse(1)
-          != 0) {
+      Map<String, String> mark = OrphanProcesses.mark(home);
+      if (LocalProcesses.runLogged(line, log.resolveSibling(""), mark, log, LIMIT).orElse(1) != 0) {
         List<String> said = new String(Files.readAllBytes(log), UTF_8).lines().toList();
         throw new BuildException(
             "%s could not be installed:\n"

@@ -11,9 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/**
- * What {@code gpuArchs} asks of a toolkit. Its keywords mean something once a compiler is known.
- */
+/** The GPU archs that {@code gpuArchs} selects. Keywords are resolved for a given compiler. */
 public record ArchSelection(
     List<GpuArch> ofToolkit, List<GpuTarget> named, List<ArchList.Keyword> keywords) {
   public static ArchSelection of(
@@ -58,9 +56,8 @@ public record ArchSelection(
           supportedBy(compiler).stream().filter(arch -> arch.suffix().isEmpty()).toList();
       for (GpuArch arch : plain) {
         if (every || arch.number() % 10 == 0 || arch.equals(plain.get(0))) {
-          targets.add(
-              new GpuTarget(
-                  arch, true, arch.number() == plain.get(plain.size() - 1).number() / 10 * 10));
+          int newestMajor = plain.get(plain.size() - 1).number() / 10 * 10;
+          targets.add(new GpuTarget(arch, true, arch.number() == newestMajor));
         }
       }
     }

@@ -20,10 +20,10 @@ final class InstalledGpus {
 
   static List<GpuTarget> targets(ToolkitPrograms programs, Machine machine, ToolProbes probes) {
     Map<Path, List<String>> queries = new LinkedHashMap<>();
-    machine.programs("nvidia-smi").stream()
-        .findFirst()
-        .ifPresent(
-            smi -> queries.put(smi, List.of("--query-gpu=compute_cap", "--format=csv,noheader")));
+    List<Path> smi = machine.programs("nvidia-smi");
+    if (!smi.isEmpty()) {
+      queries.put(smi.get(0), List.of("--query-gpu=compute_cap", "--format=csv,noheader"));
+    }
     programs.own("__nvcc_device_query").ifPresent(query -> queries.put(query, List.of()));
     StringBuilder problems =
         new StringBuilder(queries.isEmpty() ? "\n  nvidia-smi is not on PATH" : "");
@@ -34,11 +34,8 @@ final class InstalledGpus {
       if (exit.succeeded() && archs.stream().allMatch(Optional::isPresent)) {
         return archs.stream().map(arch -> new GpuTarget(arch.orElseThrow(), true, false)).toList();
       }
-      problems
-          .append("\n  ")
-          .append(query.getKey())
-          .append(": ")
-          .append(exit.text().strip().lines().findFirst().orElse("no answer"));
+      String answer = exit.text().strip().lines().findFirst().orElse("no answer");
+      problems.append("\n  " + query.getKey() + ": " + answer);
     }
     throw new BuildException(
         "gpuArchs is 'native', but no GPU was found:%s\n"

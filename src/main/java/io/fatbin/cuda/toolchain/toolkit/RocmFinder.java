@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds ROCm: rocmPath, ROCM_PATH, then the usual folders. */
+/** Finds AMD's ROCm: by rocmPath, by ROCM_PATH, then in the usual folders. */
 public final class RocmFinder {
   private static final String HEADER = "include/hip/hip_version.h";
   private static final Pattern ISA = Pattern.compile("oclc_isa_version_(\\w+)\\.bc");
@@ -25,38 +25,16 @@ public final class RocmFinder {
   private RocmFinder() {}
 
   public static Toolkit find(@Nullable Path rocmPath, Machine machine) throws IOException {
-    Optional<Path> named =
-        Optional.ofNullable(rocmPath)
-            .or(
-                () ->
-                    machine
-                        .variable("ROCM_PATH")
-                        .map(text -> Path.of(text.strip()).toAbsolutePath()));
-    List<Path> places =
-        named
-            .map(List::of)
-            .orElse(List.of(machine.root().resolve("opt/rocm"), machine.root().resolve("usr")));
-    Path home =
-        Folders.real(
-            places.stream()
-                .filter(place -> Files.exists(place.resolve(HEADER)))
-                .findFirst()
-                .orElseThrow(
-                    () ->
-                        new BuildException(
-                            "gpuArchs names AMD GPUs, but there is no ROCm: looked for %s in %s.\n"
-                                + "Install ROCm (or Debian's libamdhip64-dev), or set rocmPath to"
-                                + " its top folder.",
-                            HEADER, Lists.join(places))));
+    Optional<Path> named = rocmPath != null ? Optional.of(rocmPath) : folder(machine, "ROCM_PATH");
+    List<Path> usual = List.of(machine.root().resolve("opt/rocm"), machine.root().resolve("usr"));
+    Path home = home(named.map(List::of).orElse(usual));
     List<Path> libraries =
         Folders.existing(
             Stream.of("lib/" + Machine.processor() + "-linux-gnu", "lib", "lib64")
                 .map(home::resolve)
                 .toList());
     List<Path> bitcode = new ArrayList<>();
-    machine
-        .variable("HIP_DEVICE_LIB_PATH")
-        .ifPresent(folder -> bitcode.add(Path.of(folder.strip()).toAbsolutePath()));
+    folder(machine, "HIP_DEVICE_LIB_PATH").ifPresent(bitcode::add);
     bitcode.add(home.resolve("amdgcn/bitcode"));
     libraries.forEach(folder -> bitcode.add(folder.resolve("amdgcn/bitcode")));
     for (Path llvm : Folders.newestFirst(home.resolve("lib"), "llvm(-\\d+)?")) {
@@ -65,15 +43,13 @@ public final class RocmFinder {
             List.of(resources.resolve("amdgcn/bitcode"), resources.resolve("lib/amdgcn/bitcode")));
       }
     }
-    Path math =
-        Folders.find(bitcode, "ocml.bc")
-            .orElseThrow(
-                () ->
-                    new BuildException(
-                        "The ROCm in %s has no device libraries: looked for ocml.bc in %s.\n"
-                            + "Install rocm-device-libs, or set HIP_DEVICE_LIB_PATH to their"
-                            + " folder.",
-                        home, Lists.join(bitcode)));
+    Path math = Folders.find(bitcode, "ocml.bc").orElse(null);
+    if (math == null) {
+      throw new BuildException(
+          "The ROCm in %s has no device libraries: looked for ocml.bc in %s.\n"
+              + "Install rocm-device-libs, or set HIP_DEVICE_LIB_PATH to their folder.",
+          home, Lists.join(bitcode));
+    }
     Path header = home.resolve(HEADER);
     List<Path> bin =
         Folders.existing(List.of(home.resolve("llvm/bin"), home.resolve("lib/llvm/bin")));
@@ -85,6 +61,22 @@ public final class RocmFinder {
         ToolkitFinder.macro(header, "HIP_VERSION_MINOR"),
         header,
         math);
+  }
+
+  private static Optional<Path> folder(Machine machine, String variable) {
+    return machine.variable(variable).map(text -> Path.of(text.strip()).toAbsolutePath());
+  }
+
+  private static Path home(List<Path> places) {
+    for (Path place : places) {
+      if (Files.exists(place.resolve(HEADER))) {
+        return Folders.real(place);
+      }
+    }
+    throw new BuildException(
+        "gpuArchs names AMD GPUs, but there is no ROCm: looked for %s in %s.\n"
+            + "Install ROCm (or Debian's libamdhip64-dev), or set rocmPath to its top folder.",
+        HEADER, Lists.join(places));
   }
 
   /** The archs for which it has device libraries, oldest first. */

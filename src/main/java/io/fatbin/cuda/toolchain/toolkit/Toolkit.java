@@ -41,9 +41,7 @@ public record Toolkit(
     return layout.lib();
   }
 
-  /**
-   * The folders of libraries that stand in for the driver's at link time, and must never be loaded.
-   */
+  /** The folders of link-time stubs for the driver's libraries. They must never be loaded. */
   public List<Path> stubFolders() {
     return Folders.existing(
         libraryFolders().stream().map(folder -> folder.resolve("stubs")).toList());

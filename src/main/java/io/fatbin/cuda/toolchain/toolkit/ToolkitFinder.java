@@ -28,8 +28,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds the toolkit: cudaPath, toolchains.xml, CUDA_PATH or CUDA_HOME, the nvcc on PATH, then the
- * usual folders.
+ * Finds the CUDA toolkit: by cudaPath, toolchains.xml, CUDA_PATH or CUDA_HOME, the nvcc on PATH,
+ * then in the usual folders.
  */
 public final class ToolkitFinder {
   private static final int OLDEST_MAJOR = 12;
@@ -38,7 +38,6 @@ public final class ToolkitFinder {
 
   private final Machine machine;
   private final ToolProbes probes;
-
   private final Platform platform;
 
   public ToolkitFinder(Machine machine, ToolProbes probes, Platform platform) {
@@ -69,9 +68,9 @@ public final class ToolkitFinder {
     Map<Path, String> places = new LinkedHashMap<>(named);
     // Asking nvcc starts a process, which a setting makes needless.
     if (named.isEmpty() || !kit.cudaVersion().isEmpty()) {
-      machine
-          .programs("nvcc")
-          .forEach(nvcc -> places.putIfAbsent(homeOf(nvcc), "the nvcc on PATH, " + nvcc));
+      for (Path nvcc : machine.programs("nvcc")) {
+        places.putIfAbsent(homeOf(nvcc), "the nvcc on PATH, " + nvcc);
+      }
     }
     List<Path> usual = usualFolders();
     usual.forEach(folder -> places.putIfAbsent(folder, "a usual folder"));
@@ -99,11 +98,9 @@ public final class ToolkitFinder {
     List<Path> folders = new ArrayList<>(List.of(root.resolve("usr/local/cuda")));
     folders.addAll(Folders.newestFirst(root.resolve("usr/local"), "cuda-\\d.*"));
     machine.variable("CONDA_PREFIX").ifPresent(prefix -> folders.add(Path.of(prefix)));
-    folders.addAll(
-        List.of(
-            root.resolve("opt/cuda"),
-            root.resolve("usr/lib/cuda"),
-            root.resolve("opt/nvidia/hpc_sdk")));
+    for (String folder : List.of("opt/cuda", "usr/lib/cuda", "opt/nvidia/hpc_sdk")) {
+      folders.add(root.resolve(folder));
+    }
     return folders;
   }
 
@@ -130,11 +127,8 @@ public final class ToolkitFinder {
     if (toolkit.isPresent()) {
       return supported(toolkit.get());
     }
-    String remedy =
-        "\nSet "
-            + (setting.equals("cudaPath") ? "" : "cudaPath or ")
-            + setting
-            + " to the toolkit's top folder, such as /usr/local/cuda.";
+    String settings = setting.equals("cudaPath") ? setting : "cudaPath or " + setting;
+    String remedy = "\nSet " + settings + " to the toolkit's top folder, such as /usr/local/cuda.";
     if (!Files.isDirectory(folder)) {
       throw new BuildException(setting + " is " + folder + ", which is not a folder." + remedy);
     }
@@ -149,14 +143,13 @@ public final class ToolkitFinder {
     boolean hasHeaders =
         Folders.find(List.copyOf(headers), "cuda_runtime.h").isPresent()
             && Folders.find(List.copyOf(headers), "cuda.h").isPresent();
-    throw new BuildException(
-        "%s is %s, which holds no CUDA toolkit.\nLooked for %s.%s",
-        setting,
-        folder,
+    String sought =
         hasHeaders
             ? "libdevice.10.bc in: " + Lists.join(libdevice)
-            : "cuda.h and cuda_runtime.h in: " + Lists.join(headers),
-        remedy);
+            : "cuda.h and cuda_runtime.h in: " + Lists.join(headers);
+    throw new BuildException(
+        "%s is %s, which holds no CUDA toolkit.\nLooked for %s.%s",
+        setting, folder, sought, remedy);
   }
 
   private Optional<Toolkit> at(Path folder, String origin) throws IOException {
@@ -182,16 +175,10 @@ public final class ToolkitFinder {
                 Folders.existing(include),
                 Folders.existing(layout.lib()),
                 layout.libdevice());
+        int major = version / 1000;
         int minor = version % 1000 / 10;
         return Optional.of(
-            new Toolkit(
-                Vendor.NVIDIA,
-                found,
-                origin,
-                version / 1000,
-                minor,
-                header.get(),
-                libdevice.get()));
+            new Toolkit(Vendor.NVIDIA, found, origin, major, minor, header.get(), libdevice.get()));
       }
     }
     return Optional.empty();

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One way in which a toolkit's parts may be spread around a folder. */
+/** Where one kind of installation (NVIDIA's, conda, Debian, pip) keeps a toolkit's parts. */
 public record ToolkitLayout(
     String name,
     Path home,
@@ -37,13 +37,10 @@ public record ToolkitLayout(
     return layouts;
   }
 
-  /**
-   * The toolkits inside an HPC SDK, from any of its levels, and inside pip's {@code nvidia} folder.
-   */
+  /** The toolkits in an HPC SDK, from any of its levels, and in pip's {@code nvidia} folder. */
   private static List<Path> nested(Path root) {
-    List<Path> releases =
-        new ArrayList<>(
-            List.of(root.endsWith("compilers") ? root.resolve("..").normalize() : root));
+    List<Path> releases = new ArrayList<>();
+    releases.add(root.endsWith("compilers") ? root.resolve("..").normalize() : root);
     releases.addAll(Folders.newestFirst(root, "\\d+\\.\\d+"));
     releases.addAll(
         Folders.newestFirst(root.resolve("Linux_" + Machine.processor()), "\\d+\\.\\d+"));
@@ -58,43 +55,28 @@ public record ToolkitLayout(
 
   /** NVIDIA's installer, conda, one toolkit of the HPC SDK, and pip's wheels from CUDA 13. */
   private static ToolkitLayout tree(Path home, Platform platform) {
-    List<Path> parts =
-        new ArrayList<>(List.of(platform.isApple() ? home : target(home, platform.arch())));
+    String arch = platform.arch();
+    List<Path> parts = new ArrayList<>(List.of(platform.isApple() ? home : target(home, arch)));
     Path math =
         home.resolve("../../math_libs").resolve(String.valueOf(home.getFileName())).normalize();
-    parts.addAll(
-        Folders.existing(
-            List.of(
-                target(math, platform.arch()),
-                target(home.resolveSibling("math_libs"), platform.arch()))));
+    Path mathBeside = home.resolveSibling("math_libs");
+    parts.addAll(Folders.existing(List.of(target(math, arch), target(mathBeside, arch))));
     List<Path> include = new ArrayList<>();
     List<Path> lib = new ArrayList<>();
     for (Path part : parts) {
       include.add(part.resolve("include"));
-      lib.add(
-          part.resolve(
-              !platform.isApple() && part.resolve("lib64").toFile().isDirectory()
-                  ? "lib64"
-                  : "lib"));
+      boolean lib64 = !platform.isApple() && part.resolve("lib64").toFile().isDirectory();
+      lib.add(part.resolve(lib64 ? "lib64" : "lib"));
     }
     // The headers are the same for all processors, but this machine's libraries are of no use.
-    if (!platform.isApple()
-        && !platform.arch().equals(Machine.processor())
-        && parts.get(0).equals(home)) {
+    if (!platform.isApple() && !arch.equals(Machine.processor()) && parts.get(0).equals(home)) {
       include.add(target(home, Machine.processor()).resolve("include"));
       lib = List.of();
     }
-    String name =
-        parts.size() > 1
-            ? "HPC SDK"
-            : home.resolve("conda-meta").toFile().exists() ? "conda" : "standard";
-    return new ToolkitLayout(
-        name,
-        home,
-        List.of(home.resolve("bin")),
-        include,
-        lib,
-        List.of(home.resolve("nvvm/libdevice")));
+    String kind = home.resolve("conda-meta").toFile().exists() ? "conda" : "standard";
+    String name = parts.size() > 1 ? "HPC SDK" : kind;
+    List<Path> libdevice = List.of(home.resolve("nvvm/libdevice"));
+    return new ToolkitLayout(name, home, List.of(home.resolve("bin")), include, lib, libdevice);
   }
 
   /** The folder with a processor's headers and libraries. */

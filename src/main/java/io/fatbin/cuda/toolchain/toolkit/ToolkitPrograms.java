@@ -22,7 +22,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The toolkit's programs. One that it lacks is taken from PATH, if that one has the same version.
+ * Finds the toolkit's programs, such as ptxas. One that it lacks is taken from PATH, if that one
+ * has the same version.
  */
 public final class ToolkitPrograms {
   private static final Pattern BUILD = Pattern.compile(", V\\d+\\.\\d+\\.(\\d+)");
@@ -99,20 +100,13 @@ public final class ToolkitPrograms {
         return Tool.of(other);
       }
     }
+    List<Path> bin = toolkit.binFolders();
+    String folders = bin.isEmpty() ? toolkit.home().resolve("bin").toString() : Lists.join(bin);
+    String onPath =
+        ".\nOn PATH, but not of version " + toolkit.version() + ": " + Lists.join(others) + ".";
     throw new BuildException(
         "%s has no %s. Looked in: %s%s\n"
             + "Install the toolkit's compiler tools, or set cudaPath to a toolkit that has them.",
-        toolkit,
-        name,
-        toolkit.binFolders().isEmpty()
-            ? toolkit.home().resolve("bin")
-            : Lists.join(toolkit.binFolders()),
-        others.isEmpty()
-            ? ", and on PATH."
-            : ".\nOn PATH, but not of version "
-                + toolkit.version()
-                + ": "
-                + Lists.join(others)
-                + ".");
+        toolkit, name, folders, others.isEmpty() ? ", and on PATH." : onPath);
   }
 }

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Whose GPUs a toolkit is for. It holds all that differs between CUDA's toolkit and ROCm. */
+/** A GPU vendor, with all that differs between NVIDIA's CUDA toolkit and AMD's ROCm. */
 public enum Vendor {
   NVIDIA(Offload.CUDA, "CUDA", "cudaPath", "cudart"),
   AMD(Offload.HIP, "ROCm", "rocmPath", "amdhip64") {

@@ -33,20 +33,19 @@ public record ArtifactEntry(String name, boolean executable, Content content) {
     return new ArtifactEntry(name, Files.isExecutable(file), () -> Files.newInputStream(file));
   }
 
-  /** What is written as a file, for a {@link DirectorySync} of the module, which has the lock. */
+  /** An entry made in a scratch file. Only for a {@link DirectorySync}, which holds the lock. */
   public static ArtifactEntry ofDraft(String name, Project project, AtomicFiles.Maker maker) {
     Path draft = project.stateDirectory().resolve("draft.part");
-    return new ArtifactEntry(
-        name,
-        false,
+    Content content =
         () -> {
           Files.deleteIfExists(draft);
           maker.make(draft);
           return Files.newInputStream(draft, StandardOpenOption.DELETE_ON_CLOSE);
-        });
+        };
+    return new ArtifactEntry(name, false, content);
   }
 
-  /** A linked binary as it is published: it looks inside its artifact, and where it is told to. */
+  /** A binary as it is published: its rpath keeps only the artifact's and the user's folders. */
   public static ArtifactEntry ofBinary(String name, Path file, List<String> linkerArgs) {
     return new ArtifactEntry(
         name,

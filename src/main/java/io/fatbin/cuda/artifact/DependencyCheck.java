@@ -8,9 +8,10 @@ import io.fatbin.cuda.model.gpu.GpuTarget;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.Toolchain;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Whether a module can use its dependencies' libraries. */
+/** Checks that dependencies' libraries were built for this module's platform, toolkit and archs. */
 public final class DependencyCheck {
   private DependencyCheck() {}
 
@@ -20,18 +21,15 @@ public final class DependencyCheck {
     for (Dependency dependency : dependencies) {
       for (BuildRecord.Binary library : dependency.libraries()) {
         if (!library.archs().isEmpty()) {
-          common =
-              (common == null ? library.archs() : common)
-                  .stream()
-                      .filter(arch -> serves(library, ArchList.parse(arch).targets().get(0).arch()))
-                      .toList();
+          common = new ArrayList<>(common == null ? library.archs() : common);
+          common.removeIf(arch -> !serves(library, ArchList.parse(arch).targets().get(0).arch()));
         }
       }
     }
     return common == null ? "" : String.join(",", common);
   }
 
-  /** Fails unless each library fits the toolchain's platform, toolkit and archs. */
+  /** Fails unless each library matches the toolchain's platform, toolkit and archs. */
   public static void check(List<Dependency> dependencies, Toolchain toolchain) {
     for (Dependency dependency : dependencies) {
       String subject = "The dependency " + dependency.id();
@@ -52,11 +50,8 @@ public final class DependencyCheck {
                   + " it.",
               subject, builtWith, toolchain.toolkit());
         }
-        List<GpuArch> lacking =
-            toolchain.targets().stream()
-                .map(GpuTarget::arch)
-                .filter(arch -> !serves(library, arch))
-                .toList();
+        List<GpuArch> archs = toolchain.targets().stream().map(GpuTarget::arch).toList();
+        List<GpuArch> lacking = archs.stream().filter(arch -> !serves(library, arch)).toList();
         if (!lacking.isEmpty() && !library.archs().isEmpty()) {
           throw new BuildException(
               "%s has device code for %s, but none for %s.\n"

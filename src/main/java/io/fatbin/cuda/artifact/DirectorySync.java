@@ -9,6 +9,7 @@ import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.fs.FolderLock;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -20,8 +21,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Keeps some files of a folder equal to their origin. It rewrites only those that differ, deletes
- * those that it wrote earlier and that are no longer wanted, and touches no other.
+ * Syncs a list of files into a folder, much as rsync does. It rewrites only those that differ,
+ * deletes those that it wrote earlier and that are no longer wanted, and touches no other.
  */
 public final class DirectorySync {
   /** Lists the files. */
@@ -33,34 +34,34 @@ public final class DirectorySync {
   private static final String UNFINISHED = "/unfinished";
 
   private final Path folder;
-  private final Path ledger;
+  private final Path stateFile;
 
   /**
-   * Creates a mirror for a module.
+   * Creates a sync, whose state file records the files that it wrote.
    *
-   * @param name tells it from the module's other mirrors
+   * @param name tells it from the module's other syncs
    */
   public DirectorySync(Project project, String name, Path folder) {
     this.folder = project.directory().resolve(folder).normalize();
-    this.ledger = project.stateDirectory().resolve(name + ".mirror");
+    this.stateFile = project.stateDirectory().resolve(name + ".mirror");
   }
 
   /**
    * Brings the files up to date.
    *
-   * @param origin a text that changes whenever the listing or a content may
+   * @param origin a fingerprint that changes whenever the listing or a content may
    * @return whether a file was written or deleted
    */
   public boolean update(String origin, Listing listing) throws IOException {
-    try (FolderLock lock = FolderLock.acquire(ledger.resolveSibling(""))) {
+    try (FolderLock lock = FolderLock.acquire(stateFile.resolveSibling(""))) {
       return updateAlone(origin, listing);
     }
   }
 
   private boolean updateAlone(String origin, Listing listing) throws IOException {
     List<String> recorded =
-        Files.exists(ledger)
-            ? List.of(new String(Files.readAllBytes(ledger), UTF_8).split("\0"))
+        Files.exists(stateFile)
+            ? List.of(new String(Files.readAllBytes(stateFile), UTF_8).split("\0"))
             : List.of("");
     Set<String> earlier =
         new TreeSet<>(recorded.subList(Math.min(1, recorded.size()), recorded.size()));
@@ -72,19 +73,13 @@ public final class DirectorySync {
     Set<String> names = new TreeSet<>();
     for (ArtifactEntry entry : entries) {
       if (!isInside(entry.name()) || !names.add(entry.name())) {
-        throw new BuildException(
-            "%s cannot be written to %s: %s",
-            entry.name(),
-            folder,
-            names.contains(entry.name())
-                ? "two files have this name."
-                : "it would lie outside that folder.");
+        boolean twice = names.contains(entry.name());
+        String why = twice ? "two files have this name." : "it would lie outside that folder.";
+        throw new BuildException("%s cannot be written to %s: %s", entry.name(), folder, why);
       }
     }
     // Should the build be killed, the next one knows of every file that may be there.
-    Set<String> all = new TreeSet<>(earlier);
-    all.addAll(names);
-    record(UNFINISHED, all);
+    record(UNFINISHED, new TreeSet<>(Lists.concat(earlier, names)));
     for (String name : recorded.contains(UNFINISHED) ? earlier : Set.<String>of()) {
       AtomicFiles.deleteLeftovers(folder.resolve(name).resolveSibling(""));
     }
@@ -114,7 +109,7 @@ public final class DirectorySync {
   /** Even a temporary file would change its folder's time, and have a jar packed again. */
   private boolean write(ArtifactEntry entry) throws IOException {
     Path file = folder.resolve(entry.name());
-    Path draft = ledger.resolveSibling("mirror.part");
+    Path draft = stateFile.resolveSibling("mirror.part");
     try (InputStream in = entry.content().open()) {
       Files.copy(in, draft, StandardCopyOption.REPLACE_EXISTING);
       if (Files.isRegularFile(file) && Files.mismatch(draft, file) < 0) {
@@ -141,6 +136,6 @@ public final class DirectorySync {
   }
 
   private void record(String proof, Set<String> names) throws IOException {
-    AtomicFiles.update(ledger, proof + "\0" + String.join("\0", names));
+    AtomicFiles.update(stateFile, proof + "\0" + String.join("\0", names));
   }
 }

@@ -78,10 +78,8 @@ public final class UnixZip implements AutoCloseable {
   private void add(ArtifactEntry entry) throws IOException {
     ZipEntry header = new ZipEntry(entry.name());
     header.setTimeLocal(ENTRY_TIME);
-    add(
-        header,
-        entry.content(),
-        header.isDirectory() ? 040755 : entry.executable() ? 0100755 : 0100644);
+    int fileMode = entry.executable() ? 0100755 : 0100644;
+    add(header, entry.content(), header.isDirectory() ? 040755 : fileMode);
   }
 
   private void add(ZipEntry header, ArtifactEntry.Content content, int mode) throws IOException {
@@ -110,11 +108,10 @@ public final class UnixZip implements AutoCloseable {
         if (mode != AS_COPIED) {
           directory.put(at + 5, UNIX).putInt(at + 38, mode << 16);
         }
-        at +=
-            RECORD_SIZE
-                + directory.getChar(at + 28)
-                + directory.getChar(at + 30)
-                + directory.getChar(at + 32);
+        // A name, an extra field and a comment follow the fixed part.
+        int more =
+            directory.getChar(at + 28) + directory.getChar(at + 30) + directory.getChar(at + 32);
+        at += RECORD_SIZE + more;
       }
     }
   }

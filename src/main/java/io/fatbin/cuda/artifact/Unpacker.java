@@ -21,7 +21,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
-/** Copies a dependency's headers, libraries and record into the module that uses it. */
+/** Unpacks a dependency's headers, libraries and build record into the module that uses it. */
 public final class Unpacker {
   /** What one dependency may unpack to. */
   private static final long MOST_BYTES = 8L << 30;
@@ -42,35 +42,18 @@ public final class Unpacker {
     Path folder = project.outputDirectory().resolve("dependencies").resolve(name);
     DirectorySync sync = new DirectorySync(project, "dependency-" + name, folder);
     if (Files.isDirectory(file)) {
-      sync.update(
-          Fingerprint.ofStamps(ArtifactEntry.filesIn(file)),
-          () ->
-              own(
-                  id,
-                  ArtifactEntry.namesIn(file).stream()
-                      .map(each -> ArtifactEntry.ofFile(each, file.resolve(each)))
-                      .toList()));
+      sync.update(Fingerprint.ofStamps(ArtifactEntry.filesIn(file)), () -> own(id, entries(file)));
     } else {
       try (ZipFile zip = new ZipFile(file.toFile())) {
         sync.update(Fingerprint.ofStamps(List.of(file)), () -> own(id, entries(id, zip)));
       } catch (ZipException | EOFException e) {
-        throw new BuildException(
-            e,
-            "The dependency %s is damaged: %s.\nDelete %s, and get or build it again.",
-            id,
-            e.getMessage(),
-            file);
+        String message = "The dependency %s is damaged: %s.\nDelete %s, and get or build it again.";
+        throw new BuildException(e, message, id, e.getMessage(), file);
       }
     }
-    Path unpacked = project.directory().resolve(folder);
-    Dependency dependency =
-        new Dependency(
-            id,
-            folder,
-            record(
-                id,
-                List.of(
-                    ArtifactEntry.ofFile(BuildRecord.PATH, unpacked.resolve(BuildRecord.PATH)))));
+    Path recordFile = project.directory().resolve(folder).resolve(BuildRecord.PATH);
+    BuildRecord record = record(id, List.of(ArtifactEntry.ofFile(BuildRecord.PATH, recordFile)));
+    Dependency dependency = new Dependency(id, folder, record);
     List<Path> shared =
         dependency.sharedLibraries().stream().map(project.directory()::resolve).toList();
     new DirectorySync(project, "sonames-" + name, folder)
@@ -90,9 +73,7 @@ public final class Unpacker {
     return copies;
   }
 
-  /**
-   * Leaves out its copies of other modules' libraries: the user may have later versions of those.
-   */
+  /** Leaves out its copies of other modules' libraries: the user may have later versions. */
   private static List<ArtifactEntry> own(String id, List<ArtifactEntry> entries)
       throws IOException {
     List<String> binaries =
@@ -103,19 +84,23 @@ public final class Unpacker {
   }
 
   private static BuildRecord record(String id, List<ArtifactEntry> entries) throws IOException {
-    ArtifactEntry record =
-        entries.stream()
-            .filter(entry -> entry.name().equals(BuildRecord.PATH))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new BuildException(
-                        "The dependency %s has no %s, so cuda-maven-plugin did not build it.\n"
-                            + "Remove its <type>cuda</type>.",
-                        id, BuildRecord.PATH));
-    try (InputStream text = record.content().open()) {
-      return BuildRecord.parse(id, new String(text.readNBytes(MOST_RECORD_BYTES), UTF_8));
+    for (ArtifactEntry entry : entries) {
+      if (entry.name().equals(BuildRecord.PATH)) {
+        try (InputStream text = entry.content().open()) {
+          return BuildRecord.parse(id, new String(text.readNBytes(MOST_RECORD_BYTES), UTF_8));
+        }
+      }
     }
+    throw new BuildException(
+        "The dependency %s has no %s, so cuda-maven-plugin did not build it.\n"
+            + "Remove its <type>cuda</type>.",
+        id, BuildRecord.PATH);
+  }
+
+  private static List<ArtifactEntry> entries(Path folder) {
+    return ArtifactEntry.namesIn(folder).stream()
+        .map(name -> ArtifactEntry.ofFile(name, folder.resolve(name)))
+        .toList();
   }
 
   private static List<ArtifactEntry> entries(String id, ZipFile zip) {
@@ -126,11 +111,8 @@ public final class Unpacker {
       size += Math.min(MOST_BYTES + 1, entry.getSize());
       String name = entry.getName();
       if (!entry.isDirectory() && !name.startsWith("bin/")) {
-        entries.add(
-            new ArtifactEntry(
-                name,
-                name.startsWith("lib/") && !name.endsWith(".a"),
-                () -> new CheckedEntry(zip, entry)));
+        boolean executable = name.startsWith("lib/") && !name.endsWith(".a");
+        entries.add(new ArtifactEntry(name, executable, () -> new CheckedEntry(zip, entry)));
       }
     }
     if (size > MOST_BYTES || zip.size() > MOST_FILES) {

@@ -25,7 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a module's artifact holds: {@code bin/}, {@code lib/}, {@code include/} and the record. */
+/** The files in a module's zip: {@code bin/}, {@code lib/}, {@code include/} and build record. */
 public final class ZipContents {
   private final Project project;
   private final List<ArtifactEntry> entries = new ArrayList<>();
@@ -73,10 +73,7 @@ public final class ZipContents {
 
   private static String platform(List<Output> outputs) {
     List<String> platforms =
-        outputs.stream()
-            .map(output -> output.toolchain().platform().toString())
-            .distinct()
-            .toList();
+        outputs.stream().map(each -> each.toolchain().platform().toString()).distinct().toList();
     if (platforms.size() > 1) {
       throw new BuildException(
           "One zip cannot hold binaries for %s.\n"
@@ -89,24 +86,18 @@ public final class ZipContents {
   /** The build record, which is written once the binaries have been built. */
   private ArtifactEntry record(String name) {
     return new ArtifactEntry(
-        name,
-        false,
-        () -> {
-          List<BuildRecord.Binary> binaries = new ArrayList<>();
-          for (Output output : outputs) {
-            Request request = output.request();
-            binaries.add(
-                describe(
-                    output,
-                    request.linking().type().path(request.name()),
-                    plan,
-                    LinkerWrapper.lacksPtx(
-                        request.linking(), project.directory().resolve(output.binary(project)))));
-          }
-          return ArtifactEntry.ofText(name, new BuildRecord(platform(outputs), binaries).text())
-              .content()
-              .open();
-        });
+        name, false, () -> ArtifactEntry.ofText(name, recordText()).content().open());
+  }
+
+  private String recordText() throws IOException {
+    List<BuildRecord.Binary> binaries = new ArrayList<>();
+    for (Output output : outputs) {
+      Request.Linking linking = output.request().linking();
+      Path path = linking.type().path(output.request().name());
+      Path file = project.directory().resolve(output.binary(project));
+      binaries.add(describe(output, path, plan, LinkerWrapper.lacksPtx(linking, file)));
+    }
+    return new BuildRecord(platform(outputs), binaries).text();
   }
 
   /** An output's part of a build record. */
@@ -115,19 +106,17 @@ public final class ZipContents {
     Request request = output.request();
     Toolchain toolchain = output.toolchain();
     boolean archive = request.linking().type() == OutputType.STATIC;
+    // OpenMP's device link leaves no PTX.
+    boolean cubinsOnly = lacksPtx || request.toolchain().openmp();
+    List<String> archs = new ArrayList<>();
+    if (!archive || plan.hasDeviceCode(request)) {
+      for (GpuTarget target : toolchain.targets()) {
+        archs.add((cubinsOnly ? new GpuTarget(target.arch(), true, false) : target).toString());
+      }
+    }
     return new BuildRecord.Binary(
         path,
-        archive && !plan.hasDeviceCode(request)
-            ? List.of()
-            : toolchain.targets().stream()
-                // OpenMP's device link leaves no PTX.
-                .map(
-                    target ->
-                        lacksPtx || request.toolchain().openmp()
-                            ? new GpuTarget(target.arch(), true, false)
-                            : target)
-                .map(GpuTarget::toString)
-                .toList(),
+        List.copyOf(archs),
         toolchain.toolkit().vendor().recordedVersion(toolchain.toolkit()),
         toolchain.compiler().title(),
         request.linking().runtime(),
@@ -137,22 +126,19 @@ public final class ZipContents {
             .toList());
   }
 
-  /** Equal only for contents that are made alike of their input files. */
+  /** A hash of all that determines the contents, except for the bytes of the input files. */
   public String fingerprint() throws IOException {
     return new Digest().add(planned()).add(settings.toString()).addAll(inputs).finish();
   }
 
   /** All that the record follows from, besides the binaries. */
   private String planned() throws IOException {
-    return new BuildRecord(
-            "",
-            outputs.stream()
-                .map(output -> describe(output, output.binary(project), plan, false))
-                .toList())
-        .text();
+    List<BuildRecord.Binary> binaries =
+        outputs.stream().map(each -> describe(each, each.binary(project), plan, false)).toList();
+    return new BuildRecord("", binaries).text();
   }
 
-  private String stamp() throws IOException {
+  private String fingerprintWithFiles() throws IOException {
     return fingerprint()
         + Fingerprint.ofStamps(inputs.stream().map(project.directory()::resolve).toList());
   }
@@ -174,7 +160,7 @@ public final class ZipContents {
   public Path stage(String classifier) throws IOException {
     String name = classifier.isEmpty() ? "stage" : "stage-" + classifier;
     Path folder = project.directory().resolve(project.outputDirectory()).resolve(name);
-    new DirectorySync(project, name, folder).update(stamp(), this::entries);
+    new DirectorySync(project, name, folder).update(fingerprintWithFiles(), this::entries);
     return folder;
   }
 
@@ -187,13 +173,10 @@ public final class ZipContents {
     String name = "stand-in" + suffix + ".cuda";
     Path folder = project.directory().resolve(project.outputDirectory());
     ArtifactEntry entry = record(recordFolder(project) + "cuda-build" + suffix + ".json");
+    ArtifactEntry zip =
+        ArtifactEntry.ofDraft(name, project, draft -> UnixZip.write(draft, List.of(entry)));
     new DirectorySync(project, name, folder)
-        .update(
-            entry.name() + stamp(),
-            () ->
-                List.of(
-                    ArtifactEntry.ofDraft(
-                        name, project, draft -> UnixZip.write(draft, List.of(entry)))));
+        .update(entry.name() + fingerprintWithFiles(), () -> List.of(zip));
     return folder.resolve(name);
   }
 

@@ -37,38 +37,32 @@ public final class ClassifiedJar {
     String mainNow = Fingerprint.ofStamps(List.of(main));
     if (mainSeen.isEmpty()
         || (!mainSeen.equals(mainNow) && ownSeen.equals(Fingerprint.ofStamps(List.of(file))))) {
+      ArtifactEntry jar =
+          ArtifactEntry.ofDraft(
+              name(), project, draft -> UnixZip.extend(draft, main, resources.entries()));
       new DirectorySync(project, name(), file.resolveSibling(""))
-          .update(
-              resources.stamp() + mainNow,
-              () ->
-                  List.of(
-                      ArtifactEntry.ofDraft(
-                          name(),
-                          project,
-                          draft -> UnixZip.extend(draft, main, resources.entries()))));
+          .update(resources.stamp() + mainNow, () -> List.of(jar));
     }
     mainSeen = mainNow;
     ownSeen = Fingerprint.ofStamps(List.of(file));
   }
 
-  /**
-   * Fills the folder that stands for the jar in the reactor, as the classes do for the main one.
-   */
+  /** Fills the folder that stands for this jar in the reactor, as classes do for the main jar. */
   public Path stage(Path classes) throws IOException {
     String name = "stage-" + name().replaceFirst("\\.jar$", "");
     Path folder = project.directory().resolve(project.outputDirectory()).resolve(name);
-    new DirectorySync(project, name, folder)
-        .update(
-            resources.stamp() + Fingerprint.ofContents(ArtifactEntry.filesIn(classes)),
-            () -> {
-              Map<String, ArtifactEntry> entries = new TreeMap<>();
-              for (String each : ArtifactEntry.namesIn(classes)) {
-                entries.put(each, ArtifactEntry.ofFile(each, classes.resolve(each)));
-              }
-              resources.entries().forEach(entry -> entries.put(entry.name(), entry));
-              return List.copyOf(entries.values());
-            });
+    String fingerprint = resources.stamp() + Fingerprint.ofContents(ArtifactEntry.filesIn(classes));
+    new DirectorySync(project, name, folder).update(fingerprint, () -> entries(classes));
     return folder;
+  }
+
+  private List<ArtifactEntry> entries(Path classes) {
+    Map<String, ArtifactEntry> entries = new TreeMap<>();
+    for (String each : ArtifactEntry.namesIn(classes)) {
+      entries.put(each, ArtifactEntry.ofFile(each, classes.resolve(each)));
+    }
+    resources.entries().forEach(entry -> entries.put(entry.name(), entry));
+    return List.copyOf(entries.values());
   }
 
   private String name() {

@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** The resources that a module's outputs become. Those outputs must have been built. */
+/** The libraries and device images of a module as jar resources. They must have been built. */
 public final class JarResources {
   private final Project project;
   private final ModulePlan plan;
@@ -59,18 +59,16 @@ public final class JarResources {
 
   private List<ArtifactEntry> withIndexes(Map<String, ArtifactEntry> resources) {
     Map<String, ArtifactEntry> all = new TreeMap<>(resources);
-    indexes.forEach(
-        (name, index) ->
-            all.put(
-                name,
-                new ArtifactEntry(
-                    name,
-                    false,
-                    () -> ArtifactEntry.ofText(name, index.text(resources)).content().open())));
+    for (Map.Entry<String, LoaderIndex> index : indexes.entrySet()) {
+      String name = index.getKey();
+      ArtifactEntry.Content text =
+          () -> ArtifactEntry.ofText(name, index.getValue().text(resources)).content().open();
+      all.put(name, new ArtifactEntry(name, false, text));
+    }
     return List.copyOf(all.values());
   }
 
-  /** A text that changes whenever a resource may. */
+  /** A fingerprint that changes whenever a resource may. */
   public String stamp() {
     return settings + origins.keySet().toString() + Fingerprint.ofStamps(origins.values());
   }
@@ -105,14 +103,10 @@ public final class JarResources {
       for (Embedded kind : output.request().publishing().embed()) {
         if (kind == Embedded.LIBRARY) {
           addLibrary(output, folder, index);
-          binaries.add(
-              ZipContents.describe(
-                  output,
-                  Path.of(folder + output.binary(project).getFileName()),
-                  plan,
-                  LinkerWrapper.lacksPtx(
-                      output.request().linking(),
-                      project.directory().resolve(output.binary(project)))));
+          Path file = project.directory().resolve(output.binary(project));
+          Path resource = Path.of(folder + file.getFileName());
+          boolean lacksPtx = LinkerWrapper.lacksPtx(output.request().linking(), file);
+          binaries.add(ZipContents.describe(output, resource, plan, lacksPtx));
         } else {
           addImages(output, folder, kind, index);
           binaries.add(ZipContents.describe(output, Path.of(folder), plan, false));
@@ -141,13 +135,11 @@ public final class JarResources {
   }
 
   private void addImages(Output output, String folder, Embedded kind, LoaderIndex index) {
-    plan.images(output.request(), kind)
-        .forEach(
-            (name, image) -> {
-              Path file = project.directory().resolve(image);
-              add(ArtifactEntry.ofFile(folder + name, file), file);
-              index.addImage(folder + name, name);
-            });
+    for (Map.Entry<String, Path> image : plan.images(output.request(), kind).entrySet()) {
+      Path file = project.directory().resolve(image.getValue());
+      add(ArtifactEntry.ofFile(folder + image.getKey(), file), file);
+      index.addImage(folder + image.getKey(), image.getKey());
+    }
   }
 
   private void add(ArtifactEntry entry, Path file) {

@@ -9,13 +9,11 @@ import java.io.IOException;
 import javax.lang.model.SourceVersion;
 import org.codehaus.plexus.util.StringUtils;
 
-/** Writes the source of the class that loads what {@link JarResources} packs. */
+/** Generates the Java class that loads a jar's native libraries and device images at run time. */
 public final class LoaderGenerator {
   private LoaderGenerator() {}
 
-  /**
-   * The name that follows from the module's: org.example:fast-math has org.example.FastMathLoader.
-   */
+  /** The loader's default name: org.example.FastMathLoader for org.example:fast-math. */
   public static String defaultName(Project project) {
     String[] id = project.id().split(":", 2);
     StringBuilder name = new StringBuilder();
@@ -36,11 +34,10 @@ public final class LoaderGenerator {
           "loaderClass", className, "a class's full name, such as org.example.Kernels");
     }
     int dot = className.lastIndexOf('.');
+    String packageLine = dot < 0 ? "" : "package " + className.substring(0, dot) + ";\n";
     String text =
         ClasspathText.text(LoaderGenerator.class, "Loader.java.txt")
-            .replace(
-                "package @PACKAGE@;\n",
-                dot < 0 ? "" : "package " + className.substring(0, dot) + ";\n")
+            .replace("package @PACKAGE@;\n", packageLine)
             .replace("@CLASS@", className.substring(dot + 1))
             .replace("@MODULE@", project.id())
             .replace("@FOLDER@", ZipContents.recordFolder(project));

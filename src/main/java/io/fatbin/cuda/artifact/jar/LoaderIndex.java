@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.fatbin.cuda.artifact.ArtifactEntry;
 import io.fatbin.cuda.artifact.Sonames;
 import io.fatbin.cuda.artifact.jar.PackedLibrary.Turn;
-import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Dynamic;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.fs.Digest;
@@ -21,8 +20,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What the loader reads of one platform's resources. Only the loader that was generated with it
- * reads it. Each line has a kind, a resource, that resource's CRC-32 and more, with tabs between.
+ * The index file that tells the generated loader class of one platform's resources. Only the loader
+ * that was generated with it reads it. Each line has a kind, a resource, that resource's CRC-32 and
+ * more, with tabs between.
  *
  * <p>An {@code image} line goes on with the image's name. The {@code library} lines are in the
  * order of loading. They go on with the library's soname if it is the jar's own, the offset and the
@@ -84,16 +84,13 @@ final class LoaderIndex {
   }
 
   private String names(PackedLibrary library) throws IOException {
-    Elf elf = new Elf(Bytes.of(library.file()));
-    Elf.Section symbols =
-        elf.sections(".dynsym").stream()
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new BuildException(
-                        "%s has no section headers, so it cannot be packed.\n"
-                            + "Use a copy that still has them.",
-                        library.file()));
+    Elf elf = Elf.read(library.file());
+    if (elf.sections(".dynsym").isEmpty()) {
+      throw new BuildException(
+          "%s has no section headers, so it cannot be packed.\nUse a copy that still has them.",
+          library.file());
+    }
+    Elf.Section symbols = elf.sections(".dynsym").get(0);
     StringBuilder text = new StringBuilder("\t" + (library.own() ? library.soname() : ""));
     text.append('\t').append(symbols.offset()).append('\t').append(symbols.size());
     Set<String> own =
@@ -101,13 +98,11 @@ final class LoaderIndex {
             .filter(PackedLibrary::own)
             .map(PackedLibrary::soname)
             .collect(Collectors.toSet());
-    Dynamic.libraryNames(elf)
-        .forEach(
-            (offset, name) -> {
-              if (own.contains(name)) {
-                text.append('\t').append(offset).append('\t').append(name);
-              }
-            });
+    for (Map.Entry<Long, String> name : Dynamic.libraryNames(elf).entrySet()) {
+      if (own.contains(name.getValue())) {
+        text.append('\t').append(name.getKey()).append('\t').append(name.getValue());
+      }
+    }
     return text.toString();
   }
 

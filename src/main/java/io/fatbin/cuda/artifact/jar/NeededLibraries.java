@@ -2,7 +2,6 @@ package io.fatbin.cuda.artifact.jar;
 
 import io.fatbin.cuda.artifact.Sonames;
 import io.fatbin.cuda.artifact.jar.PackedLibrary.Turn;
-import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Dynamic;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.ModulePlan;
@@ -29,7 +28,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** An output's library, and the shared libraries that must travel with it in a jar. */
+/** Finds the shared libraries that a library needs, and so must be packed with it into a jar. */
 final class NeededLibraries {
   /** Besides the toolkit's libraries, a process has one of each of these. */
   private static final Pattern RUNTIMES =
@@ -87,12 +86,11 @@ final class NeededLibraries {
   }
 
   private void visit(Path file, List<String> inherited) throws IOException {
-    Dynamic dynamic = Dynamic.of(new Elf(Bytes.of(file)));
+    Dynamic dynamic = Dynamic.of(Elf.read(file));
     List<String> folders = new ArrayList<>();
+    String origin = Matcher.quoteReplacement(file.resolveSibling("").toString());
     for (String folder : dynamic.runPath()) {
-      folders.add(
-          folder.replaceFirst(
-              "^\\$\\{?ORIGIN}?", Matcher.quoteReplacement(file.resolveSibling("").toString())));
+      folders.add(folder.replaceFirst("^\\$\\{?ORIGIN}?", origin));
     }
     folders.addAll(inherited);
     for (String need : dynamic.needed()) {
@@ -109,9 +107,8 @@ final class NeededLibraries {
         }
         boolean own = library.startsWith(outputFolder) || !isForAll(library, need);
         boolean beside = own && dynamic.runPath().contains("$ORIGIN");
-        packed.add(
-            new PackedLibrary(
-                library, need, own, beside ? Turn.WITH_ITS_USERS : Turn.BEFORE_ITS_USERS));
+        Turn turn = beside ? Turn.WITH_ITS_USERS : Turn.BEFORE_ITS_USERS;
+        packed.add(new PackedLibrary(library, need, own, turn));
       } else if (dynamic.runPath().contains(library.resolveSibling("").toString())
           || !inherited.isEmpty()) {
         expected.add(need);
@@ -126,16 +123,14 @@ final class NeededLibraries {
 
   /** As the process would, a name is taken to mean the file that it was first found to be. */
   private Optional<Path> find(String need, List<String> folders, boolean named) {
-    return Optional.ofNullable(
-        known.computeIfAbsent(
-            need,
-            name ->
-                Stream.concat(
-                        folders.stream().map(Path::of), named ? usual.stream() : Stream.empty())
-                    .map(folder -> folder.resolve(name).normalize())
-                    .filter(Files::isRegularFile)
-                    .findFirst()
-                    .orElse(null)));
+    if (!known.containsKey(need)) {
+      Stream.concat(folders.stream().map(Path::of), named ? usual.stream() : Stream.empty())
+          .map(folder -> folder.resolve(need).normalize())
+          .filter(Files::isRegularFile)
+          .findFirst()
+          .ifPresent(file -> known.put(need, file));
+    }
+    return Optional.ofNullable(known.get(need));
   }
 
   private boolean isForAll(Path library, String soname) {

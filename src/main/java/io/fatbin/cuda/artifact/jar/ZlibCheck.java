@@ -1,6 +1,5 @@
 package io.fatbin.cuda.artifact.jar;
 
-import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
@@ -34,22 +33,21 @@ final class ZlibCheck {
     Map<String, Path> definers = new TreeMap<>();
     Map<String, Path> callers = new HashMap<>();
     for (Path library : libraries.size() > 1 ? libraries : List.<Path>of()) {
-      for (Elf.Symbol symbol : new Elf(Bytes.of(library)).dynamicSymbols()) {
+      for (Elf.Symbol symbol : Elf.read(library).dynamicSymbols()) {
         if (FUNCTIONS.contains(symbol.name())) {
           (symbol.defined() ? definers : callers).put(symbol.name(), library);
         }
       }
     }
-    definers.forEach(
-        (name, definer) -> {
-          Path caller = callers.get(name);
-          if (caller != null) {
-            throw new BuildException(
-                "%s calls %s of %s, but in Java it would get that of the system's zlib.\n"
-                    + "Link that library statically, rename the function, or use the system's zlib"
-                    + " and do not pack one.",
-                caller.getFileName(), name, definer.getFileName());
-          }
-        });
+    for (Map.Entry<String, Path> definer : definers.entrySet()) {
+      Path caller = callers.get(definer.getKey());
+      if (caller != null) {
+        throw new BuildException(
+            "%s calls %s of %s, but in Java it would get that of the system's zlib.\n"
+                + "Link that library statically, rename the function, or use the system's zlib"
+                + " and do not pack one.",
+            caller.getFileName(), definer.getKey(), definer.getValue().getFileName());
+      }
+    }
   }
 }

@@ -15,7 +15,7 @@ import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** What JNI needs to know of a class file. */
+/** The parts of a class file that a JNI header is made from: native methods and constants. */
 final class JavaClass extends ClassVisitor {
   private final Map<String, Object> constants = new LinkedHashMap<>();
   private final List<Method> natives = new ArrayList<>();

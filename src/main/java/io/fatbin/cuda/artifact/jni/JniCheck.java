@@ -1,8 +1,5 @@
 package io.fatbin.cuda.artifact.jni;
 
-import static java.util.Objects.requireNonNull;
-
-import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.fs.FileText;
 import io.fatbin.cuda.support.BuildException;
@@ -22,7 +19,7 @@ final class JniCheck {
 
   private JniCheck(List<Path> libraries) throws IOException {
     for (Path file : libraries) {
-      Elf library = new Elf(Bytes.of(file));
+      Elf library = Elf.read(file);
       List<String> names =
           library.dynamicSymbols().stream()
               .filter(Elf.Symbol::defined)
@@ -37,18 +34,16 @@ final class JniCheck {
   }
 
   static void run(List<JavaClass> classes, List<Path> libraries) throws IOException {
-    JniCheck check = classes.isEmpty() ? null : new JniCheck(libraries);
+    if (classes.isEmpty()) {
+      return;
+    }
+    JniCheck check = new JniCheck(libraries);
     List<String> missing = new ArrayList<>();
     for (JavaClass owner : classes) {
       for (JavaClass.Method method : owner.natives()) {
-        if (!requireNonNull(check).provides(owner, method)) {
-          missing.add(
-              "  "
-                  + owner.sourceName()
-                  + "."
-                  + method.name()
-                  + " needs "
-                  + JniNames.function(owner, method));
+        if (!check.provides(owner, method)) {
+          String function = JniNames.function(owner, method);
+          missing.add("  " + owner.sourceName() + "." + method.name() + " needs " + function);
         }
       }
     }

@@ -2,12 +2,13 @@ package io.fatbin.cuda.artifact.jni;
 
 import io.fatbin.cuda.artifact.ArtifactEntry;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.objectweb.asm.Type;
 
-/** A class's C header, in the form that {@code javac -h} gives it. */
+/** Generates a class's JNI header, in the form that {@code javac -h} gives it. */
 final class JniHeader {
   private static final Pattern NESTED = Pattern.compile("L([^;]*\\$[^;]*);");
 
@@ -31,22 +32,18 @@ final class JniHeader {
     text.append("#ifndef _Included_" + name + "\n#define _Included_" + name + "\n");
     text.append("#ifdef __cplusplus\nextern \"C\" {\n#endif\n");
     for (JavaClass each : lineage.apply(owner.name())) {
-      each.constants()
-          .forEach(
-              (field, value) -> {
-                String macro = name + "_" + JniNames.ofMember(field);
-                text.append("#undef " + macro + "\n#define " + macro + " " + literal(value) + "\n");
-              });
+      for (Map.Entry<String, Object> constant : each.constants().entrySet()) {
+        String macro = name + "_" + JniNames.ofMember(constant.getKey());
+        String value = literal(constant.getValue());
+        text.append("#undef " + macro + "\n#define " + macro + " " + value + "\n");
+      }
     }
     for (JavaClass.Method method : owner.natives()) {
       text.append(
           "/*\n * Class:     " + name + "\n * Method:    " + JniNames.ofMember(method.name()));
       text.append("\n * Signature: " + signature(method) + "\n */\n");
-      text.append(
-          "JNIEXPORT "
-              + type(Type.getReturnType(method.descriptor()))
-              + " JNICALL "
-              + JniNames.function(owner, method));
+      String result = type(Type.getReturnType(method.descriptor()));
+      text.append("JNIEXPORT " + result + " JNICALL " + JniNames.function(owner, method));
       text.append("\n  (JNIEnv *, " + (method.isStatic() ? "jclass" : "jobject"));
       for (Type parameter : Type.getArgumentTypes(method.descriptor())) {
         text.append(", ").append(type(parameter));
@@ -59,16 +56,13 @@ final class JniHeader {
 
   /** In this comment javac writes a nested class with slashes. */
   private String signature(JavaClass.Method method) {
-    return NESTED
-        .matcher(method.descriptor())
-        .replaceAll(
-            type -> {
-              List<JavaClass> known = lineage.apply(type.group(1));
-              return Matcher.quoteReplacement(
-                  known.isEmpty()
-                      ? type.group()
-                      : "L" + known.get(known.size() - 1).sourceName().replace('.', '/') + ";");
-            });
+    Matcher nested = NESTED.matcher(method.descriptor());
+    return nested.replaceAll(type -> Matcher.quoteReplacement("L" + slashed(type.group(1)) + ";"));
+  }
+
+  private String slashed(String name) {
+    List<JavaClass> known = lineage.apply(name);
+    return known.isEmpty() ? name : known.get(known.size() - 1).sourceName().replace('.', '/');
   }
 
   private static String literal(Object value) {

@@ -3,7 +3,7 @@ package io.fatbin.cuda.artifact.jni;
 import java.util.HexFormat;
 import java.util.Map;
 
-/** How Java's names are spelled in C. */
+/** Mangles the names of Java classes and members into the C names that JNI uses. */
 final class JniNames {
   private JniNames() {}
 

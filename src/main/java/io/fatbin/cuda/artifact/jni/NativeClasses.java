@@ -18,14 +18,12 @@ public final class NativeClasses {
     this.folder = folder;
     this.files =
         ArtifactEntry.filesIn(folder).stream()
-            .filter(
-                file ->
-                    file.toString().endsWith(".class")
-                        && !file.startsWith(folder.resolve("META-INF")))
+            .filter(file -> file.toString().endsWith(".class"))
+            .filter(file -> !file.startsWith(folder.resolve("META-INF")))
             .toList();
   }
 
-  /** A text that changes whenever a class does. */
+  /** A fingerprint that changes whenever a class does. */
   public String stamp() throws IOException {
     return Fingerprint.ofContents(files);
   }

@@ -2,7 +2,7 @@ package io.fatbin.cuda.report;
 
 import java.util.List;
 
-/** Pieces of the page. Whatever comes from a build goes in as text. */
+/** Builds pieces of the HTML report. Whatever comes from a build is escaped. */
 final class Html {
   private Html() {}
 
@@ -30,11 +30,10 @@ final class Html {
     html.append("</tr></thead><tbody>\n");
     for (List<Object> row : rows) {
       html.append("<tr>");
-      row.forEach(
-          cell ->
-              html.append(cell instanceof Number ? "<td class=\"n\">" : "<td>")
-                  .append(text(cell))
-                  .append("</td>"));
+      for (Object cell : row) {
+        html.append(cell instanceof Number ? "<td class=\"n\">" : "<td>");
+        html.append(text(cell)).append("</td>");
+      }
       html.append("</tr>\n");
     }
     return html + "</tbody></table>";

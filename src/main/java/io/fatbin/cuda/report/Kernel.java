@@ -1,10 +1,11 @@
 package io.fatbin.cuda.report;
 
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What one kernel needs on one arch. Sizes are in bytes. */
+/** The registers and memory that one kernel uses on one GPU arch. Sizes are in bytes. */
 record Kernel(
     String name, int registers, long shared, long stack, long spillStores, long spillLoads) {
   private static final Pattern ENTRY =
@@ -12,21 +13,16 @@ record Kernel(
 
   /** Reads what {@code ptxas -v} prints. */
   static List<Kernel> parse(String log) {
-    return ENTRY
-        .matcher(log)
-        .results()
-        .map(
-            entry ->
-                new Kernel(
-                    entry.group(1),
-                    Integer.parseInt(entry.group(2)),
-                    bytes(entry.group(), "smem"),
-                    Math.max(
-                        bytes(entry.group(), "stack frame"),
-                        bytes(entry.group(), "cumulative stack size")),
-                    bytes(entry.group(), "spill stores"),
-                    bytes(entry.group(), "spill loads")))
-        .toList();
+    return ENTRY.matcher(log).results().map(Kernel::of).toList();
+  }
+
+  private static Kernel of(MatchResult entry) {
+    String text = entry.group();
+    int registers = Integer.parseInt(entry.group(2));
+    long stack = Math.max(bytes(text, "stack frame"), bytes(text, "cumulative stack size"));
+    long stores = bytes(text, "spill stores");
+    long loads = bytes(text, "spill loads");
+    return new Kernel(entry.group(1), registers, bytes(text, "smem"), stack, stores, loads);
   }
 
   private static long bytes(String text, String what) {

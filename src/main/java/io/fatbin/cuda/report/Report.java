@@ -8,10 +8,12 @@ import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.support.ClasspathText;
+import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.codehaus.plexus.util.FileUtils;
 
-/** The page. */
+/** Writes report.html, the page about a build's kernels, device images and timeline. */
 public final class Report {
   private static final Pattern PLACE = Pattern.compile("@([A-Z]+)@");
 
@@ -64,17 +66,10 @@ public final class Report {
       for (Kernel kernel :
           Kernel.parse(file.assembler().map(command -> logs.get(command.label())).orElse(""))) {
         names.add(kernel.name());
-        rows.add(
-            new ArrayList<>(
-                List.of(
-                    file.output(),
-                    file.source(),
-                    file.arch(),
-                    kernel.registers(),
-                    kernel.shared(),
-                    kernel.stack(),
-                    kernel.spillStores(),
-                    kernel.spillLoads())));
+        List<Object> row = new ArrayList<>(List.of(file.output(), file.source(), file.arch()));
+        Collections.addAll(row, kernel.registers(), kernel.shared(), kernel.stack());
+        Collections.addAll(row, kernel.spillStores(), kernel.spillLoads());
+        rows.add(row);
       }
     }
     List<String> plain =
@@ -82,32 +77,18 @@ public final class Report {
     for (int i = 0; i < rows.size(); i++) {
       rows.get(i).add(0, plain.get(i));
     }
-    return Html.table(
-        "kernels",
-        List.of(
-            "Kernel",
-            "Output",
-            "Source",
-            "Arch",
-            "Registers",
-            "Shared",
-            "Stack",
-            "Spill stores",
-            "Spill loads"),
-        rows);
+    List<String> what = List.of("Kernel", "Output", "Source", "Arch");
+    List<String> figures = List.of("Registers", "Shared", "Stack", "Spill stores", "Spill loads");
+    return Html.table("kernels", Lists.concat(what, figures), rows);
   }
 
   private static String images(Project project, List<DeviceFiles> files) throws IOException {
     List<List<Object>> rows = new ArrayList<>();
     for (DeviceFiles file : files) {
       for (Path image : file.images()) {
-        rows.add(
-            List.of(
-                file.source(),
-                file.output(),
-                file.arch(),
-                FileUtils.extension(image.toString()),
-                Files.size(project.directory().resolve(image))));
+        String kind = FileUtils.extension(image.toString());
+        long size = Files.size(project.directory().resolve(image));
+        rows.add(List.of(file.source(), file.output(), file.arch(), kind, size));
       }
     }
     return Html.table("images", List.of("Source", "Output", "Arch", "Kind", "Bytes"), rows);

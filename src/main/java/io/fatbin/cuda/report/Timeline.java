@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Draws the engine's trace. */
+/** Draws a build's jobs, from its trace.json, as an HTML timeline with the critical path. */
 final class Timeline {
   private static final int LANE_PIXELS = 26;
 
@@ -32,13 +32,10 @@ final class Timeline {
     if (spans.isEmpty()) {
       return "<p>No job has run here: every result came from the cache.</p>";
     }
-    double total =
-        Math.max(
-            1,
-            spans.stream()
-                .mapToLong(span -> millis(span, "ts") + millis(span, "dur"))
-                .max()
-                .orElseThrow());
+    double total = 1;
+    for (JsonObject span : spans) {
+      total = Math.max(total, millis(span, "ts") + millis(span, "dur"));
+    }
     int lanes = spans.stream().mapToInt(span -> span.get("tid").getAsInt()).max().orElseThrow();
     StringBuilder bars = new StringBuilder();
     List<List<Object>> path = new ArrayList<>();

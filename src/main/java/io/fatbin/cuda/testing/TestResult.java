@@ -23,14 +23,10 @@ public record TestResult(String name, Status status, String problem, String outp
 
   /** Surefire's line of totals. */
   public static String totals(List<TestResult> results) {
-    return "Tests run: "
-        + results.size()
-        + ", Failures: "
-        + count(results, Status.FAILED)
-        + ", Errors: "
-        + count(results, Status.ERROR)
-        + ", Skipped: "
-        + count(results, Status.SKIPPED);
+    long failures = count(results, Status.FAILED);
+    long errors = count(results, Status.ERROR);
+    return "Tests run: %s, Failures: %s, Errors: %s, Skipped: %s"
+        .formatted(results.size(), failures, errors, count(results, Status.SKIPPED));
   }
 
   private static long count(List<TestResult> results, Status status) {

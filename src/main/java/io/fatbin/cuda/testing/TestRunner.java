@@ -64,14 +64,7 @@ public record TestRunner(
     OptionalInt exit = LocalProcesses.runLogged(line, directory, Map.of(), log, limit);
     long millis = System.currentTimeMillis() - started;
     int code = exit.orElse(-1);
-    TestResult.Status status =
-        code == 0
-            ? TestResult.Status.PASSED
-            : code == SKIPPED
-                ? TestResult.Status.SKIPPED
-                : code < 0 || (code > SIGNAL && code <= SIGNAL + 64)
-                    ? TestResult.Status.ERROR
-                    : TestResult.Status.FAILED;
+    TestResult.Status status = status(code);
     String problem =
         switch (status) {
           case PASSED, SKIPPED -> "";
@@ -83,12 +76,16 @@ public record TestRunner(
         };
     try (InputStream output = Files.newInputStream(log)) {
       output.skipNBytes(Math.max(0, Files.size(log) - OUTPUT_KEPT));
-      return new TestResult(
-          program.name(),
-          status,
-          problem,
-          new String(output.readNBytes(OUTPUT_KEPT), UTF_8),
-          millis);
+      String text = new String(output.readNBytes(OUTPUT_KEPT), UTF_8);
+      return new TestResult(program.name(), status, problem, text, millis);
     }
+  }
+
+  private static TestResult.Status status(int code) {
+    if (code == 0 || code == SKIPPED) {
+      return code == 0 ? TestResult.Status.PASSED : TestResult.Status.SKIPPED;
+    }
+    boolean killed = code < 0 || (code > SIGNAL && code <= SIGNAL + 64);
+    return killed ? TestResult.Status.ERROR : TestResult.Status.FAILED;
   }
 }

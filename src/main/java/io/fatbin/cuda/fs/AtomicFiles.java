@@ -73,9 +73,7 @@ public final class AtomicFiles {
     return deleted;
   }
 
-  /**
-   * Deletes the temporary files that a killed build left in a folder. Nobody may be writing there.
-   */
+  /** Deletes a killed build's temporary files from a folder. Nobody may be writing there. */
   public static void deleteLeftovers(Path folder) throws IOException {
     File[] files =
         folder.toFile().listFiles((parent, name) -> name.matches("[0-9a-f]{8,16}\\.part"));

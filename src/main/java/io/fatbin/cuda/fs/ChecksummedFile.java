@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.CRC32C;
@@ -32,6 +33,12 @@ public final class ChecksummedFile {
   @FunctionalInterface
   public interface Decoder<T> {
     T read(DataInputStream in) throws IOException;
+  }
+
+  /** Writes one item of a list. */
+  @FunctionalInterface
+  public interface ItemEncoder<T> {
+    void write(T item, DataOutputStream out) throws IOException;
   }
 
   private ChecksummedFile() {}
@@ -82,6 +89,15 @@ public final class ChecksummedFile {
 
   public static String readText(DataInputStream in) throws IOException {
     return new String(in.readNBytes(in.readInt()), UTF_8);
+  }
+
+  /** Writes a count, and then the items. */
+  public static <T> void writeList(DataOutputStream out, Collection<T> items, ItemEncoder<T> each)
+      throws IOException {
+    out.writeInt(items.size());
+    for (T item : items) {
+      each.write(item, out);
+    }
   }
 
   /** Reads a count, and then that many items. */

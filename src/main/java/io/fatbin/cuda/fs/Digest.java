@@ -14,7 +14,7 @@ import java.util.HexFormat;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 
-/** SHA-256, cut to 160 bits and written in hex. */
+/** Hashes files and texts with SHA-256, cut to 160 bits and written in hex. */
 public final class Digest {
   private static final int BYTES = 20;
 

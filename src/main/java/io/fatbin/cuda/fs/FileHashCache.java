@@ -7,18 +7,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What one run knows of files: each is looked at once, and hashed only if its stamp is new. */
+/** Caches file hashes for one run: a file is looked at once, and hashed if its stamp is new. */
 public final class FileHashCache {
   static final String ABSENT = "-";
 
   /** A younger file could be edited again without its stamp changing. */
   private static final long TRUSTED_AGE_MILLIS = 2000;
 
-  /**
-   * A file's content.
-   *
-   * @param trusted whether the same stamp is proof of the same content
-   */
+  /** A file's digest. It is trusted if the same stamp is proof of the same content. */
   public record FileHash(FileStamp stamp, String digest, boolean trusted) {}
 
   private final Path directory;
@@ -95,9 +91,7 @@ public final class FileHashCache {
     return learned;
   }
 
-  /**
-   * The stamps of all that was looked at, if their staying the same proves that nothing changed.
-   */
+  /** The stamps of all that was looked at, if they suffice to prove that nothing has changed. */
   public Optional<Map<Path, FileStamp>> proof() {
     Map<Path, FileStamp> stamps = new HashMap<>(presence);
     for (Map.Entry<Path, FileHash> entry : contents.entrySet()) {

@@ -16,8 +16,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the file system says of a path, in nanoseconds and bytes. The change time catches an edit
- * that keeps the size and restores the modification time.
+ * A file's size, times and inode, which show a change without reading the file. Times are in
+ * nanoseconds. The change time catches an edit that keeps the size and restores the modification
+ * time.
  *
  * @param file the device and the inode, which tell apart files that were written in one tick
  */
@@ -39,12 +40,10 @@ public record FileStamp(long size, long modified, long changed, long file) {
     try {
       Map<String, Object> unix =
           Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,dev,ino", options);
-      return new FileStamp(
-          (Long) requireNonNull(unix.get("size")),
-          nanos(unix.get("lastModifiedTime")),
-          nanos(unix.get("ctime")),
-          Long.reverse((Long) requireNonNull(unix.get("dev")))
-              ^ (Long) requireNonNull(unix.get("ino")));
+      long size = (Long) requireNonNull(unix.get("size"));
+      long device = (Long) requireNonNull(unix.get("dev"));
+      long id = Long.reverse(device) ^ (Long) requireNonNull(unix.get("ino"));
+      return new FileStamp(size, nanos(unix.get("lastModifiedTime")), nanos(unix.get("ctime")), id);
     } catch (IOException e) {
       return NO_FILE;
     }

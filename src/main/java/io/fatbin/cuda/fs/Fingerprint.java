@@ -55,10 +55,8 @@ public final class Fingerprint {
           text.append(" -> ").append(path.toRealPath());
           file = Files.readAttributes(path, BasicFileAttributes.class);
         }
-        text.append(' ')
-            .append(file.size())
-            .append(' ')
-            .append(file.lastModifiedTime().to(TimeUnit.NANOSECONDS));
+        long modified = file.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+        text.append(' ').append(file.size()).append(' ').append(modified);
       } catch (IOException e) {
         text.append(" is missing");
       }

@@ -7,7 +7,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** Sole use of a folder, against other processes and other threads. */
+/** An exclusive lock on a folder, against other processes and other threads. */
 public final class FolderLock implements AutoCloseable {
   private static final long RETRY_MILLIS = 20;
 

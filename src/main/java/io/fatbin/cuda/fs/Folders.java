@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Looks into installation folders, any of which may be missing. */
@@ -70,10 +71,7 @@ public final class Folders {
   }
 
   private static int[] numbers(String name) {
-    return NUMBER
-        .matcher(name)
-        .results()
-        .mapToInt(number -> Integer.parseInt(number.group()))
-        .toArray();
+    Matcher numbers = NUMBER.matcher(name);
+    return numbers.results().mapToInt(number -> Integer.parseInt(number.group())).toArray();
   }
 }

@@ -9,8 +9,9 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
 /**
- * Java writes file names and arguments in the locale's encoding, and puts a question mark for what
- * that lacks. Poms, sources and keys are in UTF-8, so any other encoding serves for ASCII alone.
+ * Refuses file names and arguments that the locale would garble. Java writes file names and
+ * arguments in the locale's encoding, and puts a question mark for what that lacks. Poms, sources
+ * and keys are in UTF-8, so any other encoding serves for ASCII alone.
  */
 public final class LocaleEncoding {
   /** Up to Java 17, arguments are written in the default encoding, and names in the locale's. */

@@ -62,12 +62,13 @@ public final class PathResolution {
               && FileStamp.read(folder).changedSince(started);
       return exchanged ? Optional.empty() : Optional.of(place);
     }
+    if (stamp.changedSince(started)) {
+      return Optional.empty();
+    }
     try {
-      return stamp.changedSince(started)
-          ? Optional.empty()
-          : links == MOST_LINKS
-              ? Optional.of(place)
-              : follow(folder.resolve(Files.readSymbolicLink(place)), links + 1);
+      return links == MOST_LINKS
+          ? Optional.of(place)
+          : follow(folder.resolve(Files.readSymbolicLink(place)), links + 1);
     } catch (IOException gone) {
       return Optional.empty();
     }

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Some files as a job found them: for each a digest, or only whether it was there. */
+/** The state of some of a job's inputs: for each path a digest, or only whether it exists. */
 public final class Snapshot {
   private final String id;
   private final List<Path> paths;
@@ -92,9 +92,7 @@ public final class Snapshot {
     return Optional.of(this);
   }
 
-  /**
-   * Whether a job that has read these files, which were just looked at, found all as it is here.
-   */
+  /** Whether this still holds for a job that has read these files, which were just looked at. */
   private boolean holdsAfter(long started, List<Path> read, FileHashCache files) {
     if (!read().equals(read)) {
       return false;
@@ -122,11 +120,11 @@ public final class Snapshot {
     Map<Path, FileStamp> folders = new HashMap<>();
     for (Path path : sought) {
       Path outermost = path;
-      while (outermost.getParent() != null
-          && folders
-              .computeIfAbsent(outermost.getParent(), files::seek)
-              .sameAs(FileStamp.NO_FILE)) {
-        outermost = outermost.getParent();
+      for (Path parent = path.getParent(); parent != null; parent = parent.getParent()) {
+        if (!folders.computeIfAbsent(parent, files::seek).sameAs(FileStamp.NO_FILE)) {
+          break;
+        }
+        outermost = parent;
       }
       paths.add(outermost);
     }
@@ -166,11 +164,8 @@ public final class Snapshot {
       String then = states.get(i);
       String now = isDigest(then) ? state(files.hash(path), inodes) : files.presence(path).kind();
       if (!now.equals(then)) {
-        return Optional.of(
-            path
-                + (now.equals(FileHashCache.ABSENT)
-                    ? " is gone"
-                    : isDigest(then) ? " changed" : " appeared"));
+        String change = isDigest(then) ? " changed" : " appeared";
+        return Optional.of(path + (now.equals(FileHashCache.ABSENT) ? " is gone" : change));
       }
     }
     return Optional.empty();

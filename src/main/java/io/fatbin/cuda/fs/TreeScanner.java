@@ -14,9 +14,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.codehaus.plexus.util.DirectoryScanner;
 
-/**
- * Lists a folder's files by patterns. It follows links, but not into a folder that it is inside.
- */
+/** Lists a folder's files by include and exclude patterns. It follows links, but not cycles. */
 public final class TreeScanner extends DirectoryScanner {
   private final Set<Path> open = new HashSet<>();
   private final Predicate<File> skipped;

@@ -11,7 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 
-/** Runs real programs. */
+/** Runs programs as child processes on this machine. */
 public final class LocalProcesses implements ProcessRunner {
   private static final int MAX_OUT = 16 << 20;
   private static final int MAX_ERR = 1 << 20;
@@ -52,14 +52,10 @@ public final class LocalProcesses implements ProcessRunner {
   public static OptionalInt runLogged(
       List<String> line, Path directory, Map<String, String> environment, Path log, Duration limit)
       throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(line).directory(directory.toFile());
+    builder.redirectErrorStream(true).redirectOutput(log.toFile());
     try (ChildProcess child = new ChildProcess()) {
-      Process process =
-          child.start(
-              new ProcessBuilder(line)
-                  .directory(directory.toFile())
-                  .redirectErrorStream(true)
-                  .redirectOutput(log.toFile()),
-              environment);
+      Process process = child.start(builder, environment);
       return process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)
           ? OptionalInt.of(process.exitValue())
           : OptionalInt.empty();

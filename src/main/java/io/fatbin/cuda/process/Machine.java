@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The computer that builds.
+ * The machine that runs the build: its environment variables, PATH and processor.
  *
  * @param environment its variables
  * @param root {@code /}, below which the usual installation folders lie; the tests move it

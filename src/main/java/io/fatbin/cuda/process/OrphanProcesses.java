@@ -9,9 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/**
- * The programs that outlive a build which was killed, and would write into the next one's files.
- */
+/** Stops programs that outlive a killed build, and would write into the next build's files. */
 public final class OrphanProcesses {
   private static final String VARIABLE = "CUDA_MAVEN_PLUGIN_OWNER";
   private static final long RETRY_MILLIS = 20;

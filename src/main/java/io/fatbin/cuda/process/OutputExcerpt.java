@@ -12,8 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a program printed, within bounds. Of a flood it keeps the beginning, each error with the
- * lines that explain it, and the end.
+ * Captures a program's output, up to a size limit. Of a flood it keeps the beginning, each error
+ * with the lines that explain it, and the end.
  */
 public final class OutputExcerpt {
   private static final String CUT = " more bytes are not shown)\n";
@@ -21,9 +21,7 @@ public final class OutputExcerpt {
   private static final int LINES_OF_AN_ERROR = 40;
   private static final int LAST_LINES = 20;
 
-  /**
-   * As compilers, assemblers and linkers start a message. Lines that quote a source are indented.
-   */
+  /** How compilers, assemblers and linkers start a message. Quoted source lines are indented. */
   private static final Pattern MESSAGE =
       Pattern.compile(
           "\\b(?:(warning|remark)|error|fatal)(?: #\\S+)? *:|undefined reference|multiple"
@@ -102,16 +100,12 @@ public final class OutputExcerpt {
 
   /** The lines before an error hold its include stack. */
   private void keepRecent() {
-    noteCut();
-    while (!recent.isEmpty()) {
-      kept.append(recent.remove()).append('\n');
-    }
-  }
-
-  private void noteCut() {
     if (dropped > 0) {
       kept.append('(').append(dropped).append(CUT);
       dropped = 0;
+    }
+    while (!recent.isEmpty()) {
+      kept.append(recent.remove()).append('\n');
     }
   }
 }

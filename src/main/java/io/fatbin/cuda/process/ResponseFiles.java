@@ -49,11 +49,9 @@ public final class ResponseFiles {
         expand(words(directory.resolve(flag.substring(1))), directory, open, all);
         open.remove(flag);
       } else if (flag.startsWith("-Wl,") && flag.contains(",@")) {
-        expand(
-            Stream.of(flag.split(",")).filter(part -> part.startsWith("@")).toList(),
-            directory,
-            open,
-            all);
+        List<String> files =
+            Stream.of(flag.split(",")).filter(part -> part.startsWith("@")).toList();
+        expand(files, directory, open, all);
       }
     }
   }

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** The texts in the plugin's jar. */
+/** Reads text resources from the plugin's jar. */
 public final class ClasspathText {
   private ClasspathText() {}
 

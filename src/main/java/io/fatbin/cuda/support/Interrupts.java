@@ -2,7 +2,7 @@ package io.fatbin.cuda.support;
 
 import java.io.IOException;
 
-/** Ends a wait that was interrupted as any other failure to read or write would. */
+/** Turns a thread's interruption into an {@link IOException}. */
 public final class Interrupts {
   private Interrupts() {}
 

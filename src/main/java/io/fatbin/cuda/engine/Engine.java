@@ -5,6 +5,7 @@ import io.fatbin.cuda.engine.exec.Workers;
 import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.engine.remote.RemoteCache;
+import io.fatbin.cuda.engine.remote.RemoteServer;
 import io.fatbin.cuda.engine.state.BuildState;
 import io.fatbin.cuda.engine.state.JobResult;
 import io.fatbin.cuda.engine.state.MissingFiles;
@@ -25,8 +26,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Brings files up to date in one module's folder. One engine serves all goals of one build. */
+/** Runs incremental builds of job graphs in one module's folder, for all goals of a build. */
 public final class Engine {
   /** Fills a graph, and returns the files that are wanted of it. */
   @FunctionalInterface
@@ -69,11 +71,11 @@ public final class Engine {
       Predicate<RunSummary.Message> lasting)
       throws IOException {
     Path manifest = workspace.stateDirectory().resolve(new Digest().add(name).finish());
-    String proven = workspace.version() + fingerprint;
+    String planKey = workspace.version() + fingerprint;
     try (FolderLock lock = FolderLock.acquire(workspace.stateDirectory())) {
-      Optional<RunSummary> settled = NoOpManifest.check(manifest, proven, workspace.directory());
-      if (settled.isPresent()) {
-        return settled.get();
+      Optional<RunSummary> noOp = NoOpManifest.check(manifest, planKey, workspace.directory());
+      if (noOp.isPresent()) {
+        return noOp.get();
       }
       long started = System.currentTimeMillis();
       Graph graph = new Graph();
@@ -86,19 +88,7 @@ public final class Engine {
         OrphanProcesses.stop(workspace.stateDirectory());
       }
       Files.write(running, new byte[0]);
-      try (RemoteCache remote =
-              workspace
-                  .remote()
-                  .map(
-                      server ->
-                          new RemoteCache(
-                              server,
-                              workspace.cache(),
-                              workspace.version(),
-                              workspace.stateDirectory(),
-                              files,
-                              round.reporter()))
-                  .orElse(null);
+      try (RemoteCache remote = openRemote(files, round.reporter());
           Workers workers = new Workers(round.jobs(), workspace.slots(), trace)) {
         Scheduler scheduler = new Scheduler(graph, workspace, round, state, files, workers, remote);
         RunSummary summary = scheduler.run(wanted);
@@ -108,12 +98,11 @@ public final class Engine {
           trace.write(workspace.stateDirectory().resolveSibling("trace.json"));
         }
         Optional<Map<Path, FileStamp>> proof = files.proof();
-        if (summary.failures().stream().allMatch(lasting)
-            && scheduler.repeatable()
-            && proof.isPresent()) {
+        boolean failuresLast = summary.failures().stream().allMatch(lasting);
+        if (failuresLast && scheduler.repeatable() && proof.isPresent()) {
           List<MissingFiles> missing =
               MissingFiles.takeFrom(proof.get(), workspace.directory(), started);
-          NoOpManifest.write(manifest, proven, missing, proof.get(), summary);
+          NoOpManifest.write(manifest, planKey, missing, proof.get(), summary);
         }
         return summary;
       } finally {
@@ -121,6 +110,20 @@ public final class Engine {
         trimCache(round.reporter());
       }
     }
+  }
+
+  private @Nullable RemoteCache openRemote(FileHashCache files, Reporter reporter) {
+    RemoteServer server = workspace.remote().orElse(null);
+    if (server == null) {
+      return null;
+    }
+    return new RemoteCache(
+        server,
+        workspace.cache(),
+        workspace.version(),
+        workspace.stateDirectory(),
+        files,
+        reporter);
   }
 
   /** Reads the state, unless this engine was the last to write it. */

@@ -4,7 +4,7 @@ import io.fatbin.cuda.engine.graph.Job;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A job's place in one run. Only the scheduler's thread touches it. */
+/** The scheduler's state for one job in one run. Only the scheduler's thread touches it. */
 final class Node {
   final Job job;
   final int order;

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Counts what a run does, and says so now and then, in whole lines that suit a CI log. */
+/** Counts a run's jobs and logs its progress now and then, in whole lines that suit a CI log. */
 final class Progress {
   private static final long FIRST_INTERVAL_MILLIS = 3000;
   private static final long LAST_INTERVAL_MILLIS = 30_000;
@@ -54,9 +54,7 @@ final class Progress {
     return !failedSubjects.isEmpty();
   }
 
-  /**
-   * After a failure only the same subject's jobs start, so that the error names all its variants.
-   */
+  /** After a failure only its subject's jobs start, so that the error names all its variants. */
   boolean mayStart(Label label) {
     return !failed() || failedSubjects.contains(label.subject());
   }
@@ -65,14 +63,8 @@ final class Progress {
     long now = System.currentTimeMillis();
     if (now - lastLine >= interval && !busy.isEmpty()) {
       String others = busy.size() > 1 ? ", and " + (busy.size() - 1) + " more" : "";
-      reporter.info(
-          "["
-              + (queue.size() - queue.unfinished())
-              + "/"
-              + queue.size()
-              + "] "
-              + busy.get(0)
-              + others);
+      int done = queue.size() - queue.unfinished();
+      reporter.info("[" + done + "/" + queue.size() + "] " + busy.get(0) + others);
       lastLine = now;
       interval = Math.min(LAST_INTERVAL_MILLIS, interval + interval / 4);
     }

@@ -10,7 +10,7 @@ import java.util.Queue;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs that the wanted files need, and which of them have all their inputs. */
+/** Tracks the jobs that the wanted files need, and hands out those whose inputs are ready. */
 final class ReadyQueue {
   private final Graph graph;
   private final ToLongFunction<Job> duration;

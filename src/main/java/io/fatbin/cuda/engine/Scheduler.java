@@ -40,15 +40,15 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a graph. A single thread checks each job that becomes ready, and gives those that have
- * to run to the workers, longest path first.
+ * Runs a graph's jobs once, in dependency order. A single thread checks each job that becomes
+ * ready, and gives those that have to run to the workers, longest path first.
  */
 final class Scheduler {
   /**
    * A job that waits for a worker or for a helper.
    *
    * @param action null if the job is not ready, and only its helpers are being made
-   * @param answers what its shortcut has been told
+   * @param answers what its fast path has been told
    * @param cause the work for which it has waited last
    */
   private record Pending(
@@ -56,7 +56,11 @@ final class Scheduler {
       @Nullable ActionKey action,
       long priority,
       List<Optional<HelperOutput>> answers,
-      Trace.@Nullable Span cause) {}
+      Trace.@Nullable Span cause) {
+    Pending after(Trace.@Nullable Span other) {
+      return new Pending(node, action, priority, answers, other);
+    }
+  }
 
   private final Graph graph;
   private final Workspace workspace;
@@ -139,9 +143,7 @@ final class Scheduler {
     return repeatable;
   }
 
-  /**
-   * A job that has never run is taken to cost a millisecond for each 50 bytes of its first input.
-   */
+  /** A job that has never run is taken to cost a millisecond per 50 bytes of its first input. */
   private long expectedMillis(Job job) {
     JobResult last = state.result(job);
     if (last != null) {
@@ -152,9 +154,7 @@ final class Scheduler {
         : 1 + workspace.directory().resolve(job.inputs().get(0)).toFile().length() / 50;
   }
 
-  /**
-   * Checks the jobs that are ready. Those that miss here are sought in the remote cache together.
-   */
+  /** Checks the ready jobs. Those that miss here are sought in the remote cache together. */
   private void checkReady() throws IOException {
     while (true) {
       for (Node node = queue.nextReady();
@@ -199,8 +199,8 @@ final class Scheduler {
       finish(node, last);
       return;
     }
-    for (JobResult.OutputFile former :
-        last == null ? List.<JobResult.OutputFile>of() : last.outputs()) {
+    List<JobResult.OutputFile> formerOutputs = last == null ? List.of() : last.outputs();
+    for (JobResult.OutputFile former : formerOutputs) {
       if (graph.producer(former.path()) == null) {
         Files.deleteIfExists(workspace.directory().resolve(former.path()));
       }
@@ -218,18 +218,15 @@ final class Scheduler {
       return;
     }
     if (node.job instanceof Command command && command.fastPath() != null) {
-      command
-          .fastPath()
-          .announce(last != null && last.commandDigest().equals(action.commandDigest()));
+      boolean again = last != null && last.commandDigest().equals(action.commandDigest());
+      command.fastPath().announce(again);
       anticipate(node, node.longestPath() - 1);
     }
     runnable.add(
         new Pending(node, action, node.longestPath(), new ArrayList<>(), workers.lastEnded()));
   }
 
-  /**
-   * What follows a job that runs will probably run too, so its helpers need not wait for its turn.
-   */
+  /** The consumers of a job that runs will probably run too, so their helpers start early. */
   private void anticipate(Node node, long priority) {
     for (Node later : node.consumers) {
       if (!later.anticipated) {
@@ -248,21 +245,21 @@ final class Scheduler {
       return;
     }
     FastPath fastPath = pending.node().job instanceof Command command ? command.fastPath() : null;
-    FastPath.Decision move =
+    FastPath.Decision decision =
         fastPath == null ? new FastPath.Plain() : fastPath.next(pending.answers());
-    if (move instanceof FastPath.NeedsHelper ask) {
-      ask(pending, ask);
+    if (decision instanceof FastPath.NeedsHelper request) {
+      requestHelper(pending, request);
     } else if (pending.action() != null) {
-      start(pending, pending.action(), move);
+      start(pending, pending.action(), decision);
     }
   }
 
-  private void start(Pending pending, ActionKey action, FastPath.Decision move) {
+  private void start(Pending pending, ActionKey action, FastPath.Decision decision) {
     Node node = pending.node();
     Label label = node.job.label();
     Optional<Snapshot> unshadowed =
-        move instanceof FastPath.Shortened take
-            ? cache.unshadowed(take, workspace.version())
+        decision instanceof FastPath.Shortened way
+            ? cache.unshadowed(way, workspace.version())
             : Optional.empty();
     workers.start(
         label,
@@ -270,7 +267,7 @@ final class Scheduler {
         () -> {
           Optional<Execution> fast =
               unshadowed.isPresent()
-                  ? taskRunner.runShortened(action, (FastPath.Shortened) move, unshadowed.get())
+                  ? taskRunner.runShortened(action, (FastPath.Shortened) decision, unshadowed.get())
                   : Optional.empty();
           Execution execution =
               fast.isPresent()
@@ -302,8 +299,8 @@ final class Scheduler {
     return result;
   }
 
-  private void ask(Pending pending, FastPath.NeedsHelper ask) {
-    ActionKey action = ActionKey.of(ask.helper(), workspace.version(), files);
+  private void requestHelper(Pending pending, FastPath.NeedsHelper request) {
+    ActionKey action = ActionKey.of(request.helper(), workspace.version(), files);
     String key = action.key();
     if (parked.containsKey(key)) {
       parked.get(key).add(pending);
@@ -314,45 +311,37 @@ final class Scheduler {
     if (known.isPresent() || helperOutputs.containsKey(key)) {
       helperOutputs.put(key, known);
       answer(pending, known);
-    } else if (!ask.make()) {
+    } else if (!request.make()) {
       answer(pending, Optional.empty());
     } else {
       parked.put(key, new ArrayList<>(List.of(pending)));
-      explain(ask.helper().label(), "it speeds up " + pending.node().job.label());
-      workers.start(
-          ask.helper().label(),
-          pending.cause(),
-          () -> {
-            Execution execution = taskRunner.run(action, ask.base(), List.of());
-            Optional<HelperOutput> helperOutput =
-                execution.exitCode() == 0
-                    ? cache.storeHelperOutput(
-                        action,
-                        execution.result(action, workspace.directory(), round.id()),
-                        execution.discovered())
-                    : Optional.empty();
-            return () -> {
-              if (helperOutput.isEmpty()) {
-                explain(ask.helper().label(), "its result is not used\n" + execution.log().strip());
-              }
-              release(key, helperOutput);
-            };
-          },
-          error -> release(key, Optional.empty()));
+      Label label = request.helper().label();
+      explain(label, "it speeds up " + pending.node().job.label());
+      Workers.Work work = () -> runHelper(action, request.base());
+      workers.start(label, pending.cause(), work, error -> release(key, Optional.empty()));
     }
+  }
+
+  /** Called from the workers. Returns what the scheduler's thread is to do next. */
+  private Runnable runHelper(ActionKey action, @Nullable HelperOutput base) throws IOException {
+    Execution execution = taskRunner.run(action, base, List.of());
+    if (execution.exitCode() == 0) {
+      JobResult result = execution.result(action, workspace.directory(), round.id());
+      Optional<HelperOutput> made = cache.storeHelperOutput(action, result, execution.discovered());
+      if (made.isPresent()) {
+        return () -> release(action.key(), made);
+      }
+    }
+    return () -> {
+      explain(action.task().label(), "its result is not used\n" + execution.log().strip());
+      release(action.key(), Optional.empty());
+    };
   }
 
   private void release(String key, Optional<HelperOutput> helperOutput) {
     helperOutputs.put(key, helperOutput);
     for (Pending pending : requireNonNull(parked.remove(key))) {
-      answer(
-          new Pending(
-              pending.node(),
-              pending.action(),
-              pending.priority(),
-              pending.answers(),
-              workers.lastEnded()),
-          helperOutput);
+      answer(pending.after(workers.lastEnded()), helperOutput);
     }
   }
 

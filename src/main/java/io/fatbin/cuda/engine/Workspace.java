@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * Where and with what the engine works, for as many rounds as it lives.
+ * The folders, caches and executor with which an engine works, for as long as it lives.
  *
  * @param directory the folder in which commands run and relative paths start
  * @param stateDirectory absolute; holds what is remembered of this folder's builds

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Restores a task's outputs from the local cache, and stores new ones there. */
+/** The action cache: restores a task's outputs from the local cache, and stores new ones. */
 public final class ActionCache {
   private final LocalCache cache;
   private final Path directory;
@@ -72,12 +72,12 @@ public final class ActionCache {
     for (JobResult result : cache.results(action.key())) {
       if (matches(result)) {
         String digest = result.outputs().get(0).digest();
-        LocalCache.touchLarge(cache.blob(digest));
-        if (files.digest(cache.blob(digest)).equals(digest)) {
+        Path blob = cache.blob(digest);
+        LocalCache.touchLarge(blob);
+        if (files.digest(blob).equals(digest)) {
           List<Snapshot> read =
               result.discovered().stream().map(id -> requireNonNull(state.snapshot(id))).toList();
-          return Optional.of(
-              new HelperOutput(action.key(), cache.blob(digest), result.log(), read));
+          return Optional.of(new HelperOutput(action.key(), blob, result.log(), read));
         }
       }
     }

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  * Keeps the cache within its size. A ledger holds an estimate that errs high, so that the folder is
  * listed only when it may be full; then the files that were used longest ago go.
  */
-final class CacheEviction {
+record CacheEviction(Path root, long limit) {
   /** What the smallest file takes on disk. */
   static final long BLOCK = 4096;
 
@@ -25,14 +25,6 @@ final class CacheEviction {
       Pattern.compile("[0-9a-f]+\\.(entry|inputs|blob|probe|text|part)");
 
   private record Item(File file, long used, long size) {}
-
-  private final Path root;
-  private final long limit;
-
-  CacheEviction(Path root, long limit) {
-    this.root = root;
-    this.limit = limit;
-  }
 
   void add(long bytes) throws IOException {
     Path ledger = root.resolve("size");

@@ -20,12 +20,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /**
- * The results of tasks, by content, shared by every build of one user.
+ * The content-addressed store on disk behind the action cache, shared by one user's builds.
  *
- * <p>An entry, named by a task's recipe and declared inputs, lists outcomes that differ in their
- * discovered inputs. These name snapshots and blobs by digest. Every file appears in one step and
- * is checked when read, so processes need no lock, and damage or eviction is a miss. A write that
- * fails only loses the entry.
+ * <p>An entry, named by a task's command digest and declared inputs, lists results that differ in
+ * their discovered inputs. These name snapshots and blobs by digest. Every file appears in one step
+ * and is checked when read, so processes need no lock, and damage or eviction is a miss. A write
+ * that fails only loses the entry.
  */
 public final class LocalCache {
   private static final String FOLDER = "cuda-maven-plugin-v1";
@@ -123,20 +123,20 @@ public final class LocalCache {
   /** Bytes that follow from a key, and are costly to make. */
   public byte[] remember(String key, Supplier<byte[]> maker) {
     String name = new Digest().add("remembered").add(key).finish() + ".text";
-    return read(name, InputStream::readAllBytes)
-        .orElseGet(
-            () -> {
-              byte[] made = maker.get();
-              write(name, out -> out.write(made));
-              return made;
-            });
+    byte[] known = read(name, InputStream::readAllBytes).orElse(null);
+    if (known != null) {
+      return known;
+    }
+    byte[] made = maker.get();
+    write(name, out -> out.write(made));
+    return made;
   }
 
   public boolean keepsResults() {
     return keepsResults;
   }
 
-  /** The outcomes under a key, newest first. */
+  /** The results under a key, newest first. */
   List<JobResult> results(String key) {
     return read(key + ".entry", in -> ChecksummedFile.readList(in, JobResult::read))
         .orElse(List.of());
@@ -146,10 +146,10 @@ public final class LocalCache {
     return read(id + ".inputs", Snapshot::read);
   }
 
-  /** Adds an outcome whose blobs are stored. */
+  /** Adds a result whose blobs are stored. */
   public void put(String key, JobResult result, List<Snapshot> discovered) {
     for (Snapshot snapshot : discovered) {
-      if (!intact(snapshot)) {
+      if (read(snapshot.id() + ".inputs", in -> true).isEmpty()) {
         write(snapshot.id() + ".inputs", snapshot::write);
       }
     }
@@ -159,18 +159,7 @@ public final class LocalCache {
         all.add(other);
       }
     }
-    write(
-        key + ".entry",
-        out -> {
-          out.writeInt(all.size());
-          for (JobResult each : all) {
-            each.write(out);
-          }
-        });
-  }
-
-  private boolean intact(Snapshot snapshot) {
-    return read(snapshot.id() + ".inputs", in -> true).isPresent();
+    write(key + ".entry", out -> ChecksummedFile.writeList(out, all, JobResult::write));
   }
 
   /** Where a blob lies, if it is there. The caller checks it against its digest. */
@@ -186,15 +175,8 @@ public final class LocalCache {
   public boolean putBlob(Path file, String digest, boolean move) {
     try {
       written.addAndGet(Files.size(file));
-      AtomicFiles.create(
-          blob(digest),
-          temporary -> {
-            if (move) {
-              Files.move(file, temporary);
-            } else {
-              Files.copy(file, temporary);
-            }
-          });
+      AtomicFiles.Maker maker = move ? to -> Files.move(file, to) : to -> Files.copy(file, to);
+      AtomicFiles.create(blob(digest), maker);
       return true;
     } catch (IOException e) {
       return false;

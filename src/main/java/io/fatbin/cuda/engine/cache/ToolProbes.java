@@ -6,11 +6,11 @@ import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +18,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/**
- * Asks tools about themselves, and remembers the answers so that a later build starts no process.
- */
+/** Runs tools to ask about them, and caches the answers so that later builds start no process. */
 public final class ToolProbes {
   private static final int FIRST_SIGNAL_CODE = 128;
 
@@ -52,14 +50,10 @@ public final class ToolProbes {
       Tool tool,
       List<String> arguments,
       Function<ProcessRunner.Exit, Optional<List<Path>>> dependsOn) {
-    String name =
-        new Digest()
-                .add(tool.identity())
-                .add(new TreeMap<>(tool.environment()).toString())
-                .add(System.getenv("PATH") + "\0" + System.getenv("HOME"))
-                .addAll(arguments)
-                .finish()
-            + ".probe";
+    Digest key =
+        new Digest().add(tool.identity()).add(new TreeMap<>(tool.environment()).toString());
+    key.add(System.getenv("PATH") + "\0" + System.getenv("HOME")).addAll(arguments);
+    String name = key.finish() + ".probe";
     Optional<Answer> known = cache.read(name, ToolProbes::read);
     if (known.isPresent() && known.get().stamps().equals(stamps(known.get().dependsOn()))) {
       return known.get().exit();
@@ -68,11 +62,10 @@ public final class ToolProbes {
     ProcessRunner.Exit exit = run(runner::runIsolated, tool, arguments);
     // A tool that could not start, or was killed, has not answered.
     if (exit.code() >= 0 && exit.code() < FIRST_SIGNAL_CODE - 2) {
-      dependsOn
-          .apply(exit)
-          .ifPresent(
-              paths ->
-                  cache.write(name, out -> write(out, new Answer(paths, stamps(paths), exit))));
+      Optional<List<Path>> paths = dependsOn.apply(exit);
+      if (paths.isPresent()) {
+        cache.write(name, out -> write(out, new Answer(paths.get(), stamps(paths.get()), exit)));
+      }
     }
     return exit;
   }
@@ -83,15 +76,15 @@ public final class ToolProbes {
    */
   public <T> void askAhead(Collection<T> questions, Consumer<T> asker) {
     if (cold) {
-      questions.parallelStream()
-          .forEach(
-              question -> {
-                try {
-                  asker.accept(question);
-                } catch (BuildException ignored) {
-                  // It is thrown again in its turn.
-                }
-              });
+      questions.parallelStream().forEach(question -> askQuietly(question, asker));
+    }
+  }
+
+  private static <T> void askQuietly(T question, Consumer<T> asker) {
+    try {
+      asker.accept(question);
+    } catch (BuildException ignored) {
+      // It is thrown again in its turn.
     }
   }
 
@@ -102,8 +95,7 @@ public final class ToolProbes {
 
   /** A tool that cannot be started has failed. */
   private ProcessRunner.Exit run(ProcessRunner way, Tool tool, List<String> arguments) {
-    List<String> line = new ArrayList<>(List.of(tool.executable().toString()));
-    line.addAll(arguments);
+    List<String> line = Lists.concat(List.of(tool.executable().toString()), arguments);
     try {
       return way.run(line, directory, tool.environment());
     } catch (IOException e) {
@@ -121,10 +113,7 @@ public final class ToolProbes {
   }
 
   private static void write(DataOutputStream out, Answer answer) throws IOException {
-    out.writeInt(answer.dependsOn().size());
-    for (Path path : answer.dependsOn()) {
-      out.writeUTF(path.toString());
-    }
+    ChecksummedFile.writeList(out, answer.dependsOn(), (path, to) -> to.writeUTF(path.toString()));
     ChecksummedFile.writeText(out, answer.stamps());
     out.writeInt(answer.exit().code());
     ChecksummedFile.writeText(out, answer.exit().out());

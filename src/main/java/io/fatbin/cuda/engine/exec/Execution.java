@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * How one run of a task has ended.
+ * The exit code, log and discovered inputs of one run of a task.
  *
  * @param discovered the inputs that it was found to depend on, besides the declared ones
  * @param repeatable whether the same inputs are sure to give the same outputs

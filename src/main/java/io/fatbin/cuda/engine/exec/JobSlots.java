@@ -4,24 +4,13 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
-/** The limit on running jobs that all modules of a reactor share. */
-public final class JobSlots {
+/**
+ * Limits how many jobs run at once, across all modules of a reactor.
+ *
+ * @param running how many jobs have started and not ended
+ */
+public record JobSlots(Semaphore permits, AtomicInteger running, BooleanSupplier memoryShort) {
   private static final long RETRY_MILLIS = 100;
-
-  private final Semaphore permits;
-  private final AtomicInteger running;
-  private final BooleanSupplier memoryShort;
-
-  /**
-   * Creates a view of the shared counters.
-   *
-   * @param running how many jobs have started and not ended
-   */
-  public JobSlots(Semaphore permits, AtomicInteger running, BooleanSupplier memoryShort) {
-    this.permits = permits;
-    this.running = running;
-    this.memoryShort = memoryShort;
-  }
 
   /** Waits for a slot and for memory. One job may always run, or the build would never end. */
   void acquire() throws InterruptedException {

@@ -5,17 +5,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Tells whether the machine, or the container that Maven runs in, has room for one more job. */
-public final class MemoryPressure {
+/**
+ * Tells whether the machine, or the container that Maven runs in, has memory for one more job.
+ *
+ * @param root holds {@code proc} and {@code sys}; it is {@code /} outside the tests
+ */
+public record MemoryPressure(Path root) {
   /** About what a compile of a heavy source takes. */
   private static final long RESERVE = 768L << 20;
-
-  private final Path root;
-
-  /** Reads {@code proc} and {@code sys} below a root, which is {@code /} outside the tests. */
-  public MemoryPressure(Path root) {
-    this.root = root;
-  }
 
   public boolean isShort() {
     long available =
@@ -23,9 +20,8 @@ public final class MemoryPressure {
     Optional<Long> limit = number("sys/fs/cgroup/memory.max", "");
     if (limit.isPresent()) {
       // The page cache is charged to the group too, but gives way; anonymous memory does not.
-      available =
-          Math.min(
-              available, limit.get() - number("sys/fs/cgroup/memory.stat", "anon ").orElse(0L));
+      long used = number("sys/fs/cgroup/memory.stat", "anon ").orElse(0L);
+      available = Math.min(available, limit.get() - used);
     }
     return available < RESERVE;
   }

@@ -30,12 +30,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one task so that its outputs are whole or absent, and finds what it depended on.
  *
- * @param cache the cache's folder, which the build changes by itself
+ * @param cache the cache's folder, which the build itself changes
  * @param onStart is told of each program
  */
 public record TaskRunner(
@@ -166,11 +167,8 @@ public record TaskRunner(
 
   /** These show an input that was changed and changed back, which its digest does not. */
   private String stampsOfInputs(ActionKey action) {
-    return Fingerprint.ofStamps(
-        action.task().inputs().stream()
-            .filter(input -> !LocalCache.holds(input))
-            .map(directory::resolve)
-            .toList());
+    Stream<Path> inputs = action.task().inputs().stream().filter(input -> !LocalCache.holds(input));
+    return Fingerprint.ofStamps(inputs.map(directory::resolve).toList());
   }
 
   private boolean unchanged(ActionKey action) {

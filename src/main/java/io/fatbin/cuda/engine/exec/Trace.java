@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** When each job of a build ran, for a timeline in the Trace Event format that Perfetto opens. */
+/** Records when each job ran, and writes a timeline in the Trace Event format for Perfetto. */
 public final class Trace {
   /**
    * One piece of work.

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs work on other threads, within the job limit, and hands each ending to the scheduler. */
+/** Runs jobs on worker threads, within the job limit, and reports back to the scheduler. */
 public final class Workers implements AutoCloseable {
   /** Runs on a worker, and returns what the scheduler's thread is to do next. */
   @FunctionalInterface
@@ -36,7 +36,7 @@ public final class Workers implements AutoCloseable {
   private final JobSlots slots;
   private final Trace trace;
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final BlockingQueue<Runnable> endings = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Runnable> completions = new LinkedBlockingQueue<>();
   private final List<Ticket> busy = new ArrayList<>();
 
   public Workers(int limit, JobSlots slots, Trace trace) {
@@ -71,7 +71,7 @@ public final class Workers implements AutoCloseable {
         () -> {
           Runnable next = inSlot(ticket, work, onError);
           long ended = System.currentTimeMillis();
-          endings.add(
+          completions.add(
               () -> {
                 busy.remove(ticket);
                 trace.add(new Trace.Span(label, Math.min(ticket.started, ended), ended, cause));
@@ -106,9 +106,9 @@ public final class Workers implements AutoCloseable {
   /** Waits up to a second for some work to end, and acts on it. */
   public void await() throws IOException {
     try {
-      Runnable ending = endings.poll(1, TimeUnit.SECONDS);
-      if (ending != null) {
-        ending.run();
+      Runnable completion = completions.poll(1, TimeUnit.SECONDS);
+      if (completion != null) {
+        completion.run();
       }
     } catch (InterruptedException e) {
       throw Interrupts.asIoException(e);

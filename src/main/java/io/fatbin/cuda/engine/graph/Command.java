@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param scratch files that are deleted afterwards
  * @param dependencies reads further inputs from the programs' standard output
  * @param fastPath a faster way to the same outputs
- * @param postProcessor mends the first output, a text, once the programs have ended
+ * @param postProcessor rewrites the first output, a text, once the programs have ended
  */
 public record Command(
     Label label,
@@ -47,7 +47,7 @@ public record Command(
     }
   }
 
-  /** A repair of a file that one program has written, before the next reads it. */
+  /** A post-processor for a file that one program has written, before the next reads it. */
   public record Edit(Path file, PostProcessor postProcessor) {}
 
   /**
@@ -63,9 +63,7 @@ public record Command(
 
     /** The program and its arguments. */
     public List<String> line() {
-      List<String> line = new ArrayList<>(List.of(tool.executable().toString()));
-      line.addAll(arguments);
-      return line;
+      return Lists.concat(List.of(tool.executable().toString()), arguments);
     }
 
     /** The line as one would type it into a shell. */
@@ -80,16 +78,11 @@ public record Command(
 
   public Command(
       Label label, Tool tool, List<String> arguments, List<Path> inputs, List<Path> outputs) {
-    this(
-        label,
-        List.of(new Call(tool, arguments)),
-        inputs,
-        outputs,
-        Map.of(),
-        List.of(),
-        null,
-        null,
-        null);
+    this(label, List.of(new Call(tool, arguments)), inputs, outputs);
+  }
+
+  private Command(Label label, List<Call> calls, List<Path> inputs, List<Path> outputs) {
+    this(label, calls, inputs, outputs, Map.of(), List.of(), null, null, null);
   }
 
   public Command withText(Path file, String text) {
@@ -100,16 +93,9 @@ public record Command(
   }
 
   public Command withScratch(List<Path> more) {
+    List<Path> all = Lists.concat(scratch, more);
     return new Command(
-        label,
-        calls,
-        inputs,
-        outputs,
-        texts,
-        Lists.concat(scratch, more),
-        dependencies,
-        fastPath,
-        postProcessor);
+        label, calls, inputs, outputs, texts, all, dependencies, fastPath, postProcessor);
   }
 
   public Command withDependencies(DependencyParser next) {
@@ -123,30 +109,13 @@ public record Command(
   }
 
   public Command withPostProcessor(String name, UnaryOperator<String> change) {
-    return new Command(
-        label,
-        calls,
-        inputs,
-        outputs,
-        texts,
-        scratch,
-        dependencies,
-        fastPath,
-        new PostProcessor(name, change));
+    PostProcessor next = new PostProcessor(name, change);
+    return new Command(label, calls, inputs, outputs, texts, scratch, dependencies, fastPath, next);
   }
 
   /** This command, and then one whose outputs are kept too. */
   public Command and(Command next) {
-    return new Command(
-        label,
-        Lists.concat(calls, next.calls),
-        inputs,
-        Lists.concat(outputs, next.outputs),
-        texts,
-        scratch,
-        dependencies,
-        fastPath,
-        postProcessor);
+    return withCalls(Lists.concat(calls, next.calls), Lists.concat(outputs, next.outputs));
   }
 
   /** This command, and then a program that turns its outputs into others. */
@@ -154,31 +123,26 @@ public record Command(
     return then(new Call(tool, arguments), results);
   }
 
-  /** As {@link #then}, with a repair of this command's first output in between. */
+  /** As {@link #then}, with this command's first output post-processed in between. */
   public Command then(
       PostProcessor between, Tool tool, List<String> arguments, List<Path> results) {
     return then(new Call(tool, arguments, new Edit(outputs.get(0), between)), results);
   }
 
   private Command then(Call next, List<Path> results) {
-    return new Command(
-        label,
-        Lists.concat(calls, List.of(next)),
-        inputs,
-        results,
-        texts,
-        Lists.concat(scratch, outputs),
-        dependencies,
-        fastPath,
-        postProcessor);
+    return withScratch(outputs).withCalls(Lists.concat(calls, List.of(next)), results);
   }
 
   /** This command with more arguments for its first program. */
   public Command plus(List<String> more) {
     List<Call> all = new ArrayList<>(calls);
     all.set(0, new Call(calls.get(0).tool(), Lists.concat(calls.get(0).arguments(), more)));
+    return withCalls(all, outputs);
+  }
+
+  private Command withCalls(List<Call> all, List<Path> results) {
     return new Command(
-        label, all, inputs, outputs, texts, scratch, dependencies, fastPath, postProcessor);
+        label, all, inputs, results, texts, scratch, dependencies, fastPath, postProcessor);
   }
 
   @Override
@@ -186,13 +150,9 @@ public record Command(
     Digest digest = new Digest();
     for (Call call : calls) {
       Tool tool = call.tool();
-      digest.add(
-          spelling.apply(
-              tool.executable()
-                  + tool.identity()
-                  + (tool.environment().isEmpty()
-                      ? ""
-                      : new TreeMap<>(tool.environment()).toString())));
+      Map<String, String> variables = new TreeMap<>(tool.environment());
+      String environment = variables.isEmpty() ? "" : variables.toString();
+      digest.add(spelling.apply(tool.executable() + tool.identity() + environment));
       digest.add(call.arguments().size() + spelling.apply(String.join("\0", call.arguments())));
       digest.add(call.before() == null ? "" : call.before().postProcessor().name());
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Learns what a command depended on from what it printed. Called from many threads. */
+/** Parses a command's output for its dependencies, like a depfile. Called from many threads. */
 @FunctionalInterface
 public interface DependencyParser {
   /**
@@ -40,8 +40,9 @@ public interface DependencyParser {
    * Some of a command's inputs.
    *
    * @param read files whose content matters
-   * @param sought paths where it matters only whether a file is there. They must follow from the
-   *     command and the files read, because they are not asked for again while those stay the same
+   * @param probedPaths paths where it matters only whether a file is there. They must follow from
+   *     the command and the files read, because they are not asked for again while those stay the
+   *     same
    */
   record Group(Collection<Path> read, Supplier<Collection<Path>> probedPaths) {}
 }

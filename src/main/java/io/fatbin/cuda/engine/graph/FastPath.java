@@ -18,29 +18,27 @@ import org.jspecify.annotations.Nullable;
  * Shortened} from a worker.
  */
 public interface FastPath {
-  /**
-   * What of the shortcut shows in the outputs, and so belongs in the command's key. Mostly nothing.
-   */
+  /** What of the fast path shows in the outputs, and so is in the command's key. Mostly empty. */
   String keyPart();
 
   /**
    * Says that the command has to run. Every command that is ready is announced before the first
    * call to {@link #next}.
    *
-   * @param again whether it has run before in this folder with the same recipe
+   * @param again whether it has run before in this folder with the same command digest
    */
   void announce(boolean again);
 
-  /** What to do, given the answers to this shortcut's earlier {@link NeedsHelper}s, in order. */
+  /** What to do, given the answers to this fast path's earlier {@link NeedsHelper}s, in order. */
   Decision next(List<Optional<HelperOutput>> answers) throws IOException;
 
-  /** What a shortcut wants next. */
+  /** What a fast path wants next. */
   sealed interface Decision permits NeedsHelper, Shortened, Plain {}
 
   /**
    * Asks for a helper's one output.
    *
-   * @param base the aid that the helper builds on
+   * @param base the helper output that the helper builds on
    * @param make whether to run the helper if the cache lacks its result
    */
   record NeedsHelper(Command helper, @Nullable HelperOutput base, boolean make)
@@ -49,8 +47,8 @@ public interface FastPath {
   /**
    * Runs another form of the command.
    *
-   * @param shadowing where a file would make the plain command read other things than the aid holds
-   * @param acceptsInputs whether the files that it read, besides the aid's, bear the shortcut out
+   * @param shadowing where a file would make the plain command read other files than the helper did
+   * @param acceptsInputs whether the files that it read, besides the helper's, suit the fast path
    * @param acceptsOutput whether the first output is sure to be as good as the plain command's
    * @param plainLog turns what it prints into what the plain command would have
    */
@@ -70,20 +68,17 @@ public interface FastPath {
 
     /** This way, applied to another command with the same outputs, and with one more check. */
     public Shortened of(Command other, Predicate<Path> check) {
-      return new Shortened(
-          plain -> shorten.apply(other),
-          helperOutput,
-          shadowing,
-          acceptsInputs,
-          acceptsOutput.and(check),
-          plainLog);
+      UnaryOperator<Command> instead = plain -> shorten.apply(other);
+      Predicate<Path> both = acceptsOutput.and(check);
+      return new Shortened(instead, helperOutput, shadowing, acceptsInputs, both, plainLog);
     }
   }
 
   /**
-   * Paths at which no file may be. They are costly to list, so the cache keeps them.
+   * Negative dependencies: paths at which no file may be. They are costly to list, so the cache
+   * keeps them.
    *
-   * @param name equal only where an aid has the same paths
+   * @param name equal only where a helper output has the same paths
    */
   record ShadowingPaths(String name, Supplier<Collection<Path>> paths) {}
 

@@ -18,7 +18,7 @@ public final class Graph {
   private final List<Job> jobs = new ArrayList<>();
   private final List<Predicate<Path>> swept = new ArrayList<>();
 
-  /** Adds a job. It takes over from an expansion that promised the same output. */
+  /** Adds a job. It takes over from a dynamic job that promised the same output. */
   public void add(Job job) {
     for (Path output : job.outputs()) {
       if (producers.put(output, job) instanceof Task other) {

@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** A helper's output, which is used where it lies in the cache. */
+/** The cached output of a fast path's helper command, such as a precompiled header. */
 public final class HelperOutput {
   private final String key;
   private final Path file;
@@ -25,7 +25,7 @@ public final class HelperOutput {
     }
   }
 
-  /** Equal only for aids that the same command made of the same files. */
+  /** Equal only for helper outputs that the same command made of the same files. */
   public String id() {
     return new Digest().add(key).addAll(sources.stream().map(Snapshot::id).toList()).finish();
   }
@@ -39,7 +39,7 @@ public final class HelperOutput {
     return log;
   }
 
-  /** The files that went into it, and into the aids below it. */
+  /** The files that went into it, and into the helper outputs that it builds on. */
   public Set<Path> read() {
     return read;
   }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * A job that runs in Java.
+ * A job that runs Java code in Maven's process, and starts no program.
  *
  * @param settings everything but the input files that the body's result depends on
  */
@@ -20,7 +20,7 @@ public record JavaTask(
     /**
      * Writes the outputs.
      *
-     * @param outputs absolute, temporary names for the step's outputs, in their order
+     * @param outputs absolute, temporary names for the task's outputs, in their order
      * @return warnings, or an empty string
      */
     String run(List<Path> outputs) throws IOException;

@@ -3,7 +3,7 @@ package io.fatbin.cuda.engine.graph;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A node of the graph. It waits for the jobs whose outputs are its inputs. */
+/** A node of the build graph. It waits for the jobs whose outputs are its inputs. */
 public sealed interface Job permits Task, DynamicJob {
   Label label();
 

@@ -3,16 +3,12 @@ package io.fatbin.cuda.engine.graph;
 import java.util.List;
 
 /**
- * What a run of the graph did.
+ * How many jobs of a run were run, cached or up to date, and what they printed.
  *
  * @param messages what its jobs printed, now or when they last ran
  */
 public record RunSummary(int run, int cached, int upToDate, List<Message> messages) {
-  /**
-   * What one job printed.
-   *
-   * @param exitCode 0 if it succeeded
-   */
+  /** What one job printed, and its exit code. */
   public record Message(Label label, String text, int exitCode) {
     public boolean failed() {
       return exitCode != 0;
@@ -30,17 +26,8 @@ public record RunSummary(int run, int cached, int upToDate, List<Message> messag
   /** The line that ends every goal. */
   public String describe(long millis) {
     long tenths = (millis + 50) / 100;
-    return jobs()
-        + (jobs() == 1 ? " job: " : " jobs: ")
-        + run
-        + " run, "
-        + cached
-        + " cached, "
-        + upToDate
-        + " up to date ("
-        + tenths / 10
-        + "."
-        + tenths % 10
-        + " s)";
+    String total = jobs() + (jobs() == 1 ? " job: " : " jobs: ");
+    String time = " (" + tenths / 10 + "." + tenths % 10 + " s)";
+    return total + run + " run, " + cached + " cached, " + upToDate + " up to date" + time;
   }
 }

@@ -9,6 +9,6 @@ public sealed interface Task extends Job permits Command, JavaTask {
     return commandDigest(text -> text);
   }
 
-  /** The recipe, with the texts that may hold paths respelled. */
+  /** The command digest, with the texts that may hold paths respelled. */
   String commandDigest(UnaryOperator<String> spelling);
 }

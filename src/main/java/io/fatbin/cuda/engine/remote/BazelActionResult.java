@@ -7,9 +7,9 @@ import java.io.InputStream;
 import java.util.zip.ZipException;
 
 /**
- * The envelope of what a server keeps under {@code ac/}. bazel-remote takes only an ActionResult of
- * Bazel's remote execution API there, in protobuf's wire format, and adds fields of its own to it.
- * The content travels as the field stdout_raw.
+ * Wraps a remote cache's entries, under {@code ac/}, in Bazel's ActionResult message. bazel-remote
+ * takes only an ActionResult of Bazel's remote execution API there, in protobuf's wire format, and
+ * adds fields of its own to it. The content travels as the field stdout_raw.
  */
 final class BazelActionResult {
   private static final int VARINT = 0;

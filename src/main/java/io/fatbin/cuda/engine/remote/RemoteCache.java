@@ -31,9 +31,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.zip.ZipException;
 
 /**
- * One run's traffic with a remote cache. Results go between it and the local cache, so the rest of
- * the engine knows only that one. Waiting is paid from an allowance to which each hit adds the time
- * that it saves; a server that uses it up, or fails once, is left alone.
+ * Downloads and uploads job results for one run. They go between the remote cache and the local
+ * cache, so the rest of the engine knows only that one. Waiting is paid from an allowance to which
+ * each hit adds the time that it saves; a server that uses it up, or fails once, is left alone.
  */
 public final class RemoteCache implements AutoCloseable {
   private static final int CONNECTIONS = 8;
@@ -81,7 +81,7 @@ public final class RemoteCache implements AutoCloseable {
     this.reporter = reporter;
   }
 
-  /** Puts the results that the server has for these attempts into the local cache. */
+  /** Puts the results that the server has for these actions into the local cache. */
   public void fetch(List<ActionKey> actions) throws IOException {
     List<Future<?>> lookups = new ArrayList<>();
     for (ActionKey action : actions) {
@@ -120,10 +120,11 @@ public final class RemoteCache implements AutoCloseable {
 
   private List<RemoteEntry> entries(String key) throws IOException {
     Optional<byte[]> bytes = server.getEntry(key, MOST_ENTRY_BYTES);
-    return bytes.isEmpty()
-        ? List.of()
-        : RemoteEntry.decode(key, bytes.get())
-            .orElseThrow(() -> new ZipException("wrong checksum"));
+    if (bytes.isEmpty()) {
+      return List.of();
+    }
+    return RemoteEntry.decode(key, bytes.get())
+        .orElseThrow(() -> new ZipException("wrong checksum"));
   }
 
   private void download(String key, ActionKey action) throws IOException {
@@ -131,10 +132,8 @@ public final class RemoteCache implements AutoCloseable {
     server.allowance().addAndGet(CREDIT_FOR_AN_ANSWER);
     for (RemoteEntry portable : entries) {
       RemoteEntry entry = portable.respelled(cache::local);
-      if (entry.result().outputs().stream()
-              .map(JobResult.OutputFile::path)
-              .toList()
-              .equals(action.task().outputs())
+      List<Path> paths = entry.result().outputs().stream().map(JobResult.OutputFile::path).toList();
+      if (paths.equals(action.task().outputs())
           && entry.discovered().stream().allMatch(snapshot -> snapshot.difference(files).isEmpty())
           && downloadBlobs(entry)) {
         cache.put(action.key(), entry.of(action), entry.discovered());
@@ -166,9 +165,7 @@ public final class RemoteCache implements AutoCloseable {
     }
   }
 
-  /**
-   * Returns the server's name for a blob; none for one that is gone, damaged or not to be shared.
-   */
+  /** Returns the server's name for a blob; none if it is gone, damaged or not to be shared. */
   private Optional<String> uploadBlob(String digest) throws IOException {
     Path blob = cache.blob(digest);
     Path scratch = scratch();
@@ -230,11 +227,10 @@ public final class RemoteCache implements AutoCloseable {
             if (!server.writes()) {
               giveUp("it sent damaged data");
             }
+          } catch (UnknownHostException e) {
+            giveUp("its host is unknown");
           } catch (IOException e) {
-            giveUp(
-                e instanceof UnknownHostException
-                    ? "its host is unknown"
-                    : String.valueOf(e.getMessage()));
+            giveUp(String.valueOf(e.getMessage()));
           } catch (RuntimeException | Error e) {
             // Nobody would ask the future for it.
             giveUp(e.toString());

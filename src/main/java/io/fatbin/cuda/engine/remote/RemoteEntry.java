@@ -4,7 +4,9 @@ import io.fatbin.cuda.engine.state.ActionKey;
 import io.fatbin.cuda.engine.state.JobResult;
 import io.fatbin.cuda.fs.ChecksummedFile;
 import io.fatbin.cuda.fs.Snapshot;
+import io.fatbin.cuda.support.Lists;
 import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,11 +14,11 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * An outcome as a remote cache holds it: whole, and with no word of where a machine's own cache
- * lies.
+ * A job's result as the remote cache holds it: with its snapshots, and with no path into one
+ * machine's local cache.
  *
  * @param discovered its discovered inputs; the declared ones are in the entry's key
- * @param blobs the server's names for its products
+ * @param blobs the server's names for its outputs
  */
 record RemoteEntry(JobResult result, List<Snapshot> discovered, List<String> blobs) {
   private static final int KEPT = 8;
@@ -26,18 +28,16 @@ record RemoteEntry(JobResult result, List<Snapshot> discovered, List<String> blo
     return ChecksummedFile.seal(
         out -> {
           out.writeUTF(key);
-          out.writeInt(kept.size());
-          for (RemoteEntry entry : kept) {
-            entry.result.write(out);
-            out.writeInt(entry.discovered.size());
-            for (Snapshot snapshot : entry.discovered) {
-              snapshot.write(out);
-            }
-            for (String blob : entry.blobs) {
-              out.writeUTF(blob);
-            }
-          }
+          ChecksummedFile.writeList(out, kept, RemoteEntry::write);
         });
+  }
+
+  private void write(DataOutputStream out) throws IOException {
+    result.write(out);
+    ChecksummedFile.writeList(out, discovered, Snapshot::write);
+    for (String blob : blobs) {
+      out.writeUTF(blob);
+    }
   }
 
   /** Empty if the bytes are damaged, or are another key's. */
@@ -71,10 +71,9 @@ record RemoteEntry(JobResult result, List<Snapshot> discovered, List<String> blo
     return discovered.stream().map(Snapshot::id).toList();
   }
 
-  /** The outcome, as if the attempt had run here. */
+  /** The result, as if the action had run here. */
   JobResult of(ActionKey action) {
-    List<String> snapshots = new ArrayList<>(List.of(action.declared().id()));
-    snapshots.addAll(inputIds());
+    List<String> snapshots = Lists.concat(List.of(action.declared().id()), inputIds());
     return new JobResult(
         action.commandDigest(), snapshots, result.outputs(), result.log(), result.millis(), "");
   }

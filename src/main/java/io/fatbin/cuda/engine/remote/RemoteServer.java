@@ -26,9 +26,9 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 
 /**
- * A server that stores files with HTTP's GET and PUT, as Bazel lays them out: entries in {@code
- * ac/}, and blobs in {@code cas/} under their SHA-256. Both are compressed first. Redirects are not
- * followed, so that the credentials reach no other host.
+ * The client of a remote cache server, which stores files by HTTP's GET and PUT as Bazel lays them
+ * out: entries in {@code ac/}, and blobs in {@code cas/} under their SHA-256. Both are compressed
+ * first. Redirects are not followed, so that the credentials reach no other host.
  *
  * @param writes whether results are stored there
  * @param givenUp shared by the reactor: after one failure nobody asks the server again
@@ -62,10 +62,8 @@ public record RemoteServer(
     }
     try (InputStream message = body.get()) {
       ByteArrayOutputStream content = new ByteArrayOutputStream();
-      inflate(
-          new ByteArrayInputStream(BazelActionResult.unwrap(message, mostBytes)),
-          content,
-          mostBytes);
+      byte[] packed = BazelActionResult.unwrap(message, mostBytes);
+      inflate(new ByteArrayInputStream(packed), content, mostBytes);
       return Optional.of(content.toByteArray());
     }
   }
@@ -94,11 +92,7 @@ public record RemoteServer(
     return body.isPresent();
   }
 
-  /**
-   * Stores a blob, and returns its name.
-   *
-   * @param scratch a file to write, which the caller deletes
-   */
+  /** Stores a blob by way of a scratch file, which the caller deletes. Returns its name. */
   String putBlob(InputStream content, Path scratch) throws IOException {
     MessageDigest sha = Digest.sha256();
     try (OutputStream out =

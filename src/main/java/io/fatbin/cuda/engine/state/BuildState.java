@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What earlier builds left in one module's folder: each task's last outcome, and file digests. */
+/** A module's incremental build state: each task's last result, and file hashes. */
 public final class BuildState {
   private final Map<Path, JobResult> results = new ConcurrentHashMap<>();
   private final Map<String, Snapshot> snapshots = new ConcurrentHashMap<>();
@@ -67,11 +67,7 @@ public final class BuildState {
     return changed;
   }
 
-  /**
-   * Writes the outcomes, and as much of the rest as they refer to.
-   *
-   * @param alsoKept further files whose digests are worth remembering
-   */
+  /** Writes the results, what they refer to, and the hashes of the files that are also kept. */
   public void save(Path file, Predicate<Path> alsoKept) throws IOException {
     Map<String, Snapshot> used = new HashMap<>();
     Set<Path> named = new HashSet<>();
@@ -95,14 +91,8 @@ public final class BuildState {
   private void write(
       DataOutputStream out, Collection<Snapshot> used, Map<Path, FileHashCache.FileHash> kept)
       throws IOException {
-    out.writeInt(results.size());
-    for (JobResult result : results.values()) {
-      result.write(out);
-    }
-    out.writeInt(used.size());
-    for (Snapshot snapshot : used) {
-      snapshot.write(out);
-    }
+    ChecksummedFile.writeList(out, results.values(), JobResult::write);
+    ChecksummedFile.writeList(out, used, Snapshot::write);
     out.writeInt(kept.size());
     for (Map.Entry<Path, FileHashCache.FileHash> entry : kept.entrySet()) {
       out.writeUTF(entry.getKey().toString());
@@ -121,9 +111,8 @@ public final class BuildState {
       state.intern(Snapshot.read(in));
     }
     for (int left = in.readInt(); left > 0; left--) {
-      state.hashes.put(
-          Path.of(in.readUTF()),
-          new FileHashCache.FileHash(FileStamp.read(in), in.readUTF(), true));
+      Path file = Path.of(in.readUTF());
+      state.hashes.put(file, new FileHashCache.FileHash(FileStamp.read(in), in.readUTF(), true));
     }
 
     return state;

@@ -11,7 +11,7 @@ import java.util.List;
  * A successful run of a task, as the build state and the cache keep it.
  *
  * @param snapshots the IDs of its inputs' snapshots: the declared inputs, then the discovered ones
- * @param session if not empty, the one build for which this outcome holds
+ * @param round if not empty, the ID of the one round for which this result holds
  */
 public record JobResult(
     String commandDigest,
@@ -22,7 +22,11 @@ public record JobResult(
     String round) {
 
   /** One output. */
-  public record OutputFile(Path path, String digest, boolean executable) {}
+  public record OutputFile(Path path, String digest, boolean executable) {
+    private static OutputFile read(DataInputStream in) throws IOException {
+      return new OutputFile(Path.of(in.readUTF()), in.readUTF(), in.readBoolean());
+    }
+  }
 
   /** The IDs of the snapshots of its discovered inputs. */
   public List<String> discovered() {
@@ -31,10 +35,7 @@ public record JobResult(
 
   public void write(DataOutputStream out) throws IOException {
     out.writeUTF(commandDigest);
-    out.writeInt(snapshots.size());
-    for (String id : snapshots) {
-      out.writeUTF(id);
-    }
+    ChecksummedFile.writeList(out, snapshots, (id, to) -> to.writeUTF(id));
     out.writeInt(outputs.size());
     for (OutputFile output : outputs) {
       out.writeUTF(output.path().toString());
@@ -50,9 +51,7 @@ public record JobResult(
     return new JobResult(
         in.readUTF(),
         ChecksummedFile.readList(in, data -> data.readUTF()),
-        ChecksummedFile.readList(
-            in,
-            data -> new OutputFile(Path.of(data.readUTF()), data.readUTF(), data.readBoolean())),
+        ChecksummedFile.readList(in, OutputFile::read),
         ChecksummedFile.readText(in),
         in.readLong(),
         in.readUTF());

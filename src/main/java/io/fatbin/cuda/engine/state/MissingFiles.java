@@ -16,14 +16,14 @@ import java.util.Set;
 import java.util.StringJoiner;
 
 /**
- * The paths in one folder at which a run found nothing. They are most of a receipt, and while the
- * folder's own stamp stays the same, it stands for them all.
+ * The negative dependencies in one folder: the paths at which a run found no file. They are most of
+ * a no-op manifest, and while the folder's own stamp stays the same, it stands for them all.
  *
  * @param names parted by slashes
  */
 public record MissingFiles(String folder, FileStamp stamp, String names) {
   /**
-   * Takes the absences that a folder can stand for out of a run's stamps.
+   * Takes the missing files that a folder can stand for out of a run's stamps.
    *
    * @param started when the run first looked at a file, in epoch milliseconds
    */

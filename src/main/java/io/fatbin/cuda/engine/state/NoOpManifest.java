@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Proof that a plan is fully built: the stamp of every file that its last run looked at. While
- * those stay the same, an up-to-date build need not even make its graph.
+ * Makes a no-op build fast: it holds the stamp of every file that a plan's last run looked at.
+ * While those stay the same, an up-to-date build need not even make its graph.
  */
 public final class NoOpManifest {
   private NoOpManifest() {}
@@ -29,10 +29,7 @@ public final class NoOpManifest {
         file,
         out -> {
           out.writeUTF(plan);
-          out.writeInt(missing.size());
-          for (MissingFiles each : missing) {
-            each.write(out);
-          }
+          ChecksummedFile.writeList(out, missing, MissingFiles::write);
           out.writeInt(stamps.size());
           for (Map.Entry<Path, FileStamp> entry : stamps.entrySet()) {
             ChecksummedFile.writeText(out, entry.getKey().toString());
@@ -50,15 +47,14 @@ public final class NoOpManifest {
         });
   }
 
-  /** The summary of an up-to-date run, if the receipt still holds. */
+  /** The summary of an up-to-date run, if the manifest still holds. */
   public static Optional<RunSummary> check(Path file, String plan, Path directory) {
-    return ChecksummedFile.<Optional<RunSummary>>read(
-            file,
-            in ->
-                in.readUTF().equals(plan) && unchanged(in, directory)
-                    ? Optional.of(summary(in))
-                    : Optional.empty())
-        .orElse(Optional.empty());
+    ChecksummedFile.Decoder<Optional<RunSummary>> decoder =
+        in -> {
+          boolean holds = in.readUTF().equals(plan) && unchanged(in, directory);
+          return holds ? Optional.of(summary(in)) : Optional.empty();
+        };
+    return ChecksummedFile.read(file, decoder).orElse(Optional.empty());
   }
 
   private static boolean unchanged(DataInputStream in, Path directory) throws IOException {
@@ -78,16 +74,11 @@ public final class NoOpManifest {
   }
 
   private static RunSummary summary(DataInputStream in) throws IOException {
-    return new RunSummary(
-        0,
-        0,
-        in.readInt(),
-        ChecksummedFile.readList(
-            in,
-            data ->
-                new RunSummary.Message(
-                    new Label(data.readUTF(), data.readUTF(), data.readUTF()),
-                    ChecksummedFile.readText(data),
-                    data.readInt())));
+    return new RunSummary(0, 0, in.readInt(), ChecksummedFile.readList(in, NoOpManifest::message));
+  }
+
+  private static RunSummary.Message message(DataInputStream in) throws IOException {
+    Label label = new Label(in.readUTF(), in.readUTF(), in.readUTF());
+    return new RunSummary.Message(label, ChecksummedFile.readText(in), in.readInt());
   }
 }

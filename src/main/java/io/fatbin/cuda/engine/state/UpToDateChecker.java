@@ -51,7 +51,7 @@ public final class UpToDateChecker {
     return Optional.empty();
   }
 
-  /** What the task found when it last ran here, if that was with the same recipe. */
+  /** What the task found when it last ran here, if that was with the same command digest. */
   public List<Snapshot> lastDiscovered(ActionKey action) {
     JobResult last = state.result(action.task());
     if (last == null

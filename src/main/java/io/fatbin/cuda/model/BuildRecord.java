@@ -71,11 +71,7 @@ public record BuildRecord(String platform, List<Binary> binaries) {
     return text + "\n";
   }
 
-  /**
-   * Reads the file's text.
-   *
-   * @param owner the artifact, for messages
-   */
+  /** Reads the file's text. Error messages call its artifact {@code owner}. */
   public static BuildRecord parse(String owner, String text) {
     try {
       JsonObject json = JsonParser.parseString(text).getAsJsonObject();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Spells settings for a cache key. It reads every field of a record, so that none is forgotten. */
+/** Serializes settings for a cache key. It reads all fields of a record, so none is missed. */
 public final class Keys {
   private Keys() {}
 

@@ -35,11 +35,8 @@ public record Platform(String os, String arch) {
             .replace("{cudaMajor}", cudaVersion.split("\\.", 2)[0])
             .replace("{cudaVersion}", cudaVersion);
     if (text.contains("{") || text.contains("}")) {
-      throw BuildException.badValue(
-          parameter,
-          template,
-          "only the placeholders {os}, {arch}, {os.name}, {os.arch}, {cudaMajor} and"
-              + " {cudaVersion}");
+      String known = "{os}, {arch}, {os.name}, {os.arch}, {cudaMajor} and {cudaVersion}";
+      throw BuildException.badValue(parameter, template, "only the placeholders " + known);
     }
     return text;
   }

@@ -8,18 +8,14 @@ import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.model.options.Emit;
 import io.fatbin.cuda.model.options.Mode;
 import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One binary to build, as the pom describes it. Relative paths start at the module's folder.
- *
- * @param name the output name
- */
+/** One binary to build, as the pom describes it. Relative paths start at the module's folder. */
 public record Request(
     String name,
     Sources sources,
@@ -50,41 +46,24 @@ public record Request(
 
   /** This request for the host's side alone. */
   public Request hostOnly() {
-    Pipeline host =
-        new Pipeline(
-            Mode.HOST_ONLY,
-            pipeline.emit,
-            pipeline.rdc,
-            pipeline.lto,
-            pipeline.cuid,
-            pipeline.launchCheck);
+    Pipeline host = pipeline.withMode(Mode.HOST_ONLY);
     return new Request(name, sources, toolchain, host, compilation, linking, publishing);
   }
 
   /** The request for tests of this output's code: its settings, for other sources. */
   public Request forTests(Path directory, List<String> moreLibraries) {
-
-    List<String> libraries = new ArrayList<>(moreLibraries);
-    libraries.addAll(linking.libraries);
     // Flags for a library, such as a version script, would not suit a program.
     List<String> flags =
         linking.flags.stream()
             .filter(flag -> !flag.contains("-version-script") && !flag.contains("-soname"))
             .toList();
-    return new Request(
-        name,
-        new Sources(directory, List.of(), List.of(), List.of(sources.directory)),
-        toolchain,
-        pipeline,
-        compilation,
-        new Linking(
-            OutputType.EXECUTABLE,
-            libraries,
-            linking.libraryDirectories,
-            linking.runtime == CudaRuntime.NONE ? CudaRuntime.STATIC : linking.runtime,
-            false,
-            flags),
-        publishing);
+    List<String> libraries = Lists.concat(moreLibraries, linking.libraries);
+    List<Path> folders = linking.libraryDirectories;
+    CudaRuntime runtime =
+        linking.runtime == CudaRuntime.NONE ? CudaRuntime.STATIC : linking.runtime;
+    Linking program = new Linking(OutputType.EXECUTABLE, libraries, folders, runtime, false, flags);
+    Sources tests = new Sources(directory, List.of(), List.of(), List.of(sources.directory));
+    return new Request(name, tests, toolchain, pipeline, compilation, program, publishing);
   }
 
   /**
@@ -107,6 +86,10 @@ public record Request(
       return mode == Mode.FULL && emit == Emit.BINARY;
     }
 
+    private Pipeline withMode(Mode other) {
+      return new Pipeline(other, emit, rdc, lto, cuid, launchCheck);
+    }
+
     public boolean links() {
       return mode != Mode.DEVICE_ONLY && emit == Emit.BINARY;
     }
@@ -124,24 +107,9 @@ public record Request(
       Flags flags) {
     /** These settings, with more flags for ptxas. */
     public Compilation withPtxasFlags(List<String> more) {
-      List<String> ptxas = new ArrayList<>(more);
-      ptxas.addAll(flags.ptxas);
+      Flags all = flags.withPtxas(more);
       return new Compilation(
-          includeDirectories,
-          defines,
-          standard,
-          cStandard,
-          optimization,
-          debug,
-          fastMath,
-          new Flags(
-              flags.compiler,
-              flags.cuda,
-              flags.host,
-              flags.device,
-              flags.arch,
-              ptxas,
-              flags.fatbinary));
+          includeDirectories, defines, standard, cStandard, optimization, debug, fastMath, all);
     }
   }
 
@@ -160,9 +128,11 @@ public record Request(
       List<String> fatbinary) {
     /** Those that the host's passes get. */
     public List<String> forHost() {
-      List<String> all = new ArrayList<>(compiler);
-      all.addAll(host);
-      return all;
+      return Lists.concat(compiler, host);
+    }
+
+    private Flags withPtxas(List<String> more) {
+      return new Flags(compiler, cuda, host, device, arch, Lists.concat(more, ptxas), fatbinary);
     }
   }
 

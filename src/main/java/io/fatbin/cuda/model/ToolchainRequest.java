@@ -6,9 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the pom says of the tools and the GPUs. A null is discovered, and an empty text is not set.
- */
+/** The tools and GPUs that the pom asks for. Null means discover; an empty text means not set. */
 public record ToolchainRequest(
     CompilerChoice compiler,
     Kit kit,
@@ -57,14 +55,9 @@ public record ToolchainRequest(
   }
 
   public ToolchainRequest withNeeds(List<String> libraries, boolean headers) {
-    return new ToolchainRequest(
-        compiler,
-        new Kit(kit.cudaPath, kit.cudaVersion, kit.registered, libraries, headers, kit.rocmPath),
-        clangPath,
-        clangVersion,
-        host,
-        gpuArchs,
-        openmp);
+    Kit needed =
+        new Kit(kit.cudaPath, kit.cudaVersion, kit.registered, libraries, headers, kit.rocmPath);
+    return new ToolchainRequest(compiler, needed, clangPath, clangVersion, host, gpuArchs, openmp);
   }
 
   public ToolchainRequest with(CompilerChoice other) {
@@ -76,15 +69,9 @@ public record ToolchainRequest(
     return gpuArchs.toLowerCase(Locale.ROOT).contains("gfx");
   }
 
-  /**
-   * Whether the plugin may take nvcc where clang will not do. A named clang is meant to be used.
-   */
+  /** Whether nvcc may be used where clang will not do. A named clang is meant to be used. */
   public boolean allowsNvcc() {
-    return compiler == CompilerChoice.NVCC
-        || (compiler == CompilerChoice.AUTO
-            && clangPath == null
-            && clangVersion.isEmpty()
-            && !openmp
-            && !hip());
+    boolean needsClang = clangPath != null || !clangVersion.isEmpty() || openmp || hip();
+    return compiler == CompilerChoice.NVCC || (compiler == CompilerChoice.AUTO && !needsClang);
   }
 }

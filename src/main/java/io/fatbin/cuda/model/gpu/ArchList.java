@@ -51,10 +51,7 @@ public record ArchList(List<GpuTarget> targets, List<Keyword> keywords) {
         return new GpuTarget(arch.get(), cubin, ptx);
       }
     }
-    throw BuildException.badValue(
-        "gpuArchs",
-        word,
-        "forms such as sm_80, 8.0+PTX, 80-real, compute_80, sm_90a, gfx90a, all, all-major or"
-            + " native");
+    String forms = "sm_80, 8.0+PTX, 80-real, compute_80, sm_90a, gfx90a, all, all-major or native";
+    throw BuildException.badValue("gpuArchs", word, "forms such as " + forms);
   }
 }

@@ -35,20 +35,19 @@ public record GpuArch(boolean amd, int number, String suffix) implements Compara
 
   /** Whether finished machine code for this arch runs on the other. */
   public boolean runsOn(GpuArch gpu) {
-    return equals(gpu)
-        || (!amd
-            && !gpu.amd
-            && (number == gpu.number
-                || (number / 10 == gpu.number / 10 && number < gpu.number && !suffix.equals("a"))));
+    boolean laterMinor =
+        number / 10 == gpu.number / 10 && number < gpu.number && !suffix.equals("a");
+    return equals(gpu) || (!amd && !gpu.amd && (number == gpu.number || laterMinor));
   }
 
   @Override
   public int compareTo(GpuArch other) {
-    return amd != other.amd
-        ? Boolean.compare(amd, other.amd)
-        : number != other.number
-            ? Integer.compare(number, other.number)
-            : suffix.compareTo(other.suffix);
+    if (amd != other.amd) {
+      return Boolean.compare(amd, other.amd);
+    }
+    return number != other.number
+        ? Integer.compare(number, other.number)
+        : suffix.compareTo(other.suffix);
   }
 
   // A record's own equals and hashCode take long to start, and every build would pay for it.

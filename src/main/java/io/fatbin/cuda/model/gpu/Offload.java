@@ -18,9 +18,7 @@ public enum Offload {
     return this == HIP ? "hip-fatbin" : "cuda-fatbin";
   }
 
-  /**
-   * The name that clang gives a source of some language. HIP takes {@code .cu} files as its own.
-   */
+  /** Clang's name for a source of some language. HIP takes {@code .cu} files as its own. */
   public String sourceType(String language) {
     return this == HIP ? "hip" : language;
   }

@@ -2,11 +2,7 @@ package io.fatbin.cuda.model.options;
 
 import io.fatbin.cuda.support.BuildException;
 
-/**
- * The {@code cuid} parameter: how each source gets its compilation unit ID.
- *
- * @param text the ID itself, when it is fixed
- */
+/** The {@code cuid} parameter: how each source gets its compilation unit ID, or a fixed one. */
 public record CuidPolicy(Kind kind, String text) {
   /** Where the ID comes from. */
   public enum Kind {

@@ -6,6 +6,7 @@ import io.fatbin.cuda.model.Keys;
 import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.model.options.CudaRuntime;
 import io.fatbin.cuda.model.options.CuidPolicy;
 import io.fatbin.cuda.model.options.Emit;
@@ -26,7 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 
-/** Describes an output's toolchain, and tries it on a small program. */
+/** Does the work of {@code cuda:doctor}: describes a toolchain, and tries it on a program. */
 public final class Doctor {
   private static final String SOURCE = "trial.cu";
 
@@ -35,13 +36,13 @@ public final class Doctor {
   private final Output trial;
 
   public Doctor(Project module, Output output) {
-    this.project =
-        new Project(
-            module.id(),
-            module.directory().resolve(module.outputDirectory()).resolve("doctor").normalize(),
-            Path.of("target"));
+    Path folder = module.directory().resolve(module.outputDirectory()).resolve("doctor");
+    this.project = new Project(module.id(), folder.normalize(), Path.of("target"));
     this.output = output;
-    Request request = output.request();
+    this.trial = new Output(trialRequest(output.request()), output.toolchain());
+  }
+
+  private static Request trialRequest(Request request) {
     Request.Compilation options = request.compilation();
     // The user's own flags are left out: their paths start in another folder.
     Request.Flags none =
@@ -49,35 +50,27 @@ public final class Doctor {
             List.of(), List.of(), List.of(), List.of(), new TreeMap<>(), List.of(), List.of());
     CudaRuntime runtime =
         request.linking().runtime() == CudaRuntime.SHARED ? CudaRuntime.SHARED : CudaRuntime.STATIC;
-    this.trial =
-        new Output(
-            new Request(
-                "trial",
-                new Request.Sources(Path.of("."), List.of(SOURCE), List.of()),
-                request.toolchain(),
-                new Request.Pipeline(
-                    Mode.FULL,
-                    Emit.BINARY,
-                    request.pipeline().rdc(),
-                    request.pipeline().lto(),
-                    CuidPolicy.parse("hash"),
-                    true),
-                new Request.Compilation(
-                    List.of(),
-                    List.of(),
-                    options.standard(),
-                    null,
-                    options.optimization(),
-                    options.debug(),
-                    options.fastMath(),
-                    none),
-                new Request.Linking(
-                    OutputType.EXECUTABLE, List.of(), List.of(), runtime, false, List.of()),
-                Request.Publishing.NONE),
-            output.toolchain());
+    boolean rdc = request.pipeline().rdc();
+    boolean lto = request.pipeline().lto();
+    return new Request(
+        "trial",
+        new Request.Sources(Path.of("."), List.of(SOURCE), List.of()),
+        request.toolchain(),
+        new Request.Pipeline(Mode.FULL, Emit.BINARY, rdc, lto, CuidPolicy.parse("hash"), true),
+        new Request.Compilation(
+            List.of(),
+            List.of(),
+            options.standard(),
+            null,
+            options.optimization(),
+            options.debug(),
+            options.fastMath(),
+            none),
+        new Request.Linking(OutputType.EXECUTABLE, List.of(), List.of(), runtime, false, List.of()),
+        Request.Publishing.NONE);
   }
 
-  /** Equal for checkups that would find the same. */
+  /** Equal for outputs of which the doctor would find the same. */
   public String subject() {
     return trial.request().compiled() + Keys.of(trial.request().linking());
   }
@@ -91,37 +84,19 @@ public final class Doctor {
     Toolchain toolchain = output.toolchain();
     Toolkit toolkit = toolchain.toolkit();
     List<String> lines = new ArrayList<>();
-    lines.add(
-        "Toolkit:   "
-            + toolkit
-            + ", "
-            + toolkit.layout().name()
-            + " layout, from "
-            + toolkit.origin());
+    String layout = toolkit.layout().name();
+    lines.add("Toolkit:   " + toolkit + ", " + layout + " layout, from " + toolkit.origin());
     lines.add("Headers:   " + Lists.join(toolkit.includeFolders()));
     lines.add("Libraries: " + Lists.join(toolkit.libraryFolders()));
-    lines.add(
-        "Compiler:  "
-            + toolchain.compiler()
-            + (toolchain.compiler() instanceof Nvcc
-                ? ""
-                : output.request().toolchain().clangPath() != null
-                    ? ", from clangPath"
-                    : ", the newest that fits"));
+    ToolchainRequest asked = output.request().toolchain();
+    String whyClang = asked.clangPath() != null ? ", from clangPath" : ", the newest that fits";
+    boolean nvcc = toolchain.compiler() instanceof Nvcc;
+    lines.add("Compiler:  " + toolchain.compiler() + (nvcc ? "" : whyClang));
     toolchain.passedOver().forEach(reason -> lines.add("  Passed over: " + reason));
-    lines.add(
-        "Host:      "
-            + toolchain.host().triple()
-            + ", "
-            + toolchain.host().library()
-            + ", linker "
-            + toolchain.host().linker());
-    lines.add(
-        "Archs:     "
-            + Lists.join(toolchain.targets())
-            + (output.request().toolchain().gpuArchs().isEmpty()
-                ? ", the oldest supported"
-                : ", from gpuArchs"));
+    String host = toolchain.host().triple() + ", " + toolchain.host().library();
+    lines.add("Host:      " + host + ", linker " + toolchain.host().linker());
+    String whyArchs = asked.gpuArchs().isEmpty() ? ", the oldest supported" : ", from gpuArchs";
+    lines.add("Archs:     " + Lists.join(toolchain.targets()) + whyArchs);
     lines.add("Supported: " + Lists.join(toolchain.supportedArchs()));
     return lines;
   }
@@ -138,10 +113,8 @@ public final class Doctor {
     if (!output.toolchain().platform().equals(Platform.of(Machine.processor()))) {
       return "It is for another system, so it is not run.";
     }
-    ProcessRunner.Exit exit =
-        output
-            .toolchain()
-            .run(Tool.of(project.directory().resolve(trial.binary(project))), List.of());
+    Tool program = Tool.of(project.directory().resolve(trial.binary(project)));
+    ProcessRunner.Exit exit = output.toolchain().run(program, List.of());
     if (!exit.succeeded()) {
       throw new BuildException(
           "The trial program was built, but fails: %s\n"

@@ -20,6 +20,7 @@ import io.fatbin.cuda.support.Reporter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,13 +37,13 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
   /** Builds and embeds. Returns the jars that are to follow the main one, by classifier. */
   public Map<String, ClassifiedJar> embed(Path testClasses) throws IOException {
     Map<String, ClassifiedJar> classified = new LinkedHashMap<>();
-    List<Output> outputs =
-        build.outputs().stream()
-            .filter(
-                output ->
-                    build.executions().embeds(output.request())
-                        && isFit(output.request(), build.reporter()))
-            .toList();
+    List<Output> outputs = new ArrayList<>();
+    for (Output output : build.outputs()) {
+      if (build.executions().embeds(output.request())
+          && isFit(output.request(), build.reporter())) {
+        outputs.add(output);
+      }
+    }
     build.buildEmbedded(outputs);
     Project module = build.project();
     Map<String, JarResources> jars = new LinkedHashMap<>();
@@ -73,9 +74,8 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
     new DirectorySync(module, "test-classes", testClasses)
         .update(ownCopy.stamp(), ownCopy::entriesForTests);
     if (!expected.isEmpty()) {
-      build
-          .reporter()
-          .infoOnce("Not in the jar, and needed where it runs: " + Lists.join(expected));
+      String names = Lists.join(expected);
+      build.reporter().infoOnce("Not in the jar, and needed where it runs: " + names);
     }
     return classified;
   }
@@ -109,14 +109,11 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
 
   /** The tests get the first classified jar that runs here, if there is one. */
   private static String testedClassifier(List<Output> outputs) {
-    return outputs.stream()
-        .min(
-            Comparator.comparing(
-                    (Output output) ->
-                        !output.fill("", "{os.arch}").equals(System.getProperty("os.arch")))
-                .thenComparing(output -> output.classifier().isEmpty()))
-        .map(Output::classifier)
-        .orElse("");
+    String arch = System.getProperty("os.arch");
+    Comparator<Output> order =
+        Comparator.comparing((Output output) -> !output.fill("", "{os.arch}").equals(arch))
+            .thenComparing(output -> output.classifier().isEmpty());
+    return outputs.stream().min(order).map(Output::classifier).orElse("");
   }
 
   private static boolean isFit(Request request, Reporter reporter) {
@@ -134,13 +131,9 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
             : pipeline.mode() != Mode.HOST_ONLY
                 && (pipeline.emit() == Emit.BINARY || kinds.equals(Set.of(Embedded.PTX)));
     if (!fit) {
-      reporter.warnOnce(
-          request.name()
-              + " is not embedded: mode="
-              + EnumNames.of(pipeline.mode())
-              + " and emit="
-              + EnumNames.of(pipeline.emit())
-              + " do not make it.");
+      String how =
+          "mode=" + EnumNames.of(pipeline.mode()) + " and emit=" + EnumNames.of(pipeline.emit());
+      reporter.warnOnce(request.name() + " is not embedded: " + how + " do not make it.");
     }
     return fit;
   }

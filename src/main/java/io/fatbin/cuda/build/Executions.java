@@ -31,8 +31,8 @@ public record Executions(
    * @param phase the phase that it names, or empty
    */
   public record Entry(Request request, List<String> goals, boolean deviceOnly, String phase) {
-    boolean ownPhase() {
-      return !phase.isEmpty();
+    boolean hasName(Request other) {
+      return request.name().equals(other.name());
     }
 
     boolean links() {
@@ -49,17 +49,17 @@ public record Executions(
     for (Entry entry : entries) {
       String compiled = entry.request().compiled();
       // An execution that only compiles has no say in how its objects are linked.
-      if (entry.links()
-          || entries.stream()
-              .noneMatch(
-                  other ->
-                      other.links()
-                          && other.request().name().equals(entry.request().name())
-                          && other.request().compiled().equals(compiled))) {
+      if (entry.links() || !isLinkedByAnother(entry.request(), compiled)) {
         distinct.putIfAbsent(compiled + Keys.of(entry.request().linking()), entry.request());
       }
     }
     return List.copyOf(distinct.values());
+  }
+
+  private boolean isLinkedByAnother(Request request, String compiled) {
+    return entries.stream()
+        .filter(other -> other.links() && other.hasName(request))
+        .anyMatch(other -> other.request().compiled().equals(compiled));
   }
 
   /**
@@ -75,36 +75,24 @@ public record Executions(
 
     boolean deviceStage = stage == Stage.DEVICE_COMPILE || stage == Stage.FATBIN;
     return entries.stream()
-        .anyMatch(
-            entry ->
-                entry.request().name().equals(request.name())
-                    && (typed || !entry.ownPhase())
-                    && (deviceStage || !entry.deviceOnly()));
+        .filter(entry -> entry.hasName(request) && (typed || entry.phase().isEmpty()))
+        .anyMatch(entry -> deviceStage || !entry.deviceOnly());
   }
 
   /** Whether an output is meant for the module's artifact. */
   boolean publishes(Request request) {
-    return entries.stream()
-        .anyMatch(entry -> entry.request().name().equals(request.name()) && !entry.deviceOnly());
+    return entries.stream().anyMatch(entry -> entry.hasName(request) && !entry.deviceOnly());
   }
 
   /** Whether an output is published, and can be linked as early as the compile phase. */
   boolean stages(Request request) {
+    String early = "|validate|initialize|(generate|process)-(sources|resources)|compile";
     return entries.stream()
-        .anyMatch(
-            entry ->
-                entry.request().isSameOutput(request)
-                    && !entry.deviceOnly()
-                    && entry
-                        .phase()
-                        .matches(
-                            "|validate|initialize|(generate|process)-(sources|resources)|compile"));
+        .filter(entry -> entry.request().isSameOutput(request) && !entry.deviceOnly())
+        .anyMatch(entry -> entry.phase().matches(early));
   }
 
-  /**
-   * Whether an output goes into the jar. If no execution says so, as from the command line, any
-   * can.
-   */
+  /** Whether an output goes into the jar. Any can if no execution has the embed goal. */
   boolean embeds(Request request) {
     List<Entry> embedding =
         entries.stream().filter(entry -> entry.goals().contains("embed")).toList();
@@ -115,14 +103,13 @@ public record Executions(
   /** The output whose code the tests link: the running execution's, or else the first library. */
   Optional<Output> tested(List<Output> outputs) {
     return outputs.stream()
-        .filter(
-            output ->
-                own != null
-                    ? own.name().equals(output.request().name())
-                    : publishes(output.request()))
+        .filter(output -> isTestable(output.request()))
         .min(
-            Comparator.comparing(
-                output -> output.request().linking().type() == OutputType.EXECUTABLE));
+            Comparator.comparing(each -> each.request().linking().type() == OutputType.EXECUTABLE));
+  }
+
+  private boolean isTestable(Request request) {
+    return own != null ? own.name().equals(request.name()) : publishes(request);
   }
 
   /** Whether the module publishes headers and has no sources. */

@@ -16,8 +16,7 @@ public final class FolderCheck {
     for (Path folder : request.compilation().includeDirectories()) {
       require(project, "includeDirectories", folder);
     }
-    // Such a list may hold the places of several systems, and a library that is in none is an
-    // error.
+    // The list may hold the folders of several systems. A library that is in none is an error.
     for (Path folder : request.linking().libraryDirectories()) {
       if (isMissing(project, folder)) {
         if (Spelling.closest(folder, project.directory()).isPresent()) {

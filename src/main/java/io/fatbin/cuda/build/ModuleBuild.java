@@ -10,6 +10,7 @@ import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.driver.TestPlan;
 import io.fatbin.cuda.driver.compile.CompileContext;
+import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
 import io.fatbin.cuda.engine.Engine;
 import io.fatbin.cuda.engine.Round;
 import io.fatbin.cuda.engine.Workspace;
@@ -25,18 +26,18 @@ import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.process.LocalProcesses;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.support.Reporter;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One goal's view of its module: the outputs, their toolchains, and the engine that builds them.
- */
+/** Builds a module for one goal: it holds the outputs, their toolchains and the engine. */
 public final class ModuleBuild {
   private final long started = System.currentTimeMillis();
   private final SessionState session;
@@ -84,12 +85,11 @@ public final class ModuleBuild {
         new Provisioner(settings.cacheDirectory(), installers(), settings.offline(), reporter);
     toolchains =
         new ToolchainResolver(project, cache, imports, session.toolchains(), reporter, provisioner);
-    selection = new CompilerSelection(toolchains, this::runTrial, state.nvccReasons(), reporter);
+    selection =
+        new CompilerSelection(toolchains, this::runReproducer, state.nvccReasons(), reporter);
     for (Request request : executions.all()) {
-      outputs.add(
-          selection.select(
-              candidate(request.name(), toolchains.outputOf(request, executions.all()), imports),
-              ""));
+      Output output = toolchains.outputOf(request, executions.all());
+      outputs.add(selection.select(candidate(request.name(), output, imports), ""));
     }
   }
 
@@ -128,11 +128,9 @@ public final class ModuleBuild {
   }
 
   private CompilerSelection.Candidate candidate(String name, Output output, Imports imported) {
-    return new CompilerSelection.Candidate(
-        name,
-        output,
-        backends(project, imported),
-        ModulePlan.libraries(project, executions.all(), output.request(), imported));
+    Map<String, BuiltLibrary> libraries =
+        ModulePlan.libraries(project, executions.all(), output.request(), imported);
+    return new CompilerSelection.Candidate(name, output, backends(project, imported), libraries);
   }
 
   /** Names the compilers, for a goal that builds nothing by which they could change. */
@@ -162,11 +160,8 @@ public final class ModuleBuild {
         name.append(' ').append(output.binary(project));
       }
     }
-    build(
-        name.toString(),
-        stage,
-        chosen,
-        linked.stream().map(output -> output.binary(project)).toList());
+    List<Path> binaries = linked.stream().map(output -> output.binary(project)).toList();
+    build(name.toString(), stage, chosen, binaries);
   }
 
   /** Builds what these outputs embed. */
@@ -193,9 +188,7 @@ public final class ModuleBuild {
         plan().fingerprint() + new Digest().addAll(more).finish(),
         graph -> {
           plan().writeCompileCommands();
-          List<Path> wanted = new ArrayList<>(plan().fill(graph, stage, chosen));
-          wanted.addAll(more);
-          return wanted;
+          return Lists.concat(plan().fill(graph, stage, chosen), more);
         });
   }
 
@@ -207,65 +200,39 @@ public final class ModuleBuild {
     conclude(summary);
   }
 
-  private RunSummary runTrial(String name, ReproducerPlan trial) throws IOException {
-    return engine()
-        .run(
-            name,
-            trial.fingerprint() + imports.text(),
-            trial::fill,
-            round,
-            FailureReporter::isLasting);
+  private RunSummary runReproducer(String name, ReproducerPlan reproducer) throws IOException {
+    String fingerprint = reproducer.fingerprint() + imports.text();
+    return engine().run(name, fingerprint, reproducer::fill, round, FailureReporter::isLasting);
   }
 
   private Engine engine() {
-    String key =
-        settings.cache()
-            + " "
-            + settings.cacheSize()
-            + settings.cacheDirectory()
-            + workspace.remote().map(server -> server.folder() + " " + server.writes()).orElse("");
+    String remote =
+        workspace.remote().map(server -> server.folder() + " " + server.writes()).orElse("");
+    String key = settings.cache() + " " + settings.cacheSize() + settings.cacheDirectory() + remote;
     return session.engines().computeIfAbsent(key, unknown -> new Engine(workspace));
   }
 
   /** Builds something that is not the module's, in a folder of its own, with the module's cache. */
   public void buildApart(Project other, Output output) throws IOException {
+    LocalCache noResults = cache().withoutResults();
+    String version = workspace.version() + round.id();
     Workspace apart =
-        workspace.apart(
-            other.directory(),
-            other.stateDirectory(),
-            workspace.cache().withoutResults(),
-            workspace.version() + round.id());
+        workspace.apart(other.directory(), other.stateDirectory(), noResults, version);
     ModulePlan trial = new ModulePlan(backends(other, Imports.NONE), List.of(output));
-    conclude(
-        new Engine(apart)
-            .run(
-                "apart",
-                trial.fingerprint(),
-                graph -> trial.fill(graph, Stage.LINK, List.of(output.request())),
-                round));
+    Engine.Plan jobs = graph -> trial.fill(graph, Stage.LINK, List.of(output.request()));
+    conclude(new Engine(apart).run("apart", trial.fingerprint(), jobs, round));
   }
 
-  /**
-   * Runs commands that are no part of the build, with their state in a folder, and keeps their
-   * words.
-   */
+  /** Runs commands outside the build, with their state in a folder. Returns what they print. */
   public RunSummary runAside(Path folder, List<Command> commands) throws IOException {
-    Workspace aside =
-        workspace.apart(
-            project.directory(),
-            project.directory().resolve(folder).resolve("state"),
-            workspace.cache(),
-            workspace.version());
-    RunSummary summary =
-        new Engine(aside)
-            .run(
-                "aside",
-                plan().fingerprint(),
-                graph -> {
-                  graph.sweep(file -> file.startsWith(folder));
-                  return commands.stream().map(graph::output).toList();
-                },
-                round);
+    Path state = project.directory().resolve(folder).resolve("state");
+    Workspace aside = workspace.apart(project.directory(), state, cache(), workspace.version());
+    Engine.Plan jobs =
+        graph -> {
+          graph.sweep(file -> file.startsWith(folder));
+          return commands.stream().map(graph::output).toList();
+        };
+    RunSummary summary = new Engine(aside).run("aside", plan().fingerprint(), jobs, round);
     if (!summary.failures().isEmpty()) {
       conclude(summary);
     }
@@ -296,11 +263,8 @@ public final class ModuleBuild {
       try {
         return LocalCache.open(settings.cacheDirectory(), settings.cacheSize(), true);
       } catch (IOException e) {
-        reporter()
-            .warnOnce(
-                "Building without the cache: "
-                    + settings.cacheDirectory()
-                    + " cannot be written. Set cacheDirectory to another folder.");
+        String problem = "Building without the cache: " + settings.cacheDirectory();
+        reporter().warnOnce(problem + " cannot be written. Set cacheDirectory to another folder.");
       }
     }
     Path output = project.directory().resolve(project.outputDirectory()).normalize();

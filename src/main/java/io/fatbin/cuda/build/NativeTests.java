@@ -8,6 +8,7 @@ import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
+import io.fatbin.cuda.support.Reporter;
 import io.fatbin.cuda.testing.TestResult;
 import io.fatbin.cuda.testing.TestRunner;
 import java.io.IOException;
@@ -32,9 +33,8 @@ public record NativeTests(ModuleBuild build) {
             ? build.outputOf(settings)
             : build.executions().tested(build.outputs()).orElse(null);
     if (subject == null || !subject.request().pipeline().complete()) {
-      build
-          .reporter()
-          .warnOnce("The native tests are left out: they take mode=full and emit=binary.");
+      Reporter reporter = build.reporter();
+      reporter.warnOnce("The native tests are left out: they take mode=full and emit=binary.");
       return List.of();
     }
     Request request = subject.request();

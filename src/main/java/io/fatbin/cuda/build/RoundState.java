@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a module's goals share in one round of building. An edit may outdate any of it.
+ * The state that a module's goals share in one round of building, such as one run of Maven. An edit
+ * may outdate any of it.
  *
  * @param nvccReasons for each output, why it needs nvcc; empty if it does not
  * @param dependencies those that have been unpacked

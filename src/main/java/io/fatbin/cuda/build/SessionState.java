@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What a module keeps for as long as Maven runs, however many rounds it builds.
+ * The toolchains and engines that a module keeps while Maven runs, over all its rounds.
  *
  * @param version the plugin's; two builds of one release have different ones
  * @param slots shared with the other modules

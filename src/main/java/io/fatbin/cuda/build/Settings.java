@@ -5,7 +5,8 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * How a build runs. None of this changes what it produces.
+ * The parameters that say how a build runs, such as its job limit and caches. None of this changes
+ * what it produces.
  *
  * @param cacheSize in bytes
  */

@@ -12,10 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the tools printed, with a diagnostic that several passes of a source gave shown once. */
+/** Merges the tools' diagnostics, so that one that several passes gave is shown once. */
 final class Diagnostics {
   private static final String INCLUDED_FROM = "In file included from ";
   private static final Pattern HEAD =
@@ -72,12 +73,12 @@ final class Diagnostics {
         boolean located = block.lines().anyMatch(line -> HEAD.matcher(line).matches());
         boolean warning = block.contains("warning");
         boolean error = message.failed() && (block.contains("error") || !located || !warning);
-        Diagnostic diagnostic =
-            merged.computeIfAbsent(
-                block,
-                key ->
-                    new Diagnostic(
-                        absolute(block, directory), error, warning, new LinkedHashSet<>()));
+        Diagnostic diagnostic = merged.get(block);
+        if (diagnostic == null) {
+          diagnostic =
+              new Diagnostic(absolute(block, directory), error, warning, new LinkedHashSet<>());
+          merged.put(block, diagnostic);
+        }
         if (!message.label().variant().isEmpty()) {
           diagnostic.variants().add(message.label().variant());
         }
@@ -110,15 +111,13 @@ final class Diagnostics {
   }
 
   private static String absolute(String block, Path directory) {
-    return RELATIVE_PLACE
-        .matcher(block)
-        .replaceAll(
-            place -> {
-              File file = new File(directory.toFile(), place.group(2));
-              return Matcher.quoteReplacement(
-                  file.isFile()
-                      ? Objects.toString(place.group(1), "") + file.toPath().normalize()
-                      : place.group());
-            });
+    Matcher places = RELATIVE_PLACE.matcher(block);
+    return places.replaceAll(place -> Matcher.quoteReplacement(absolute(place, directory)));
+  }
+
+  private static String absolute(MatchResult place, Path directory) {
+    File file = new File(directory.toFile(), place.group(2));
+    String prefix = Objects.toString(place.group(1), "");
+    return file.isFile() ? prefix + file.toPath().normalize() : place.group();
   }
 }

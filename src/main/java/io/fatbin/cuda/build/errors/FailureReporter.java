@@ -1,6 +1,7 @@
 package io.fatbin.cuda.build.errors;
 
 import io.fatbin.cuda.driver.device.Demangler;
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.support.BuildException;
@@ -20,6 +21,10 @@ public final class FailureReporter {
 
   /** NVIDIA's tools do not say why a write failed. */
   private static final long LITTLE_SPACE = 1 << 20;
+
+  private static final String MEND_SOURCE = "Mend the source; the compiler's errors are above.";
+  private static final String USE_RDC =
+      "Device code that calls into another source needs rdc=true.";
 
   private record Remedy(String verbs, String symptom, String advice) {}
 
@@ -50,19 +55,10 @@ public final class FailureReporter {
               "compile",
               "file not found|error: .*: No such file",
               "Add the header's folder to includeDirectories, or install the library that has it."),
-          new Remedy(
-              "compile",
-              "lld: error: undefined",
-              "Device code that calls into another source needs rdc=true."),
-          new Remedy("compile|lower", "", "Mend the source; the compiler's errors are above."),
-          new Remedy(
-              "assemble",
-              "\\.cuh?:\\d+.*error",
-              "Mend the source; the compiler's errors are above."),
-          new Remedy(
-              "assemble",
-              "Unresolved extern",
-              "Device code that calls into another source needs rdc=true."),
+          new Remedy("compile", "lld: error: undefined", USE_RDC),
+          new Remedy("compile|lower", "", MEND_SOURCE),
+          new Remedy("assemble", "\\.cuh?:\\d+.*error", MEND_SOURCE),
+          new Remedy("assemble", "Unresolved extern", USE_RDC),
           new Remedy(
               "assemble",
               "requires \\.target|not supported on \\.target",
@@ -114,19 +110,13 @@ public final class FailureReporter {
 
   private FailureReporter() {}
 
-  /**
-   * Logs the messages of a run.
-   *
-   * @return the error to end with, if a job failed
-   */
+  /** Logs the messages of a run. Returns the error to end with, if a job failed. */
   public static Optional<BuildException> report(
       RunSummary summary, Project project, Optional<Toolchain> toolchain, Reporter reporter) {
     Path directory = project.directory();
     for (Diagnostics.Diagnostic diagnostic : Diagnostics.merge(summary.messages(), directory)) {
-      String text =
-          toolchain
-              .map(tools -> Demangler.apply(diagnostic.render(), tools))
-              .orElseGet(diagnostic::render);
+      String plain = diagnostic.render();
+      String text = toolchain.isPresent() ? Demangler.apply(plain, toolchain.get()) : plain;
       if (diagnostic.error()) {
         reporter.error(text);
       } else if (diagnostic.warning()) {
@@ -137,13 +127,9 @@ public final class FailureReporter {
     }
     Set<String> lines = new LinkedHashSet<>();
     for (RunSummary.Message failure : summary.failures()) {
-      lines.add(
-          "Could not "
-              + failure.label().verb()
-              + " "
-              + failure.label().subject()
-              + ". "
-              + remedy(failure, directory.resolve(project.buildDirectory())));
+      String advice = remedy(failure, directory.resolve(project.buildDirectory()));
+      Label job = failure.label();
+      lines.add("Could not " + job.verb() + " " + job.subject() + ". " + advice);
     }
     return lines.isEmpty()
         ? Optional.empty()
@@ -170,17 +156,16 @@ public final class FailureReporter {
         || directory.toFile().getUsableSpace() < LITTLE_SPACE) {
       return "The disk is full. Free some space, and build again.";
     }
+    if (failure.text().isBlank()) {
+      int code = failure.exitCode();
+      return "The tool ended with exit code " + code + "; -Dcuda.verbose shows its command.";
+    }
     for (Remedy remedy : REMEDIES) {
       if (failure.label().verb().matches(remedy.verbs())
-          && !failure.text().isBlank()
           && Pattern.compile(remedy.symptom()).matcher(failure.text()).find()) {
         return remedy.advice();
       }
     }
-    return failure.text().isBlank()
-        ? "The tool ended with exit code "
-            + failure.exitCode()
-            + "; -Dcuda.verbose shows its command."
-        : "The cause is above.";
+    return "The cause is above.";
   }
 }

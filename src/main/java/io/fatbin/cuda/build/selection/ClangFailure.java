@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -39,7 +40,7 @@ public record ClangFailure(Label job, String symbol) {
   private static final Pattern ERROR =
       Pattern.compile("(?m)^(?:(\\S.*?:\\d{1,9})(?::\\d+)?: )?.*?(?:error|fatal)\\s*: (.*)");
 
-  /** The obstacle that a failure is to an output with these sources, if nvcc might not meet it. */
+  /** Reduces a failed job of an output with these sources; empty if nvcc cannot do better. */
   public static Optional<ClangFailure> of(
       RunSummary.Message failure, List<Source> sources, Toolchain toolchain) {
     Label job = failure.label();
@@ -54,12 +55,12 @@ public record ClangFailure(Label job, String symbol) {
           .findFirst()
           .map(source -> new ClangFailure(job, ""));
     }
+    ToIntFunction<Source> mention =
+        source -> failure.text().indexOf(source.path().getFileName() + ".o");
     String user =
         sources.stream()
-            .filter(source -> failure.text().contains(source.path().getFileName() + ".o"))
-            .min(
-                Comparator.comparingInt(
-                    source -> failure.text().indexOf(source.path().getFileName() + ".o")))
+            .filter(source -> mention.applyAsInt(source) >= 0)
+            .min(Comparator.comparingInt(mention))
             .map(Source::name)
             .orElse("");
     return undefined(failure, toolchain).stream()
@@ -87,34 +88,26 @@ public record ClangFailure(Label job, String symbol) {
     }
   }
 
-  /** What a trial's failure says of this obstacle, in one line; empty if it got past it. */
-  public Optional<String> shownBy(RunSummary trial, Toolchain toolchain) {
-    for (RunSummary.Message failure : trial.failures()) {
+  /** Describes this failure in one line, as a reproducer shows it; empty if that got past it. */
+  public Optional<String> shownBy(RunSummary reproducer, Toolchain toolchain) {
+    for (RunSummary.Message failure : reproducer.failures()) {
       if (!isOfLink()) {
         Matcher error = ERROR.matcher(Demangler.apply(failure.text(), toolchain));
-        return Optional.of(
-            "clang cannot build "
-                + job.subject()
-                + (!error.find()
-                    ? ""
-                    : ": "
-                        + (error.group(1) == null ? "" : error.group(1) + ": ")
-                        + error.group(2)));
+        String reason = "clang cannot build " + job.subject();
+        if (error.find()) {
+          reason += ": " + (error.group(1) == null ? "" : error.group(1) + ": ") + error.group(2);
+        }
+        return Optional.of(reason);
       }
       if (undefined(failure, toolchain).contains(symbol)) {
-        return Optional.of(
-            "clang leaves "
-                + symbol
-                + " undefined"
-                + (job.subject().isEmpty() ? "" : " in " + job.subject()));
+        String place = job.subject().isEmpty() ? "" : " in " + job.subject();
+        return Optional.of("clang leaves " + symbol + " undefined" + place);
       }
     }
     return Optional.empty();
   }
 
-  /**
-   * Whether nvcc's trial fails where clang did, give or take a line: then that is a plain mistake.
-   */
+  /** Whether nvcc fails where clang did, give or take a line: then the source is at fault. */
   public static boolean isSharedBy(RunSummary.Message ofClang, RunSummary ofNvcc) {
     Matcher error = ERROR.matcher(ofClang.text());
     if (!error.find() || error.group(1) == null) {
@@ -141,10 +134,10 @@ public record ClangFailure(Label job, String symbol) {
     List<String> names = new ArrayList<>();
     for (String symbol : Demangler.names(symbols, toolchain)) {
       String name = symbol.replace(LaunchStubs.PREFIX, "").replace("(anonymous namespace)", "");
-      for (String longer = "";
-          !name.equals(longer);
-          name = name.replaceAll("<[^<>]*>|\\[[^]]*]", "")) {
+      String longer = "";
+      while (!name.equals(longer)) {
         longer = name;
+        name = name.replaceAll("<[^<>]*>|\\[[^]]*]", "");
       }
       names.add(name.replaceFirst("\\(.*", "").replaceFirst("^.*?(\\w+)\\W*$", "$1"));
     }

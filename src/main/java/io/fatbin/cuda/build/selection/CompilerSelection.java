@@ -11,6 +11,7 @@ import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.model.options.CompilerChoice;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Reporter;
@@ -33,7 +34,8 @@ import org.codehaus.plexus.util.FileUtils;
  *
  * <p>An output is built with nvcc exactly if clang's build of it fails and nvcc's does not. Each
  * construct that clang would get wrong is made a failure. So that later builds need not try clang
- * on everything, the obstacle is remembered, and only that is tried again, when its files change.
+ * on everything, clang's failure is remembered, and only that is tried again, when its files
+ * change.
  */
 public final class CompilerSelection {
   /** Ends a goal that has to start again, because one of its outputs now takes nvcc. */
@@ -41,9 +43,9 @@ public final class CompilerSelection {
     private static final long serialVersionUID = 1L;
   }
 
-  /** Runs a trial's jobs without a word, and remembers if they fail. */
+  /** Runs a reproducer's jobs without logging, and remembers if they fail. */
   @FunctionalInterface
-  public interface Trials {
+  public interface ReproducerRunner {
     RunSummary run(String name, ReproducerPlan plan) throws IOException;
   }
 
@@ -57,16 +59,19 @@ public final class CompilerSelection {
       String name, Output output, Backends backends, Map<String, BuiltLibrary> libraries) {}
 
   private final ToolchainResolver toolchains;
-  private final Trials trials;
+  private final ReproducerRunner reproducers;
   private final Reporter reporter;
   private final Map<String, String> reasons;
   private final List<Candidate> withClang = new ArrayList<>();
 
   public CompilerSelection(
-      ToolchainResolver toolchains, Trials trials, Map<String, String> reasons, Reporter reporter) {
+      ToolchainResolver toolchains,
+      ReproducerRunner reproducers,
+      Map<String, String> reasons,
+      Reporter reporter) {
     this.reporter = reporter;
     this.toolchains = toolchains;
-    this.trials = trials;
+    this.reproducers = reproducers;
     this.reasons = reasons;
   }
 
@@ -83,11 +88,8 @@ public final class CompilerSelection {
       return output;
     }
     if (toolchain.compiler() instanceof Nvcc) {
-      reporter.infoOnce(
-          "Using "
-              + toolchain
-              + ", because no clang suits: "
-              + toolchain.passedOver().get(0).split("\n", 2)[0]);
+      String why = toolchain.passedOver().get(0).split("\n", 2)[0];
+      reporter.infoOnce("Using " + toolchain + ", because no clang suits: " + why);
       return output;
     }
     if (!reasons.containsKey(key(candidate))) {
@@ -133,11 +135,8 @@ public final class CompilerSelection {
         ReproducerPlan.sources(candidate.backends(), candidate.output());
       } catch (BuildException refused) {
         if (withNvcc(candidate).isPresent()) {
-          throw change(
-              candidate,
-              String.valueOf(refused.getMessage())
-                  .replaceFirst("(?s):\n\\s*", ": ")
-                  .replaceFirst("(?s)\\.?\n.*", ""));
+          String message = String.valueOf(refused.getMessage()).replaceFirst("(?s):\n\\s*", ": ");
+          throw change(candidate, message.replaceFirst("(?s)\\.?\n.*", ""));
         }
       }
     }
@@ -156,10 +155,8 @@ public final class CompilerSelection {
   private void reconsider(RunSummary.Message failure) throws IOException {
     for (Candidate candidate : withClang) {
       Output clang = candidate.output();
-      ClangFailure cause =
-          ClangFailure.of(
-                  failure, ReproducerPlan.sources(candidate.backends(), clang), clang.toolchain())
-              .orElse(null);
+      List<Source> sources = ReproducerPlan.sources(candidate.backends(), clang);
+      ClangFailure cause = ClangFailure.of(failure, sources, clang.toolchain()).orElse(null);
       Output nvcc = cause == null ? null : withNvcc(candidate).orElse(null);
       if (cause != null && nvcc != null && getsFurther(candidate, nvcc, cause, failure)) {
         // Another output may have a source of the same name.
@@ -179,9 +176,9 @@ public final class CompilerSelection {
     if (failure.text().contains(NvccDifference.NEEDS_NVCC)) {
       return true;
     }
-    RunSummary trial = attempt(candidate, nvcc, cause);
-    return cause.shownBy(trial, nvcc.toolchain()).isEmpty()
-        || (!cause.isOfLink() && !ClangFailure.isSharedBy(failure, trial));
+    RunSummary reproducer = reproduce(candidate, nvcc, cause);
+    return cause.shownBy(reproducer, nvcc.toolchain()).isEmpty()
+        || (!cause.isOfLink() && !ClangFailure.isSharedBy(failure, reproducer));
   }
 
   private Changed change(Candidate candidate, String reason) {
@@ -222,22 +219,21 @@ public final class CompilerSelection {
     return "";
   }
 
-  /** What clang says of an obstacle; empty if it gets past it. */
+  /** What clang says when its failure is reproduced; empty if it now gets past it. */
   private Optional<String> reason(Candidate candidate, ClangFailure cause) throws IOException {
     return cause.shownBy(
-        attempt(candidate, candidate.output(), cause), candidate.output().toolchain());
+        reproduce(candidate, candidate.output(), cause), candidate.output().toolchain());
   }
 
-  private RunSummary attempt(Candidate candidate, Output output, ClangFailure cause)
+  private RunSummary reproduce(Candidate candidate, Output output, ClangFailure cause)
       throws IOException {
     String name =
         file(candidate) + (output.toolchain().compiler() instanceof Nvcc ? ".nvcc" : ".clang");
     Project project = candidate.backends().context().project();
     Path folder = project.outputDirectory().resolve("state").resolve(name);
-    RunSummary summary =
-        trials.run(
-            name,
-            new ReproducerPlan(candidate.backends(), output, candidate.libraries(), cause, folder));
+    ReproducerPlan plan =
+        new ReproducerPlan(candidate.backends(), output, candidate.libraries(), cause, folder);
+    RunSummary summary = reproducers.run(name, plan);
     if (summary.failures().isEmpty()) {
       FileUtils.deleteDirectory(project.directory().resolve(folder).toFile());
     }
@@ -264,11 +260,7 @@ public final class CompilerSelection {
   }
 
   private static Path memory(Candidate candidate) {
-    return candidate
-        .backends()
-        .context()
-        .project()
-        .stateDirectory()
-        .resolve(file(candidate) + ".obstacle");
+    Project project = candidate.backends().context().project();
+    return project.stateDirectory().resolve(file(candidate) + ".obstacle");
   }
 }

@@ -15,20 +15,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/**
- * The fewest jobs that show whether a compiler meets an obstacle. They write into a folder apart.
- */
+/** Plans the fewest jobs that reproduce clang's failure with a compiler, in their own folder. */
 public final class ReproducerPlan {
   private final ClangFailure cause;
   private final Path folder;
   private final Map<String, BuiltLibrary> libraries;
   private final OutputPlan plan;
 
-  /**
-   * Plans a trial.
-   *
-   * @param libraries those of the build that the output links, which are taken as they are
-   */
+  /** The libraries are those of the build that the output links. They are not built again. */
   public ReproducerPlan(
       Backends backends,
       Output output,

@@ -20,6 +20,7 @@ import io.fatbin.cuda.toolchain.ToolchainFinder;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,9 +37,9 @@ public record ToolchainResolver(
   public Output outputOf(Request request, List<Request> all) throws IOException {
     List<String> libraries = new ArrayList<>();
     all.forEach(each -> libraries.addAll(each.linking().libraries()));
-    BuiltLibrary.of(imports.dependencies())
-        .values()
-        .forEach(library -> libraries.addAll(library.requirements()));
+    for (BuiltLibrary library : BuiltLibrary.of(imports.dependencies()).values()) {
+      libraries.addAll(library.requirements());
+    }
     Output output = new Output(request, find(choice(request, libraries)));
     DependencyCheck.check(imports.dependencies(), output.toolchain());
     return output;
@@ -59,12 +60,9 @@ public record ToolchainResolver(
         .withNeeds(libraries, !request.toolchain().openmp() || mayCompileCuda(request));
   }
 
-  private boolean hasSources(Request request) {
-    return Files.isDirectory(project.directory().resolve(request.sources().directory()));
-  }
-
   private boolean mayCompileCuda(Request request) {
-    return !hasSources(request) || SourceScanner.findsGpuSource(project, request.sources());
+    Path sources = project.directory().resolve(request.sources().directory());
+    return !Files.isDirectory(sources) || SourceScanner.findsGpuSource(project, request.sources());
   }
 
   private Toolchain find(ToolchainRequest choice) throws IOException {

@@ -33,9 +33,8 @@ public final class CompileMojo extends CudaMojo {
   @Override
   void skipped() throws IOException {
     if (isAwaited() && DependencyResolver.TYPE.equals(project.getPackaging())) {
-      Path nothing =
-          Files.createDirectories(
-              new RequestReader(this).project().stateDirectory().resolve("skipped"));
+      Path state = new RequestReader(this).project().stateDirectory();
+      Path nothing = Files.createDirectories(state.resolve("skipped"));
       project.getArtifact().setFile(nothing.toFile());
       ArtifactAttacher.attach(project, DependencyResolver.TYPE, "", nothing);
     }

@@ -7,7 +7,9 @@ import io.fatbin.cuda.build.SessionState;
 import io.fatbin.cuda.build.Settings;
 import io.fatbin.cuda.build.errors.IoErrors;
 import io.fatbin.cuda.build.selection.CompilerSelection;
+import io.fatbin.cuda.engine.exec.JobSlots;
 import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.mojo.maven.ImportResolver;
 import io.fatbin.cuda.mojo.maven.ReactorState;
 import io.fatbin.cuda.mojo.parameters.CudaParameters;
@@ -17,11 +19,12 @@ import io.fatbin.cuda.mojo.parameters.RequestReader;
 import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.maven.plugin.MojoFailureException;
 
-/** What every goal does around its own work: skipping, and turning errors into Maven's. */
+/** The base of the goals that build: it handles skipping, and turns errors into Maven's. */
 public abstract class CudaMojo extends CudaParameters {
   abstract void run(ModuleBuild build) throws IOException;
 
@@ -56,22 +59,16 @@ public abstract class CudaMojo extends CudaParameters {
         });
   }
 
-  /** Each new start has one output less with clang. */
+  /** Starts again whenever an output changes to nvcc. That ends, since none changes back. */
   private void runUntilSettled() throws IOException {
     try {
       RequestReader reader = new RequestReader(this);
       Settings settings = reader.settings();
       Executions executions = new ExecutionReader(this).read();
       Imports imports = needsImports() ? imports(false) : Imports.NONE;
-      run(
-          new ModuleBuild(
-              reader.project(),
-              settings,
-              executions,
-              imports,
-              sessionState(settings),
-              roundState(),
-              reporter()));
+      Project module = reader.project();
+      SessionState state = sessionState(settings);
+      run(new ModuleBuild(module, settings, executions, imports, state, roundState(), reporter()));
     } catch (CompilerSelection.Changed again) {
       runUntilSettled();
     }
@@ -91,11 +88,11 @@ public abstract class CudaMojo extends CudaParameters {
   }
 
   private SessionState sessionState(Settings settings) throws IOException {
-    return context().get("session") instanceof SessionState known
-        ? known
-        : keep(
-            "session",
-            new SessionState(pluginVersion(), new ReactorState(session).slots(settings.jobs())));
+    if (context().get("session") instanceof SessionState known) {
+      return known;
+    }
+    JobSlots slots = new ReactorState(session).slots(settings.jobs());
+    return keep("session", new SessionState(pluginVersion(), slots));
   }
 
   private RoundState roundState() {
@@ -123,13 +120,9 @@ public abstract class CudaMojo extends CudaParameters {
    * module.
    */
   private boolean isBystander() {
-    boolean hasSources =
-        Files.isDirectory(
-            project.getBasedir().toPath().resolve(new RequestReader(this).sourceDirectory()));
-    boolean declared =
-        project.getPlugin(execution.getMojoDescriptor().getPluginDescriptor().getPluginLookupKey())
-            != null;
-    return !hasSources
+    Path sources = project.getBasedir().toPath().resolve(new RequestReader(this).sourceDirectory());
+    boolean declared = project.getPlugin(descriptor().getPluginLookupKey()) != null;
+    return !Files.isDirectory(sources)
         && ("pom".equals(project.getPackaging())
             ? !project.getModules().isEmpty()
             : !declared && session.getProjects().size() > 1);

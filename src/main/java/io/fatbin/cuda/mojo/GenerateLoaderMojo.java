@@ -7,6 +7,7 @@ import io.fatbin.cuda.mojo.maven.ImportResolver;
 import io.fatbin.cuda.mojo.parameters.CudaParameters;
 import io.fatbin.cuda.mojo.parameters.ParameterValues;
 import io.fatbin.cuda.mojo.parameters.RequestReader;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.plugin.MojoFailureException;
@@ -25,22 +26,22 @@ public final class GenerateLoaderMojo extends CudaParameters {
   /** Also runs with skip, because the module's Java code needs the class to compile. */
   @Override
   public void execute() throws MojoFailureException {
-    CudaMojo.translateErrors(
-        () -> {
-          if (!ImportResolver.isJava(project)) {
-            return;
-          }
-          Project module = new RequestReader(this).project();
-          String name =
-              ParameterValues.text("loaderClass", loaderClass, LoaderGenerator.defaultName(module));
-          Path folder =
-              module.directory().resolve(module.buildDirectory()).resolve("generated-sources/cuda");
-          new DirectorySync(
-                  module, "loader-" + execution.getExecutionId().replace('/', '_'), folder)
-              .update(
-                  name + module.id() + pluginVersion(),
-                  () -> List.of(LoaderGenerator.source(module, name)));
-          project.addCompileSourceRoot(folder.toString());
-        });
+    CudaMojo.translateErrors(this::generate);
+  }
+
+  private void generate() throws IOException {
+    if (!ImportResolver.isJava(project)) {
+      return;
+    }
+    Project module = new RequestReader(this).project();
+    String name =
+        ParameterValues.text("loaderClass", loaderClass, LoaderGenerator.defaultName(module));
+    Path folder =
+        module.directory().resolve(module.buildDirectory()).resolve("generated-sources/cuda");
+    DirectorySync sync =
+        new DirectorySync(module, "loader-" + execution.getExecutionId().replace('/', '_'), folder);
+    String stamp = name + module.id() + pluginVersion();
+    sync.update(stamp, () -> List.of(LoaderGenerator.source(module, name)));
+    project.addCompileSourceRoot(folder.toString());
   }
 }

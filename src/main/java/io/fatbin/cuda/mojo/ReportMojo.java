@@ -20,8 +20,7 @@ public final class ReportMojo extends CudaMojo {
     List<DeviceFiles> files = build.plan().deviceFiles(folder);
     RunSummary assembled =
         build.runAside(folder, files.stream().flatMap(file -> file.assembler().stream()).toList());
-    build
-        .reporter()
-        .info("Wrote " + Report.write(build.project(), build.outputs(), files, assembled));
+    Path page = Report.write(build.project(), build.outputs(), files, assembled);
+    build.reporter().info("Wrote " + page);
   }
 }

@@ -60,18 +60,16 @@ public final class TestMojo extends TestParameters {
         own.isEmpty()
             ? ParameterValues.list("test", List.of(mavenProperty("test").split(",")))
             : own;
+    if (patterns.isEmpty()) {
+      return programs;
+    }
     List<TestPlan.Program> chosen =
         programs.stream()
-            .filter(
-                program ->
-                    patterns.isEmpty()
-                        || patterns.stream().anyMatch(pattern -> matches(pattern, program.name())))
+            .filter(each -> patterns.stream().anyMatch(pattern -> matches(pattern, each.name())))
             .toList();
     // In a Java module, Maven's property may well name a Java test.
-    if (chosen.isEmpty()
-        && !programs.isEmpty()
-        && (!own.isEmpty()
-            || (session.getProjects().size() == 1 && !ImportResolver.isJava(project)))) {
+    boolean onlyNative = session.getProjects().size() == 1 && !ImportResolver.isJava(project);
+    if (chosen.isEmpty() && !programs.isEmpty() && (!own.isEmpty() || onlyNative)) {
       throw new BuildException(
           "No native test matches %s. There are: %s.",
           Lists.join(patterns), Lists.join(programs.stream().map(TestPlan.Program::name).toList()));

@@ -6,6 +6,7 @@ import io.fatbin.cuda.build.NativeTests;
 import io.fatbin.cuda.driver.TestPlan;
 import io.fatbin.cuda.fs.TreeScanner;
 import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.mojo.parameters.RequestReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,13 +15,11 @@ import java.util.List;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 
-/** What the two goals for native tests share. */
+/** The base of the two goals for native tests, with the parameters that they share. */
 public abstract class TestParameters extends CudaMojo {
   private static final String USUAL_FOLDER = "src/test/cuda";
 
-  /**
-   * The folder of the tests. Each source with a main function is one; the others serve them all.
-   */
+  /** The tests' folder. Each source with a main function is a test; the others serve them all. */
   @Parameter(property = "cuda.testSourceDirectory", defaultValue = USUAL_FOLDER)
   @Nullable String testSourceDirectory;
 
@@ -45,23 +44,17 @@ public abstract class TestParameters extends CudaMojo {
 
   List<TestPlan.Program> compile(ModuleBuild build) throws IOException {
     RequestReader reader = new RequestReader(this);
-    return new NativeTests(build)
-        .compile(
-            reader.request(),
-            folder(),
-            reader.libraries("testLibraries", testLibraries),
-            imports(true));
+    Request request = reader.request();
+    Path folder = folder();
+    List<String> libraries = reader.libraries("testLibraries", testLibraries);
+    return new NativeTests(build).compile(request, folder, libraries, imports(true));
   }
 
   /** One of the properties that Surefire has made usual. */
   String mavenProperty(String name) {
-    return session
-        .getUserProperties()
-        .getProperty(
-            name,
-            session
-                .getSystemProperties()
-                .getProperty(name, project.getProperties().getProperty(name, "")));
+    String ofPom = project.getProperties().getProperty(name, "");
+    String ofSystem = session.getSystemProperties().getProperty(name, ofPom);
+    return session.getUserProperties().getProperty(name, ofSystem);
   }
 
   boolean mavenFlag(String name) {

@@ -1,7 +1,4 @@
-/**
- * The goals. Each reads its parameters, hands the work to {@code build}, and tells Maven the
- * result.
- */
+/** The Maven goals. Each reads its parameters, calls {@code build}, and reports to Maven. */
 @NullMarked
 package io.fatbin.cuda.mojo;
 

@@ -32,10 +32,8 @@ public final class ArtifactAttacher {
   }
 
   public static Packager packager(MavenProject module, ModuleBuild build) {
-    return new Packager(
-        build,
-        module.getBuild().getFinalName(),
-        DependencyResolver.TYPE.equals(module.getPackaging()));
+    boolean hasMainZip = DependencyResolver.TYPE.equals(module.getPackaging());
+    return new Packager(build, module.getBuild().getFinalName(), hasMainZip);
   }
 
   public static void attach(MavenProject module, String extension, String classifier, Path file) {

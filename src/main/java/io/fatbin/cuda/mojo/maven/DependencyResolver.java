@@ -20,7 +20,9 @@ import org.apache.maven.project.ProjectDependenciesResolver;
 import org.eclipse.aether.RepositoryException;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.RepositorySystemSession;
+import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.artifact.ArtifactProperties;
+import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.DependencyNode;
 import org.eclipse.aether.resolution.ArtifactRequest;
@@ -94,17 +96,15 @@ public record DependencyResolver(
   /** Asks for the zip by its extension, which Maven knows only where the plugin is an extension. */
   private Dependency unpack(Project project, DependencyNode node)
       throws RepositoryException, IOException {
-    org.eclipse.aether.artifact.Artifact named = node.getArtifact();
-    ArtifactRequest zip =
-        new ArtifactRequest(
-            new org.eclipse.aether.artifact.DefaultArtifact(
-                named.getGroupId(),
-                named.getArtifactId(),
-                named.getClassifier(),
-                "zip",
-                named.getVersion()),
-            node.getRepositories(),
-            null);
+    Artifact named = node.getArtifact();
+    Artifact asZip =
+        new DefaultArtifact(
+            named.getGroupId(),
+            named.getArtifactId(),
+            named.getClassifier(),
+            "zip",
+            named.getVersion());
+    ArtifactRequest zip = new ArtifactRequest(asZip, node.getRepositories(), null);
     File file =
         repositories.resolveArtifact(maven.getRepositorySession(), zip).getArtifact().getFile();
     String classifier = named.getClassifier().isEmpty() ? "" : ":" + named.getClassifier();

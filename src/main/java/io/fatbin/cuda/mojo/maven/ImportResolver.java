@@ -46,12 +46,12 @@ public record ImportResolver(DependencyResolver maven, Project project, RoundSta
     Path jdk = Path.of(System.getProperty("java.home"));
     NativeClasses classes =
         new NativeClasses(Path.of(maven.module().getBuild().getOutputDirectory()));
+    String stamp =
+        classes.stamp()
+            + Fingerprint.ofInstalled(List.of(jdk.resolve("include/jni.h")))
+            + maven.module().getDependencies();
     new DirectorySync(project, "jni", folder)
-        .update(
-            classes.stamp()
-                + Fingerprint.ofInstalled(List.of(jdk.resolve("include/jni.h")))
-                + maven.module().getDependencies(),
-            () -> classes.headers(jdk, maven::classPath));
+        .update(stamp, () -> classes.headers(jdk, maven::classPath));
     return folder;
   }
 }

@@ -12,21 +12,21 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.project.MavenProject;
 
 /**
- * Lets a goal go on after the module's later goals, of whichever plugin. Maven has no other hook
- * for a plugin that is not an extension than the build's one listener, so that is wrapped.
+ * Runs a callback after each of the module's later goals, of whichever plugin. Maven has no other
+ * hook for a plugin that is not an extension than the build's one listener, so that is wrapped.
  */
 public final class LaterGoals {
   /** What is done after a goal. */
   @FunctionalInterface
-  public interface Sequel {
+  public interface Callback {
     /** The phase is that goal's, or empty if it was named on the command line. */
     void run(String phase) throws IOException;
   }
 
   private LaterGoals() {}
 
-  /** Runs a sequel after the running goal, and after each later one that succeeds. */
-  public static void afterEach(MavenSession session, MavenProject module, Sequel sequel) {
+  /** Runs a callback after the running goal, and after each later one that succeeds. */
+  public static void afterEach(MavenSession session, MavenProject module, Callback callback) {
     MavenExecutionRequest request = session.getRequest();
     // All threads of a parallel build share the request.
     synchronized (request) {
@@ -37,16 +37,13 @@ public final class LaterGoals {
                 && arguments[0] instanceof ExecutionEvent event
                 && module.equals(event.getProject())) {
               String phase = Objects.toString(event.getMojoExecution().getLifecyclePhase(), "");
-              IoErrors.explain(() -> sequel.run(phase));
+              IoErrors.explain(() -> callback.run(phase));
             }
             return earlier == null ? null : method.invoke(earlier, arguments);
           };
-      request.setExecutionListener(
-          (ExecutionListener)
-              Proxy.newProxyInstance(
-                  LaterGoals.class.getClassLoader(),
-                  new Class<?>[] {ExecutionListener.class},
-                  handler));
+      Class<?>[] types = {ExecutionListener.class};
+      Object listener = Proxy.newProxyInstance(LaterGoals.class.getClassLoader(), types, handler);
+      request.setExecutionListener((ExecutionListener) listener);
     }
   }
 }

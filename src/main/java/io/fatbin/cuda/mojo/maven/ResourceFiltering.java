@@ -6,6 +6,7 @@ import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Build;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
+import org.apache.maven.model.PluginManagement;
 import org.apache.maven.model.Resource;
 import org.apache.maven.project.MavenProject;
 
@@ -32,10 +33,8 @@ public final class ResourceFiltering extends AbstractMavenLifecycleParticipant {
   private static Plugin pluginOf(Build build) {
     Plugin plugin = build.getPluginsAsMap().get(KEY);
     if (plugin == null) {
-      Plugin managed =
-          build.getPluginManagement() == null
-              ? null
-              : build.getPluginManagement().getPluginsAsMap().get(KEY);
+      PluginManagement management = build.getPluginManagement();
+      Plugin managed = management == null ? null : management.getPluginsAsMap().get(KEY);
       plugin = managed == null ? new Plugin() : managed.clone();
       plugin.setArtifactId(ARTIFACT);
       build.addPlugin(plugin);

@@ -13,12 +13,7 @@ import org.codehaus.plexus.util.cli.CommandLineUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parameters that are never split at commas: {@code defines} and the {@code …Args}. */
-public final class ArgumentLists {
-  private final ExpressionEvaluator evaluator;
-
-  ArgumentLists(ExpressionEvaluator evaluator) {
-    this.evaluator = evaluator;
-  }
+public record ArgumentLists(ExpressionEvaluator evaluator) {
 
   /** Each nested element is one argument, whatever its name; a string is split as a shell would. */
   public List<String> read(String parameter, @Nullable PlexusConfiguration element) {
@@ -39,21 +34,18 @@ public final class ArgumentLists {
     for (PlexusConfiguration child :
         element == null ? new PlexusConfiguration[0] : element.getChildren()) {
       // As a map, <SIZE>4</SIZE> would lose its name.
-      if (!child.getName().matches("[a-z][a-zA-Z]*")) {
+      String name = child.getName();
+      if (!name.matches("[a-z][a-zA-Z]*")) {
         throw BuildException.badValue(
-            "defines",
-            "<" + child.getName() + ">",
-            "<define>" + child.getName() + "=VALUE</define>");
+            "defines", "<" + name + ">", "<define>" + name + "=VALUE</define>");
       }
     }
     List<String> defines = new ArrayList<>();
     for (String text : read("defines", element)) {
       String define = text.replaceFirst("^-D\\s*", "");
       if (!define.matches("[A-Za-z_$][\\w$]*(\\([^)]*\\))?(=.*)?")) {
-        throw BuildException.badValue(
-            "defines",
-            text,
-            "NAME or NAME=VALUE on one line, with spaces between defines, not commas");
+        String expected = "NAME or NAME=VALUE on one line, with spaces between defines, not commas";
+        throw BuildException.badValue("defines", text, expected);
       }
       defines.add(define);
     }
@@ -64,31 +56,26 @@ public final class ArgumentLists {
     SortedMap<GpuArch, List<String>> flags = new TreeMap<>();
     if (element != null && element.getChildCount() > 0) {
       for (PlexusConfiguration child : element.getChildren()) {
-        flags
-            .computeIfAbsent(arch(child.getName()), arch -> new ArrayList<>())
-            .addAll(read("archArgs", child));
+        GpuArch arch = arch(child.getName());
+        flags.computeIfAbsent(arch, key -> new ArrayList<>()).addAll(read("archArgs", child));
       }
     } else {
       for (String word : read("archArgs", element)) {
         String[] parts = word.split("=", 2);
-        flags
-            .computeIfAbsent(
-                arch(parts.length == 2 ? parts[0] : word + "="), arch -> new ArrayList<>())
-            .add(parts[1]);
+        GpuArch arch = arch(parts.length == 2 ? parts[0] : word + "=");
+        flags.computeIfAbsent(arch, key -> new ArrayList<>()).add(parts[1]);
       }
     }
     return flags;
   }
 
   private static GpuArch arch(String name) {
+    String expected =
+        "an element for each arch, such as <sm_90>-DHOPPER</sm_90>, or words such as"
+            + " sm_90=-DHOPPER";
     return GpuArch.parse(name)
         .orElseThrow(
-            () ->
-                BuildException.badValue(
-                    "archArgs",
-                    name.replaceFirst("=$", ""),
-                    "an element for each arch, such as <sm_90>-DHOPPER</sm_90>, or words such as"
-                        + " sm_90=-DHOPPER"));
+            () -> BuildException.badValue("archArgs", name.replaceFirst("=$", ""), expected));
   }
 
   private String text(String parameter, PlexusConfiguration element) {
@@ -96,10 +83,8 @@ public final class ArgumentLists {
     try {
       Object value = raw.contains("${") ? evaluator.evaluate(raw) : raw;
       // Maven leaves a parameter's own property in its place when nobody sets it.
-      return ParameterValues.text(
-          parameter,
-          value != null ? value.toString() : raw.equals("${cuda." + parameter + "}") ? "" : raw,
-          "");
+      String unresolved = raw.equals("${cuda." + parameter + "}") ? "" : raw;
+      return ParameterValues.text(parameter, value != null ? value.toString() : unresolved, "");
     } catch (ExpressionEvaluationException e) {
       throw new BuildException(
           e, "%s is '%s', which Maven cannot evaluate: %s", parameter, raw, e.getMessage());
@@ -110,11 +95,9 @@ public final class ArgumentLists {
     try {
       return List.of(CommandLineUtils.translateCommandline(text.replaceAll("[\\t\\r\\n]", " ")));
     } catch (Exception e) {
+      String advice = "Close it, or give each argument its own element.";
       throw new BuildException(
-          e,
-          "%s has a quote that is not closed: %s\nClose it, or give each argument its own element.",
-          parameter,
-          text);
+          e, "%s has a quote that is not closed: %s\n%s", parameter, text, advice);
     }
   }
 }

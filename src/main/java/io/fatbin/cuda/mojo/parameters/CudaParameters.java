@@ -27,9 +27,7 @@ import org.jspecify.annotations.Nullable;
  * because Maven would take a mistyped boolean for false, and split a flag at its commas.
  */
 public abstract class CudaParameters extends AbstractMojo {
-  /**
-   * What compiles CUDA sources: clang, nvcc, or auto for clang wherever it gives nvcc's program.
-   */
+  /** The CUDA compiler: clang, nvcc, or auto for clang where the program behaves as with nvcc. */
   @Parameter(property = "cuda.compiler", defaultValue = "auto")
   @Nullable String compiler;
 
@@ -61,33 +59,33 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.openmp", defaultValue = "false")
   @Nullable String openmp;
 
-  /**
-   * Whether device code is optimized across sources and modules when it is linked. It implies rdc.
-   */
+  /** Whether device code is optimized at link time, across sources and modules. Implies rdc. */
   @Parameter(property = "cuda.lto", defaultValue = "false")
   @Nullable String lto;
 
   /**
-   * The CUDA toolkit's folder. By default it is <code>CUDA_PATH</code>, <code>CUDA_HOME</code>, the
-   * home of the nvcc on PATH, or one of the usual folders.
+   * The CUDA toolkit's folder. By default the first of: an entry of type cuda in toolchains.xml,
+   * <code>CUDA_PATH</code>, <code>CUDA_HOME</code>, the toolkit of the nvcc on PATH, and the usual
+   * folders.
    */
   @Parameter(property = "cuda.cudaPath")
   @Nullable String cudaPath;
 
-  /**
-   * The clang executable, by path or name. By default the newest that suits the toolkit and archs.
-   */
+  /** Clang, as a path or a name on PATH. By default the newest that suits toolkit and archs. */
   @Parameter(property = "cuda.clangPath")
   @Nullable String clangPath;
 
-  /** The GCC whose headers and libraries every pass uses. By default the one that clang picks. */
+  /**
+   * The GCC whose headers and libraries every pass uses. By default the newest that clang finds, or
+   * else the g++ on PATH; with nvcc, g++ or else the newest g++-NN that the toolkit accepts.
+   */
   @Parameter(property = "cuda.hostCompiler")
   @Nullable String hostCompiler;
 
   /**
    * The GPUs to build for: sm_80, 80, 8.0 or 8.0+PTX for a cubin and PTX; 80-real for a cubin;
-   * compute_80 or 80-virtual for PTX; all, all-major or native. By default the oldest arch that the
-   * toolkit and the compiler support.
+   * compute_80 or 80-virtual for PTX; gfx90a for an AMD GPU; all, all-major or native. By default
+   * those of the dependencies, or else the oldest arch that the toolkit and the compiler support.
    */
   @Parameter(property = "cuda.gpuArchs")
   @Nullable List<@Nullable String> gpuArchs;
@@ -115,7 +113,7 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.sourceDirectory", defaultValue = "src/main/cuda")
   @Nullable String sourceDirectory;
 
-  /** Patterns for the sources to build. By default every CUDA, C++ and C source. */
+  /** Patterns for the sources to build. By default every CUDA, HIP, C++ and C source. */
   @Parameter(property = "cuda.includes")
   @Nullable List<@Nullable String> includes;
 
@@ -127,9 +125,7 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.includeDirectories")
   @Nullable List<@Nullable String> includeDirectories;
 
-  /**
-   * Macros for every pass, as NAME or NAME=VALUE: nested elements, or one string split at spaces.
-   */
+  /** NAME or NAME=VALUE macros for every pass: nested elements, or a string split at spaces. */
   @Parameter(property = "cuda.defines")
   @Nullable PlexusConfiguration defines;
 
@@ -145,10 +141,7 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.optimization", defaultValue = "3")
   @Nullable String optimization;
 
-  /**
-   * Debug information: none, lines (for profilers) or full (for debuggers; ptxas then does not
-   * optimize).
-   */
+  /** Debug information: none, lines (for profilers) or full (turns off ptxas's optimizer). */
   @Parameter(property = "cuda.debug", defaultValue = "none")
   @Nullable String debug;
 
@@ -182,11 +175,14 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.ptxasArgs")
   @Nullable PlexusConfiguration ptxasArgs;
 
-  /** How fatbins are compressed: default (as by nvcc), none, speed, balance or size. */
+  /**
+   * How fatbins are compressed: default (as by nvcc), none, speed, balance or size. The last four
+   * need CUDA 12.8 or later.
+   */
   @Parameter(property = "cuda.compress", defaultValue = "default")
   @Nullable String compress;
 
-  /** Flags for the compiler that links. */
+  /** Flags for the compiler that links, such as -Wl,-z,now. They are split only at spaces. */
   @Parameter(property = "cuda.linkerArgs")
   @Nullable PlexusConfiguration linkerArgs;
 
@@ -205,10 +201,7 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.cudaRuntime", defaultValue = "static")
   @Nullable String cudaRuntime;
 
-  /**
-   * Whether a static library's relocatable device code is linked now, so that any linker can use
-   * it.
-   */
+  /** Whether to device-link a static library now, so that a plain host linker can link it. */
   @Parameter(property = "cuda.deviceLink", defaultValue = "false")
   @Nullable String deviceLink;
 
@@ -216,7 +209,10 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.embed", defaultValue = "library")
   @Nullable List<@Nullable String> embed;
 
-  /** The folder in the jar. It may hold {os}, {arch}, {os.name}, {os.arch} and {cudaMajor}. */
+  /**
+   * The folder in the jar, or / for its top. It may hold {os}, {arch}, {os.name}, {os.arch},
+   * {cudaMajor} and {cudaVersion}.
+   */
   @Parameter(property = "cuda.embedPath", defaultValue = "META-INF/native/{os}-{arch}")
   @Nullable String embedPath;
 
@@ -240,9 +236,7 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.cuid", defaultValue = "hash")
   @Nullable String cuid;
 
-  /**
-   * Whether a kernel or variable that the host registers and no device image holds fails the build.
-   */
+  /** Whether to fail if host and device disagree on a kernel's name or parameters. */
   @Parameter(property = "cuda.launchCheck", defaultValue = "true")
   @Nullable String launchCheck;
 
@@ -274,7 +268,7 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.remoteCacheServer", defaultValue = "cuda-cache")
   @Nullable String remoteCacheServer;
 
-  /** Whether to precompile the headers with which sources begin. */
+  /** Whether clang precompiles the standard and toolkit headers with which sources begin. */
   @Parameter(property = "cuda.preambles", defaultValue = "true")
   @Nullable String preambles;
 
@@ -307,6 +301,10 @@ public abstract class CudaParameters extends AbstractMojo {
     return new ParameterValues(execution.getMojoDescriptor());
   }
 
+  protected final PluginDescriptor descriptor() {
+    return execution.getMojoDescriptor().getPluginDescriptor();
+  }
+
   protected final DependencyResolver resolver() {
     return new DependencyResolver(session, project, repositories, dependencyResolver);
   }
@@ -317,7 +315,7 @@ public abstract class CudaParameters extends AbstractMojo {
 
   /** Two builds of the plugin may have one version, so its jar's checksum counts too. */
   protected final String pluginVersion() throws IOException {
-    PluginDescriptor plugin = execution.getMojoDescriptor().getPluginDescriptor();
+    PluginDescriptor plugin = descriptor();
     File jar = plugin.getPluginArtifact() == null ? null : plugin.getPluginArtifact().getFile();
 
     return plugin.getVersion()

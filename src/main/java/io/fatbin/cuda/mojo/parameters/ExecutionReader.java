@@ -55,9 +55,7 @@ public final class ExecutionReader {
 
   /** One output for each execution in the pom, or else the packaging's own. */
   public Executions read() {
-    Plugin plugin =
-        mojo.project.getPlugin(
-            mojo.execution.getMojoDescriptor().getPluginDescriptor().getPluginLookupKey());
+    Plugin plugin = mojo.project.getPlugin(mojo.descriptor().getPluginLookupKey());
     List<PluginExecution> named = new ArrayList<>();
     List<PluginExecution> ofPackaging = new ArrayList<>();
     boolean configured = false;
@@ -110,18 +108,15 @@ public final class ExecutionReader {
             });
     if (request.isPresent()) {
       boolean ownPhase = execution.getPhase() != null && !execution.getId().startsWith("default-");
+      String phase = ownPhase ? execution.getPhase() : "";
       entries.add(
-          new Executions.Entry(
-              request.get(),
-              execution.getGoals(),
-              deviceOnly(execution),
-              ownPhase ? execution.getPhase() : ""));
+          new Executions.Entry(request.get(), execution.getGoals(), deviceOnly(execution), phase));
     }
   }
 
   /** A mojo with an execution's values, which Maven has already merged with the plugin's. */
   private CudaParameters configure(PluginExecution execution) {
-    MojoDescriptor goal = mojo.execution.getMojoDescriptor().getPluginDescriptor().getMojo("link");
+    MojoDescriptor goal = mojo.descriptor().getMojo("link");
     Xpp3Dom given =
         execution.getConfiguration() instanceof Xpp3Dom dom ? dom : new Xpp3Dom("configuration");
     Xpp3Dom merged = new Xpp3Dom("configuration");

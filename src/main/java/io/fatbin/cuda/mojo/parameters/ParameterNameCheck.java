@@ -19,7 +19,7 @@ import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the properties and elements that were meant as parameters, and that Maven would ignore. */
+/** Reports misspelled parameters in properties and configuration, which Maven would ignore. */
 public final class ParameterNameCheck {
   private static final String PREFIX = "cuda.";
 
@@ -33,7 +33,7 @@ public final class ParameterNameCheck {
 
   public static void check(CudaParameters mojo) throws IOException {
     ParameterNameCheck names = new ParameterNameCheck(mojo);
-    PluginDescriptor descriptor = mojo.execution.getMojoDescriptor().getPluginDescriptor();
+    PluginDescriptor descriptor = mojo.descriptor();
     for (MojoDescriptor goal : descriptor.getMojos()) {
       for (Parameter parameter : goal.getParameters()) {
         (parameter.isEditable() ? names.known : names.injected).add(parameter.getName());

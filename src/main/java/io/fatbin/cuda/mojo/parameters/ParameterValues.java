@@ -18,8 +18,8 @@ import org.apache.maven.plugin.descriptor.MojoDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads single values as people type them. An empty element counts as one that is not there, and so
- * has the default of its {@code @Parameter}.
+ * Parses single parameter values, as leniently as people type them. An empty element counts as one
+ * that is not there, and so has the default of its {@code @Parameter}.
  */
 public record ParameterValues(MojoDescriptor goal) {
   private static final Pattern SIZE = Pattern.compile("(\\d{1,6}(?:\\.\\d+)?) ?([kmgt])i?b?");
@@ -38,11 +38,12 @@ public record ParameterValues(MojoDescriptor goal) {
   }
 
   public String text(String parameter, @Nullable String value) {
-    return optional(parameter, value)
-        .orElseGet(
-            () ->
-                Objects.toString(
-                    requireNonNull(goal.getParameterMap().get(parameter)).getDefaultValue(), ""));
+    return optional(parameter, value).orElseGet(() -> defaultOf(parameter));
+  }
+
+  private String defaultOf(String parameter) {
+    return Objects.toString(
+        requireNonNull(goal.getParameterMap().get(parameter)).getDefaultValue(), "");
   }
 
   /** For a parameter whose default depends on the module or the machine. */
@@ -100,10 +101,8 @@ public record ParameterValues(MojoDescriptor goal) {
     String text = value.toLowerCase(Locale.ROOT).replace(" ", "").replaceFirst("^-std=", "");
     String name = text.matches("\\d\\w") ? language + text : text;
     if (!name.matches("(c|gnu)" + Pattern.quote(language.substring(1)) + "\\d\\w")) {
-      throw BuildException.badValue(
-          parameter,
-          value,
-          "a standard such as " + language + "17 or gnu" + language.substring(1) + "17");
+      String examples = language + "17 or gnu" + language.substring(1) + "17";
+      throw BuildException.badValue(parameter, value, "a standard such as " + examples);
     }
     return name;
   }

@@ -51,43 +51,32 @@ final class RemoteCacheSettings {
         .ifPresent(value -> headers.put("Authorization", value));
     Proxy proxy = Proxy.NO_PROXY;
     if (server.getProxy() != null) {
-      proxy =
-          new Proxy(
-              Proxy.Type.HTTP,
-              InetSocketAddress.createUnresolved(
-                  server.getProxy().getHost(), server.getProxy().getPort()));
+      String host = server.getProxy().getHost();
+      int port = server.getProxy().getPort();
+      proxy = new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(host, port));
       // Inside a tunnel, this header would reach the server.
       if (folder.get().getScheme().equals("http")) {
         basic(AuthenticationContext.forProxy(session, server))
             .ifPresent(value -> headers.put("Proxy-Authorization", value));
       }
     }
-    return Optional.of(
-        new RemoteServer(
-            folder.get(),
-            given.values().flag("remoteCacheWrite", given.remoteCacheWrite),
-            new RemoteServer.Access(proxy, headers),
-            reactor.shared("given up " + folder.get(), AtomicBoolean.class, new AtomicBoolean()),
-            reactor.shared(
-                "allowance " + folder.get(),
-                AtomicLong.class,
-                new AtomicLong(RemoteServer.FIRST_ALLOWANCE_MILLIS))));
+    boolean writes = given.values().flag("remoteCacheWrite", given.remoteCacheWrite);
+    AtomicBoolean givenUp =
+        reactor.shared("given up " + folder.get(), AtomicBoolean.class, new AtomicBoolean());
+    AtomicLong first = new AtomicLong(RemoteServer.FIRST_ALLOWANCE_MILLIS);
+    AtomicLong allowance = reactor.shared("allowance " + folder.get(), AtomicLong.class, first);
+    RemoteServer.Access access = new RemoteServer.Access(proxy, headers);
+    return Optional.of(new RemoteServer(folder.get(), writes, access, givenUp, allowance));
   }
 
   private static Optional<String> basic(@Nullable AuthenticationContext context) {
     try (context) {
       String user = context == null ? null : context.get(AuthenticationContext.USERNAME);
-      return context == null || user == null
-          ? Optional.empty()
-          : Optional.of(
-              "Basic "
-                  + Base64.getEncoder()
-                      .encodeToString(
-                          (user
-                                  + ":"
-                                  + Objects.toString(
-                                      context.get(AuthenticationContext.PASSWORD), ""))
-                              .getBytes(UTF_8)));
+      if (context == null || user == null) {
+        return Optional.empty();
+      }
+      String pair = user + ":" + Objects.toString(context.get(AuthenticationContext.PASSWORD), "");
+      return Optional.of("Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)));
     }
   }
 
@@ -95,11 +84,8 @@ final class RemoteCacheSettings {
   private static URI folder(String text) {
     Matcher url = Pattern.compile("(?i)(https?)(://[^@?#]+?)/*").matcher(text);
     try {
-      URI folder =
-          new URI(
-              url.matches()
-                  ? url.group(1).toLowerCase(Locale.ROOT) + url.group(2).replace(" ", "%20") + "/"
-                  : "");
+      String scheme = url.matches() ? url.group(1).toLowerCase(Locale.ROOT) : "";
+      URI folder = new URI(scheme.isEmpty() ? "" : scheme + url.group(2).replace(" ", "%20") + "/");
       if (folder.getHost() != null && folder.getPort() <= Character.MAX_VALUE) {
         return folder;
       }

@@ -23,7 +23,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
@@ -62,12 +61,11 @@ public final class RequestReader {
             .filter(folder -> folder.startsWith("/"))
             .orElse("~/.cache");
     String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
+    int jobs = values.count("jobs", ParameterValues.text("jobs", given.jobs, cores));
+    String cache = ParameterValues.text("cacheDirectory", given.cacheDirectory, userCache);
     return new Settings(
-        values.count("jobs", ParameterValues.text("jobs", given.jobs, cores)),
-        absolute(
-                "cacheDirectory",
-                ParameterValues.text("cacheDirectory", given.cacheDirectory, userCache))
-            .normalize(),
+        jobs,
+        absolute("cacheDirectory", cache).normalize(),
         values.size("cacheSize", given.cacheSize),
         values.flag("cache", given.cache),
         values.flag("preambles", given.preambles),
@@ -133,13 +131,12 @@ public final class RequestReader {
         given.session.getRequest().getToolchains().getOrDefault("cuda", List.of())) {
       Xpp3Dom home =
           entry.getConfiguration() instanceof Xpp3Dom dom ? dom.getChild("cudaPath") : null;
-      registered.add(
-          Optional.ofNullable(folder("toolchains.xml", home == null ? null : home.getValue()))
-              .orElseThrow(
-                  () ->
-                      new BuildException(
-                          "An entry of type cuda in toolchains.xml has no <cudaPath> in its"
-                              + " <configuration>.")));
+      Path cudaPath = folder("toolchains.xml", home == null ? null : home.getValue());
+      if (cudaPath == null) {
+        throw new BuildException(
+            "An entry of type cuda in toolchains.xml has no <cudaPath> in its <configuration>.");
+      }
+      registered.add(cudaPath);
     }
     String triple =
         values
@@ -257,24 +254,19 @@ public final class RequestReader {
     return paths;
   }
 
-  /**
-   * A path that moves with the checkout becomes relative, so that the checkout's place is in no
-   * result.
-   */
+  /** A path inside the checkout becomes relative, so that no result names the checkout's place. */
   public Path path(String parameter, String text) {
     Path path = absolute(parameter, text);
     File top = given.session.getRequest().getMultiModuleProjectDirectory();
     if (!path.startsWith(basedir) && !inCheckout(path, top) && !inCheckout(path, topOfParents())) {
       return path.normalize();
     }
-    Path relative =
-        Folders.real(basedir)
-            .relativize(
-                path.startsWith(basedir)
-                    ? Folders.real(basedir)
-                        .resolve(basedir.relativize(path.normalize()))
-                        .normalize()
-                    : Folders.real(path));
+    Path base = Folders.real(basedir);
+    Path real =
+        path.startsWith(basedir)
+            ? base.resolve(basedir.relativize(path.normalize())).normalize()
+            : Folders.real(path);
+    Path relative = base.relativize(real);
     return relative.toString().isEmpty() ? Path.of(".") : relative;
   }
 
@@ -299,11 +291,8 @@ public final class RequestReader {
       return basedir.resolve(
           text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
     } catch (InvalidPathException e) {
-      throw new BuildException(
-          e,
-          "%s is '%s', which is no path in this locale. Run Maven with LC_ALL=C.UTF-8.",
-          parameter,
-          text);
+      String format = "%s is '%s', which is no path in this locale. Run Maven with LC_ALL=C.UTF-8.";
+      throw new BuildException(e, format, parameter, text);
     }
   }
 }

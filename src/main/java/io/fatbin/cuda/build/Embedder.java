@@ -64,7 +64,7 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
     }
     JarResources none = new JarResources(module, build.plan(), List.of());
     JarResources main = jars.getOrDefault("", none);
-    if (new DirectorySync(module, "classes", classes).update(main.stamp(), main::entries)) {
+    if (new DirectorySync(module, "classes", classes).update(main.fingerprint(), main::entries)) {
       // The jar plugin looks for newer files, and would not notice one that is gone.
       Files.deleteIfExists(jar(""));
     }
@@ -72,7 +72,7 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
     JarResources ownCopy =
         tested.isEmpty() && main.expected().isEmpty() ? none : jars.getOrDefault(tested, none);
     new DirectorySync(module, "test-classes", testClasses)
-        .update(ownCopy.stamp(), ownCopy::entriesForTests);
+        .update(ownCopy.fingerprint(), ownCopy::entriesForTests);
     if (!expected.isEmpty()) {
       String names = Lists.join(expected);
       build.reporter().infoOnce("Not in the jar, and needed where it runs: " + names);
@@ -86,7 +86,8 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
     }
     NativeClasses natives = new NativeClasses(classes);
     Path passed = build.project().stateDirectory().resolve("jni-check" + classifier);
-    String fingerprint = new Digest().add(resources.stamp()).add(natives.stamp()).finish();
+    String fingerprint =
+        new Digest().add(resources.fingerprint()).add(natives.fingerprint()).finish();
     if (!AtomicFiles.holds(passed, fingerprint)) {
       for (List<Path> libraries : resources.libraries()) {
         natives.check(libraries);

@@ -34,7 +34,7 @@ final class Timeline {
     }
     double total = 1;
     for (JsonObject span : spans) {
-      total = Math.max(total, millis(span, "ts") + millis(span, "dur"));
+      total = Math.max(total, (double) (millis(span, "ts") + millis(span, "dur")));
     }
     int lanes = spans.stream().mapToInt(span -> span.get("tid").getAsInt()).max().orElseThrow();
     StringBuilder bars = new StringBuilder();

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.support;
 
+import com.google.errorprone.annotations.FormatMethod;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that the user can mend. Its message names the cause and the remedy. */
@@ -11,10 +12,12 @@ public final class BuildException extends RuntimeException {
   }
 
   /** An error whose message has a {@code %s} for each value. */
+  @FormatMethod
   public BuildException(String format, @Nullable Object... values) {
     super(format.formatted(values));
   }
 
+  @FormatMethod
   public BuildException(Throwable cause, String format, @Nullable Object... values) {
     super(format.formatted(values), cause);
   }

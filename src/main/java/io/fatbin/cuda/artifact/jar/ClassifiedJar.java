@@ -41,7 +41,7 @@ public final class ClassifiedJar {
           ArtifactEntry.ofDraft(
               name(), project, draft -> UnixZip.extend(draft, main, resources.entries()));
       new DirectorySync(project, name(), file.resolveSibling(""))
-          .update(resources.stamp() + mainNow, () -> List.of(jar));
+          .update(resources.fingerprint() + mainNow, () -> List.of(jar));
     }
     mainSeen = mainNow;
     ownSeen = Fingerprint.ofStamps(List.of(file));
@@ -51,7 +51,8 @@ public final class ClassifiedJar {
   public Path stage(Path classes) throws IOException {
     String name = "stage-" + name().replaceFirst("\\.jar$", "");
     Path folder = project.directory().resolve(project.outputDirectory()).resolve(name);
-    String fingerprint = resources.stamp() + Fingerprint.ofContents(ArtifactEntry.filesIn(classes));
+    String fingerprint =
+        resources.fingerprint() + Fingerprint.ofContents(ArtifactEntry.filesIn(classes));
     new DirectorySync(project, name, folder).update(fingerprint, () -> entries(classes));
     return folder;
   }

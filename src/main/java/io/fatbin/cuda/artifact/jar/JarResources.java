@@ -69,7 +69,7 @@ public final class JarResources {
   }
 
   /** A fingerprint that changes whenever a resource may. */
-  public String stamp() {
+  public String fingerprint() {
     return settings + origins.keySet().toString() + Fingerprint.ofStamps(origins.values());
   }
 

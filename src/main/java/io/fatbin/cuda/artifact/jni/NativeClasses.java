@@ -24,7 +24,7 @@ public final class NativeClasses {
   }
 
   /** A fingerprint that changes whenever a class does. */
-  public String stamp() throws IOException {
+  public String fingerprint() throws IOException {
     return Fingerprint.ofContents(files);
   }
 

@@ -80,7 +80,7 @@ public class ClangBackend implements CompilerBackend {
 
   static Path forDeviceLink(Graph graph, Command toIr) {
     return graph.output(
-        toIr.withPostProcessor("mended for the device link", ClangBackend::linkable));
+        toIr.withPostProcessor("rewritten for the device link", ClangBackend::linkable));
   }
 
   private static String linkable(String ir) {

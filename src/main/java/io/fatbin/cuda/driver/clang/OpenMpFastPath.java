@@ -1,5 +1,7 @@
 package io.fatbin.cuda.driver.clang;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.FastPath;
@@ -7,6 +9,7 @@ import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.FileText;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -44,11 +47,13 @@ record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
     if (decision instanceof NeedsHelper) {
       return decision;
     }
-    // Helper outputs are also requested ahead of time, while the host's job still runs.
-    if (!Files.exists(hostIr)) {
+    String host;
+    try {
+      host = Files.readString(hostIr, ISO_8859_1);
+    } catch (NoSuchFileException running) {
+      // Helper outputs are also requested ahead of time, while the host's job still runs.
       return new Plain();
     }
-    String host = FileText.bytesOf(hostIr);
     long regions = IrText.regions(host);
     return IrText.listsVariablesByInode(host)
         ? new Plain()

@@ -29,7 +29,7 @@ public final class PtxRewriter {
 
   /** The command, with this post-processor on its PTX. */
   public static Command after(Command compile) {
-    return compile.withPostProcessor("mended for ptxas", PtxRewriter::rewrite);
+    return compile.withPostProcessor("rewritten for ptxas", PtxRewriter::rewrite);
   }
 
   private static String rewrite(String ptx) {

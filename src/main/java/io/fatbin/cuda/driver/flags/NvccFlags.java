@@ -22,7 +22,6 @@ final class NvccFlags {
 
   private static final String ANY = "(?s).+";
   private static final String TRUTH = "true|false";
-  private static final BiConsumer<NvccFlagTranslator, String> IGNORED = (to, value) -> {};
 
   static final List<Row> TABLE =
       List.of(
@@ -48,16 +47,16 @@ final class NvccFlags {
           both("--?compress-mode", "default|none|speed|balance|size", NvccFlagTranslator::compress),
           both("--?no-compress", "", (to, value) -> to.compress("none")),
           // The plugin schedules by itself, and nvcc always gets the language extensions.
-          both("-t|--threads", ANY, IGNORED),
+          both("-t|--threads", ANY, NvccFlags::ignore),
           both(
               "--?forward-unknown-to-host-(compiler|linker)|--?Wno-deprecated-gpu-targets",
               "",
-              IGNORED),
+              NvccFlags::ignore),
           macroUnderClang("--?(expt-)?extended-lambda", "", "__CUDA_MAVEN_EXTENDED_LAMBDA"),
           macroUnderClang("--?expt-relaxed-constexpr", "", "__CUDACC_RELAXED_CONSTEXPR__"),
           macroUnderClang(
               "--?default-stream", "per-thread", "CUDA_API_PER_THREAD_DEFAULT_STREAM=1"),
-          underClang("--?default-stream", "legacy|null", IGNORED),
+          underClang("--?default-stream", "legacy|null", NvccFlags::ignore),
           deviceUnderClang("--?ftz", "true", "-fgpu-flush-denormals-to-zero"),
           deviceUnderClang("--?ftz", "false", "-fno-gpu-flush-denormals-to-zero"),
           deviceUnderClang("--?prec-div", "true", "-mllvm", "-nvptx-prec-divf32=2"),
@@ -70,16 +69,20 @@ final class NvccFlags {
           underClang(
               "--?Werror",
               "(cross-execution-space-call|reorder|default-stream-launch|missing-launch-bounds|ext-lambda-captures-this|deprecated-declarations|,)+",
-              IGNORED),
-          underClang("--?diag-(suppress|warn|error)|--?split-compile", ANY, IGNORED),
+              NvccFlags::ignore),
+          underClang("--?diag-(suppress|warn|error)|--?split-compile", ANY, NvccFlags::ignore),
           underClang(
-              "-Xcudafe", "\"?((--diag_\\w+[= ][\\w,]+|--display_error_number)[, ]?)+\"?", IGNORED),
+              "-Xcudafe",
+              "\"?((--diag_\\w+[= ][\\w,]+|--display_error_number)[, ]?)+\"?",
+              NvccFlags::ignore),
           underClang(
               "--?allow-unsupported-compiler|--?display-error-number|--?Wext-lambda-captures-this|--?Wdefault-stream-launch",
               "",
-              IGNORED));
+              NvccFlags::ignore));
 
   private NvccFlags() {}
+
+  private static void ignore(NvccFlagTranslator unusedTranslator, String unusedValue) {}
 
   private static Row both(
       String names, String values, BiConsumer<NvccFlagTranslator, String> meaning) {

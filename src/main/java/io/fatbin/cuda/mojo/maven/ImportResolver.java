@@ -47,7 +47,7 @@ public record ImportResolver(DependencyResolver maven, Project project, RoundSta
     NativeClasses classes =
         new NativeClasses(Path.of(maven.module().getBuild().getOutputDirectory()));
     String stamp =
-        classes.stamp()
+        classes.fingerprint()
             + Fingerprint.ofInstalled(List.of(jdk.resolve("include/jni.h")))
             + maven.module().getDependencies();
     new DirectorySync(project, "jni", folder)

@@ -92,9 +92,11 @@ public record HostToolchain(
     DryRun run = DryRun.of(driver, Lists.concat(flags, List.of("/dev/null")), machine, probes);
     if (!run.exit().succeeded() || run.command().isEmpty()) {
       throw new BuildException(
-          "%s cannot use the host toolchain:\n"
-              + "%s\n"
-              + "Install g++, or check hostCompiler and targetTriple.",
+          """
+          %s cannot use the host toolchain:
+          %s
+          Install g++, or check hostCompiler and targetTriple.\
+          """,
           driver.executable(), DryRun.firstErrors(run.exit()));
     }
     return run;

@@ -98,9 +98,11 @@ public record Provisioner(
       if (LocalProcesses.runLogged(line, log.resolveSibling(""), mark, log, LIMIT).orElse(1) != 0) {
         List<String> said = new String(Files.readAllBytes(log), UTF_8).lines().toList();
         throw new BuildException(
-            "%s could not be installed:\n"
-                + "%s\n"
-                + "Check %s, and that conda-forge can be reached. The whole log is %s.",
+            """
+            %s could not be installed:
+            %s
+            Check %s, and that conda-forge can be reached. The whole log is %s.\
+            """,
             packages.title(),
             String.join("\n", said.subList(Math.max(0, said.size() - LOG_LINES), said.size())),
             packages.parameter(),

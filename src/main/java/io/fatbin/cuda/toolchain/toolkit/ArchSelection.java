@@ -33,9 +33,11 @@ public record ArchSelection(
         named.stream().map(GpuTarget::arch).filter(arch -> !known.contains(arch)).toList();
     if (!unknown.isEmpty()) {
       throw new BuildException(
-          "gpuArchs asks for %s, which the toolkit does not support.\n"
-              + "%s\n"
-              + "Change gpuArchs, or set %s to another toolkit.",
+          """
+          gpuArchs asks for %s, which the toolkit does not support.
+          %s
+          Change gpuArchs, or set %s to another toolkit.\
+          """,
           Lists.join(unknown), supports, toolkit.vendor().pathParameter());
     }
     return new ArchSelection(known, named, list.keywords());

@@ -1,6 +1,7 @@
 package io.fatbin.cuda.build;
 
 import io.fatbin.cuda.build.errors.FailureReporter;
+import io.fatbin.cuda.build.errors.Remedies;
 import io.fatbin.cuda.build.selection.CompilerSelection;
 import io.fatbin.cuda.build.selection.ReproducerPlan;
 import io.fatbin.cuda.build.selection.ToolchainResolver;
@@ -43,7 +44,7 @@ public final class ModuleBuild {
   private final SessionState session;
   private final Round round;
   private final Project project;
-  private final Settings settings;
+  private final JobAndCacheSettings settings;
 
   private final Executions executions;
   private final Workspace workspace;
@@ -57,7 +58,7 @@ public final class ModuleBuild {
   /** Finds the toolchain of each output. */
   public ModuleBuild(
       Project project,
-      Settings settings,
+      JobAndCacheSettings settings,
       Executions executions,
       Imports imports,
       SessionState session,
@@ -202,7 +203,7 @@ public final class ModuleBuild {
 
   private RunSummary runReproducer(String name, ReproducerPlan reproducer) throws IOException {
     String fingerprint = reproducer.fingerprint() + imports.text();
-    return engine().run(name, fingerprint, reproducer::fill, round, FailureReporter::isLasting);
+    return engine().run(name, fingerprint, reproducer::fill, round, Remedies::isLasting);
   }
 
   private Engine engine() {

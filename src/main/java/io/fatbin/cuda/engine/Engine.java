@@ -5,7 +5,7 @@ import io.fatbin.cuda.engine.exec.Workers;
 import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.engine.remote.RemoteCache;
-import io.fatbin.cuda.engine.remote.RemoteServer;
+import io.fatbin.cuda.engine.remote.RemoteCacheClient;
 import io.fatbin.cuda.engine.state.BuildState;
 import io.fatbin.cuda.engine.state.JobResult;
 import io.fatbin.cuda.engine.state.MissingFiles;
@@ -113,7 +113,7 @@ public final class Engine {
   }
 
   private @Nullable RemoteCache openRemote(FileHashCache files, Reporter reporter) {
-    RemoteServer server = workspace.remote().orElse(null);
+    RemoteCacheClient server = workspace.remote().orElse(null);
     if (server == null) {
       return null;
     }

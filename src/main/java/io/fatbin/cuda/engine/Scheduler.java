@@ -3,7 +3,7 @@ package io.fatbin.cuda.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.engine.cache.ActionCache;
-import io.fatbin.cuda.engine.exec.Execution;
+import io.fatbin.cuda.engine.exec.TaskOutcome;
 import io.fatbin.cuda.engine.exec.TaskRunner;
 import io.fatbin.cuda.engine.exec.Trace;
 import io.fatbin.cuda.engine.exec.Workers;
@@ -265,11 +265,11 @@ final class Scheduler {
         label,
         pending.cause(),
         () -> {
-          Optional<Execution> fast =
+          Optional<TaskOutcome> fast =
               unshadowed.isPresent()
                   ? taskRunner.runShortened(action, (FastPath.Shortened) decision, unshadowed.get())
                   : Optional.empty();
-          Execution execution =
+          TaskOutcome execution =
               fast.isPresent()
                   ? fast.get()
                   : taskRunner.run(action, null, checker.lastDiscovered(action));
@@ -291,7 +291,7 @@ final class Scheduler {
   }
 
   /** Called from the workers. */
-  private JobResult record(ActionKey action, Execution execution) throws IOException {
+  private JobResult record(ActionKey action, TaskOutcome execution) throws IOException {
     JobResult result = execution.result(action, workspace.directory(), round.id());
     state.put(result, action.declared(), execution.discovered());
     result.outputs().forEach(output -> files.produced(output.path(), output.digest()));
@@ -324,7 +324,7 @@ final class Scheduler {
 
   /** Called from the workers. Returns what the scheduler's thread is to do next. */
   private Runnable runHelper(ActionKey action, @Nullable HelperOutput base) throws IOException {
-    Execution execution = taskRunner.run(action, base, List.of());
+    TaskOutcome execution = taskRunner.run(action, base, List.of());
     if (execution.exitCode() == 0) {
       JobResult result = execution.result(action, workspace.directory(), round.id());
       Optional<HelperOutput> made = cache.storeHelperOutput(action, result, execution.discovered());

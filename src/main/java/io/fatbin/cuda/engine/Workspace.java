@@ -3,7 +3,7 @@ package io.fatbin.cuda.engine;
 import io.fatbin.cuda.engine.cache.LocalCache;
 import io.fatbin.cuda.engine.exec.Executor;
 import io.fatbin.cuda.engine.exec.JobSlots;
-import io.fatbin.cuda.engine.remote.RemoteServer;
+import io.fatbin.cuda.engine.remote.RemoteCacheClient;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -21,7 +21,7 @@ public record Workspace(
     Executor executor,
     JobSlots slots,
     String version,
-    Optional<RemoteServer> remote) {
+    Optional<RemoteCacheClient> remote) {
   /** This workspace, with a state of its own and no remote cache. */
   public Workspace apart(Path folder, Path state, LocalCache otherCache, String otherVersion) {
     return new Workspace(

@@ -1,10 +1,10 @@
 package io.fatbin.cuda.mojo;
 
 import io.fatbin.cuda.build.Executions;
+import io.fatbin.cuda.build.JobAndCacheSettings;
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.build.RoundState;
 import io.fatbin.cuda.build.SessionState;
-import io.fatbin.cuda.build.Settings;
 import io.fatbin.cuda.build.errors.IoErrors;
 import io.fatbin.cuda.build.selection.CompilerSelection;
 import io.fatbin.cuda.engine.exec.JobSlots;
@@ -14,6 +14,7 @@ import io.fatbin.cuda.mojo.maven.ImportResolver;
 import io.fatbin.cuda.mojo.maven.ReactorState;
 import io.fatbin.cuda.mojo.parameters.CudaParameters;
 import io.fatbin.cuda.mojo.parameters.ExecutionReader;
+import io.fatbin.cuda.mojo.parameters.JobAndCacheSettingsReader;
 import io.fatbin.cuda.mojo.parameters.ParameterNameCheck;
 import io.fatbin.cuda.mojo.parameters.RequestReader;
 import io.fatbin.cuda.support.BuildException;
@@ -63,7 +64,7 @@ public abstract class CudaMojo extends CudaParameters {
   private void runUntilSettled() throws IOException {
     try {
       RequestReader reader = new RequestReader(this);
-      Settings settings = reader.settings();
+      JobAndCacheSettings settings = JobAndCacheSettingsReader.read(this);
       Executions executions = new ExecutionReader(this).read();
       Imports imports = needsImports() ? imports(false) : Imports.NONE;
       Project module = reader.project();
@@ -87,7 +88,7 @@ public abstract class CudaMojo extends CudaParameters {
         .prepare(forTests);
   }
 
-  private SessionState sessionState(Settings settings) throws IOException {
+  private SessionState sessionState(JobAndCacheSettings settings) throws IOException {
     if (context().get("session") instanceof SessionState known) {
       return known;
     }

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.mojo;
 
 import io.fatbin.cuda.artifact.DirectorySync;
-import io.fatbin.cuda.artifact.jar.LoaderGenerator;
+import io.fatbin.cuda.artifact.jar.LoaderTemplate;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.mojo.maven.ImportResolver;
 import io.fatbin.cuda.mojo.parameters.CudaParameters;
@@ -35,13 +35,13 @@ public final class GenerateLoaderMojo extends CudaParameters {
     }
     Project module = new RequestReader(this).project();
     String name =
-        ParameterValues.text("loaderClass", loaderClass, LoaderGenerator.defaultName(module));
+        ParameterValues.text("loaderClass", loaderClass, LoaderTemplate.defaultName(module));
     Path folder =
         module.directory().resolve(module.buildDirectory()).resolve("generated-sources/cuda");
     DirectorySync sync =
         new DirectorySync(module, "loader-" + execution.getExecutionId().replace('/', '_'), folder);
     String stamp = name + module.id() + pluginVersion();
-    sync.update(stamp, () -> List.of(LoaderGenerator.source(module, name)));
+    sync.update(stamp, () -> List.of(LoaderTemplate.source(module, name)));
     project.addCompileSourceRoot(folder.toString());
   }
 }

@@ -7,7 +7,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 
 /** Builds each program in src/test/cuda, with the module's code. */
 @Mojo(name = "test-compile", defaultPhase = LifecyclePhase.TEST_COMPILE, threadSafe = true)
-public final class TestCompileMojo extends TestParameters {
+public final class TestCompileMojo extends AbstractTestMojo {
   @Override
   void run(ModuleBuild build) throws IOException {
     compile(build);

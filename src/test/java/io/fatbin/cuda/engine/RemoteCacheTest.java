@@ -8,7 +8,7 @@ import static org.junit.Assert.assertTrue;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import io.fatbin.cuda.engine.graph.RunSummary;
-import io.fatbin.cuda.engine.remote.RemoteServer;
+import io.fatbin.cuda.engine.remote.RemoteCacheClient;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -107,12 +107,12 @@ public class RemoteCacheTest {
   private Rig machine(boolean writes, String header) throws Exception {
     Rig rig = new Rig(temporary.getRoot().toPath().resolve(machines++ + "/module"));
     rig.remote =
-        new RemoteServer(
+        new RemoteCacheClient(
             URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/"),
             writes,
-            new RemoteServer.Access(Proxy.NO_PROXY, headers),
+            new RemoteCacheClient.Access(Proxy.NO_PROXY, headers),
             new AtomicBoolean(),
-            new AtomicLong(RemoteServer.FIRST_ALLOWANCE_MILLIS));
+            new AtomicLong(RemoteCacheClient.FIRST_ALLOWANCE_MILLIS));
     return rig.write("src/one", "include h")
         .write("src/two", "warning")
         .write("b/h", header)

@@ -8,7 +8,7 @@ import io.fatbin.cuda.engine.graph.DependencyParser;
 import io.fatbin.cuda.engine.graph.JavaTask;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.RunSummary;
-import io.fatbin.cuda.engine.remote.RemoteServer;
+import io.fatbin.cuda.engine.remote.RemoteCacheClient;
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.testkit.Disk;
@@ -35,7 +35,7 @@ final class Rig {
   final Heard heard = new Heard();
   final List<String> ran = new CopyOnWriteArrayList<>();
   Path cache;
-  RemoteServer remote;
+  RemoteCacheClient remote;
   long cacheSize = 1L << 30;
   boolean cached = true;
   int jobs = 2;

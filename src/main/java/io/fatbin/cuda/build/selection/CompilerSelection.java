@@ -2,7 +2,7 @@ package io.fatbin.cuda.build.selection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.build.errors.FailureReporter;
+import io.fatbin.cuda.build.errors.Remedies;
 import io.fatbin.cuda.driver.Backends;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
@@ -146,7 +146,7 @@ public final class CompilerSelection {
   public void reconsider(RunSummary run) throws IOException {
     Optional<RunSummary.Message> first =
         run.failures().stream().min(Comparator.comparing(each -> each.label().toString()));
-    if (first.isPresent() && FailureReporter.isLasting(first.get())) {
+    if (first.isPresent() && Remedies.isLasting(first.get())) {
       reconsider(first.get());
     }
     announceClang(first.isEmpty() ? ", because nothing needs nvcc" : "");

@@ -12,16 +12,6 @@ import java.util.Set;
  * @param users the sources that can use it
  */
 record Preamble(List<String> headers, int cost, Set<Path> users) {
-  /** The milliseconds that making and loading one more preamble cost, whatever it holds. */
-  private static final int OVERHEAD = 120;
-
-  /** Precompiling a header takes about this many times as long as parsing it. */
-  private static final double MAKING = 1.4;
-
-  /** Whether making it is quicker than parsing its headers this many times. */
-  boolean paysFor(long uses) {
-    return (uses - MAKING) * cost > OVERHEAD;
-  }
 
   boolean isStandard() {
     return headers.stream().allMatch(SystemHeaders::isStandard);

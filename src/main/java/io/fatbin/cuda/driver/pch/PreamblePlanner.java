@@ -176,7 +176,7 @@ public final class PreamblePlanner {
     long uses =
         staleUsers.computeIfAbsent(
             preamble.users(), users -> users.stream().filter(stale::contains).count());
-    return preamble.paysFor(uses)
+    return PreambleCosts.pays(preamble, uses)
         || (edited.contains(source) && stale.size() <= EDITED_AT_ONCE)
         // Modules of one source each would otherwise never have one.
         || context.cache().wantedByAnother(helper.commandDigest(), context.project().id() + source);

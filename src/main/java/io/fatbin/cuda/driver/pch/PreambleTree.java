@@ -17,8 +17,6 @@ import java.util.Set;
  * each built on the one before.
  */
 final class PreambleTree {
-  /** What clang parses before a CUDA source's first line. */
-  private static final int FORCED_HEADERS_COST = 300;
 
   private static final class Node {
     private final Map<String, Node> children = new HashMap<>();
@@ -64,7 +62,7 @@ final class PreambleTree {
   private List<Preamble> findChain(Path source) {
     List<Preamble> chain = new ArrayList<>();
     if (cuda) {
-      chain.add(new Preamble(List.of(), FORCED_HEADERS_COST, root.users));
+      chain.add(new Preamble(List.of(), PreambleCosts.FORCED_HEADERS_COST, root.users));
     }
     List<String> prefix = prefixes.getOrDefault(source, List.of());
     Set<Integer> kinds = new HashSet<>();
@@ -78,7 +76,7 @@ final class PreambleTree {
       Node next = i + 1 < prefix.size() ? node.children.get(prefix.get(i + 1)) : null;
       Preamble preamble = new Preamble(prefix.subList(start, i + 1), cost, node.users);
       if ((next == null || next.users.size() < node.users.size())
-          && preamble.paysFor(Math.max(2, node.users.size()))) {
+          && PreambleCosts.pays(preamble, Math.max(2, node.users.size()))) {
         chain.add(preamble);
         start = i + 1;
         cost = 0;
@@ -88,7 +86,7 @@ final class PreambleTree {
   }
 
   private int cost(String header) {
-    return costs.computeIfAbsent(header, SystemHeaders::cost);
+    return costs.computeIfAbsent(header, PreambleCosts::cost);
   }
 
   private void add(Path source, List<String> headers) {

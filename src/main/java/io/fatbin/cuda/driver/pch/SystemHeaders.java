@@ -3,7 +3,7 @@ package io.fatbin.cuda.driver.pch;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Knows toolchain headers by name: which may be reordered, and how long each takes to parse. */
+/** Knows toolchain headers by name: which may be reordered, and which every source has. */
 final class SystemHeaders {
   /** The C, C++, POSIX and OpenMP standards let these come in any order, and more than once. */
   private static final Pattern STANDARD =
@@ -32,13 +32,6 @@ final class SystemHeaders {
           "string.h",
           "math.h");
 
-  private static final Pattern LIGHT_CXX =
-      Pattern.compile(
-          "c(assert|ctype|errno|float|inttypes|limits|math|std\\w+|string|time)|exception|limits|new|type_traits|utility|initializer_list");
-
-  private static final Pattern LARGE_C =
-      Pattern.compile("(mma|cuda_(fp|bf)\\d+|cublas\\w*|curand_kernel|cusparse)\\.h");
-
   private SystemHeaders() {}
 
   static boolean commutes(String name) {
@@ -55,21 +48,5 @@ final class SystemHeaders {
 
   static boolean inEveryCudaSource(String name) {
     return IN_EVERY_CUDA_SOURCE.contains(name);
-  }
-
-  /** Roughly how many milliseconds one pass takes to parse the header. */
-  static int cost(String name) {
-    if (isThrust(name)) {
-      return 1500;
-    }
-    if (name.startsWith("cuda/")
-        || name.startsWith("hip/")
-        || name.startsWith("cooperative_groups")) {
-      return 400;
-    }
-    if (LARGE_C.matcher(name).matches()) {
-      return 80;
-    }
-    return name.endsWith(".h") || LIGHT_CXX.matcher(name).matches() ? 1 : 250;
   }
 }

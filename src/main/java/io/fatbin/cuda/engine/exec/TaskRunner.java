@@ -52,15 +52,15 @@ public record TaskRunner(
    * @param unshadowed the negative dependencies that the fast path adds
    * @return empty if it has failed or its output is in doubt, so that the plain command must run
    */
-  public Optional<Execution> runShortened(
+  public Optional<TaskOutcome> runShortened(
       ActionKey action, FastPath.Shortened way, Snapshot unshadowed) throws IOException {
-    Execution run = run(action, way.shorten().apply((Command) action.task()), way, List.of());
+    TaskOutcome run = run(action, way.shorten().apply((Command) action.task()), way, List.of());
     if (run.exitCode() != 0) {
       return Optional.empty();
     }
     List<Snapshot> discovered = Lists.concat(run.discovered(), List.of(unshadowed));
     String log = way.plainLog().apply(run.log());
-    return Optional.of(new Execution(0, log, discovered, run.repeatable(), run.millis()));
+    return Optional.of(new TaskOutcome(0, log, discovered, run.repeatable(), run.millis()));
   }
 
   /**
@@ -69,12 +69,13 @@ public record TaskRunner(
    * @param base what the task reads in place of some of its inputs
    * @param earlier what it was found to depend on when it last ran, which saves work if that holds
    */
-  public Execution run(ActionKey action, @Nullable HelperOutput base, List<Snapshot> earlier)
+  public TaskOutcome run(ActionKey action, @Nullable HelperOutput base, List<Snapshot> earlier)
       throws IOException {
     return run(action, action.task(), FastPath.Shortened.unchanged(base), earlier);
   }
 
-  private Execution run(ActionKey action, Task task, FastPath.Shortened way, List<Snapshot> earlier)
+  private TaskOutcome run(
+      ActionKey action, Task task, FastPath.Shortened way, List<Snapshot> earlier)
       throws IOException {
     List<Path> partials = new ArrayList<>();
     for (Path output : task.outputs()) {
@@ -83,7 +84,7 @@ public record TaskRunner(
     }
     String before = stampsOfInputs(action);
     try {
-      Execution run =
+      TaskOutcome run =
           task instanceof Command command
               ? run(command, way, earlier)
               : run((JavaTask) task, partials);
@@ -92,11 +93,12 @@ public record TaskRunner(
       }
       for (int i = 0; i < partials.size(); i++) {
         if (!Files.exists(partials.get(i))) {
-          return Execution.failed(run.log() + "\nerror: it did not write " + task.outputs().get(i));
+          return TaskOutcome.failed(
+              run.log() + "\nerror: it did not write " + task.outputs().get(i));
         }
       }
       if (!way.acceptsOutput().test(partials.get(0))) {
-        return Execution.failed("The fast path may have changed the output.");
+        return TaskOutcome.failed("The fast path may have changed the output.");
       }
       if (task instanceof Command command && command.postProcessor() != null) {
         command.postProcessor().apply(partials.get(0));
@@ -106,23 +108,23 @@ public record TaskRunner(
       }
       return unchanged(action) && before.equals(stampsOfInputs(action))
           ? run
-          : new Execution(0, run.log(), run.discovered(), false, run.millis());
+          : new TaskOutcome(0, run.log(), run.discovered(), false, run.millis());
     } finally {
       partials.forEach(partial -> partial.toFile().delete());
     }
   }
 
-  private static Execution run(JavaTask task, List<Path> partials) throws IOException {
+  private static TaskOutcome run(JavaTask task, List<Path> partials) throws IOException {
     long started = System.currentTimeMillis();
     try {
       String log = task.body().run(partials);
-      return new Execution(0, log, List.of(), true, System.currentTimeMillis() - started);
+      return new TaskOutcome(0, log, List.of(), true, System.currentTimeMillis() - started);
     } catch (BuildException e) {
-      return new Execution(1, String.valueOf(e.getMessage()), List.of(), true, 0);
+      return new TaskOutcome(1, String.valueOf(e.getMessage()), List.of(), true, 0);
     }
   }
 
-  private Execution run(Command command, FastPath.Shortened way, List<Snapshot> earlier)
+  private TaskOutcome run(Command command, FastPath.Shortened way, List<Snapshot> earlier)
       throws IOException {
     for (Map.Entry<Path, String> text : command.texts().entrySet()) {
       AtomicFiles.write(directory.resolve(text.getKey()), text.getValue().getBytes(UTF_8));
@@ -131,14 +133,14 @@ public record TaskRunner(
     ProcessRunner.Exit exit = execute(command);
     long millis = System.currentTimeMillis() - started;
     if (command.dependencies() == null) {
-      return new Execution(exit.code(), exit.text(), List.of(), true, millis);
+      return new TaskOutcome(exit.code(), exit.text(), List.of(), true, millis);
     }
     HelperOutput base = way.helperOutput();
     DependencyParser.Dependencies found =
         command.dependencies().read(exit.out(), base == null ? Set.of() : base.read());
     List<DependencyParser.Group> groups = found.groups();
     if (!way.acceptsInputs().test(found.read())) {
-      return Execution.failed("The fast path does not suit the files that were read.");
+      return TaskOutcome.failed("The fast path does not suit the files that were read.");
     }
     List<Snapshot> discovered = new ArrayList<>(base == null ? List.of() : base.sources());
     boolean repeatable = found.repeatable() && !OutputExcerpt.isCut(exit.out());
@@ -153,8 +155,8 @@ public record TaskRunner(
       repeatable &= snapshot.isPresent();
     }
     return exit.succeeded() && !found.error().isEmpty()
-        ? new Execution(1, found.error(), discovered, repeatable, millis)
-        : new Execution(exit.code(), exit.err(), discovered, repeatable, millis);
+        ? new TaskOutcome(1, found.error(), discovered, repeatable, millis)
+        : new TaskOutcome(exit.code(), exit.err(), discovered, repeatable, millis);
   }
 
   private ProcessRunner.Exit execute(Command command) throws IOException {

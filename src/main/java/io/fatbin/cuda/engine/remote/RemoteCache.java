@@ -42,7 +42,7 @@ public final class RemoteCache implements AutoCloseable {
   private static final long CREDIT_FOR_AN_ANSWER = 5;
   private static final long POLL_MILLIS = 50;
 
-  private final RemoteServer server;
+  private final RemoteCacheClient server;
   private final String version;
   private final Path scratchFolder;
   private final LocalCache cache;
@@ -67,7 +67,7 @@ public final class RemoteCache implements AutoCloseable {
   }
 
   public RemoteCache(
-      RemoteServer server,
+      RemoteCacheClient server,
       LocalCache cache,
       String version,
       Path scratchFolder,

@@ -1,6 +1,5 @@
 package io.fatbin.cuda.mojo.parameters;
 
-import io.fatbin.cuda.build.Settings;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -14,8 +13,6 @@ import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.model.options.Emit;
 import io.fatbin.cuda.model.options.Mode;
 import io.fatbin.cuda.model.options.OutputType;
-import io.fatbin.cuda.mojo.maven.ReactorState;
-import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
 import java.io.File;
 import java.nio.file.InvalidPathException;
@@ -52,27 +49,6 @@ public final class RequestReader {
 
   public boolean skip() {
     return values.flag("skip", given.skip);
-  }
-
-  public Settings settings() {
-    String userCache =
-        Machine.current()
-            .variable("XDG_CACHE_HOME")
-            .filter(folder -> folder.startsWith("/"))
-            .orElse("~/.cache");
-    String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
-    int jobs = values.count("jobs", ParameterValues.text("jobs", given.jobs, cores));
-    String cache = ParameterValues.text("cacheDirectory", given.cacheDirectory, userCache);
-    return new Settings(
-        jobs,
-        absolute("cacheDirectory", cache).normalize(),
-        values.size("cacheSize", given.cacheSize),
-        values.flag("cache", given.cache),
-        values.flag("preambles", given.preambles),
-        values.flag("verbose", given.verbose),
-        values.flag("explain", given.explain),
-        given.session.isOffline(),
-        RemoteCacheSettings.server(given, new ReactorState(given.session)));
   }
 
   public Request request() {
@@ -286,7 +262,7 @@ public final class RequestReader {
     return top.getBasedir();
   }
 
-  private Path absolute(String parameter, String text) {
+  Path absolute(String parameter, String text) {
     try {
       return basedir.resolve(
           text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);

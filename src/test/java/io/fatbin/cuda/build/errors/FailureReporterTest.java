@@ -62,8 +62,8 @@ public class FailureReporterTest {
   public void killedToolIsBlamedOnMemoryAndNotOnTheSource() {
     RunSummary.Message killed = job("compile", "k.cu:1:1: warning: odd", 137);
     assertContains(report(killed).orElseThrow(), "memory ran out", "-Dcuda.jobs=1");
-    assertFalse(FailureReporter.isLasting(killed));
-    assertTrue(FailureReporter.isLasting(job("compile", "k.cu:2:3: error: bad", 1)));
+    assertFalse(Remedies.isLasting(killed));
+    assertTrue(Remedies.isLasting(job("compile", "k.cu:2:3: error: bad", 1)));
   }
 
   @Test

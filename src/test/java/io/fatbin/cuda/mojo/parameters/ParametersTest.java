@@ -49,7 +49,7 @@ public class ParametersTest extends Harness {
     assertEquals(
         List.of("c++17", "3"),
         List.of(request.compilation().standard(), request.compilation().optimization()));
-    assertEquals(10L << 30, new RequestReader(mojo("compile", "")).settings().cacheSize());
+    assertEquals(10L << 30, JobAndCacheSettingsReader.read(mojo("compile", "")).cacheSize());
   }
 
   @Test

@@ -23,7 +23,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** CUDA's device link: one fatbin, and code that registers it and all that it holds. */
-final class CudaLink extends NvidiaLink {
+final class CudaLink extends NvlinkDeviceLink {
   private static final String NVCC_HOOK = "__cudaRegisterLinkedBinary";
   private static final Pattern LINKED_MODULE = Pattern.compile("DEFINE_REGISTER_FUNC\\((\\w+)\\)");
 

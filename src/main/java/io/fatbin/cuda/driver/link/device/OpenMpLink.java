@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** OpenMP's device link: a cubin for each arch, and code that hands them to libomptarget. */
-final class OpenMpLink extends NvidiaLink {
+final class OpenMpLink extends NvlinkDeviceLink {
   OpenMpLink(LinkPlan plan, DeviceCode code) {
     super(plan, code);
     List<DeviceImage> images = link(List.of());

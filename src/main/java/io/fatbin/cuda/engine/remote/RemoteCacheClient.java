@@ -34,7 +34,7 @@ import java.util.zip.ZipException;
  * @param givenUp shared by the reactor: after one failure nobody asks the server again
  * @param allowance the milliseconds that the reactor may still wait for it
  */
-public record RemoteServer(
+public record RemoteCacheClient(
     URI folder, boolean writes, Access access, AtomicBoolean givenUp, AtomicLong allowance) {
   /** What a server may cost before it has saved anything. */
   public static final long FIRST_ALLOWANCE_MILLIS = 3000;

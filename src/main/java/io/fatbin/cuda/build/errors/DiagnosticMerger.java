@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Merges the tools' diagnostics, so that one that several passes gave is shown once. */
-final class Diagnostics {
+final class DiagnosticMerger {
   private static final String INCLUDED_FROM = "In file included from ";
   private static final Pattern HEAD =
       Pattern.compile(
@@ -53,7 +53,7 @@ final class Diagnostics {
     }
   }
 
-  private Diagnostics() {}
+  private DiagnosticMerger() {}
 
   /**
    * Merges the messages.

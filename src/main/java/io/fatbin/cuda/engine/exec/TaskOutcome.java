@@ -16,10 +16,10 @@ import java.util.List;
  * @param discovered the inputs that it was found to depend on, besides the declared ones
  * @param repeatable whether the same inputs are sure to give the same outputs
  */
-public record Execution(
+public record TaskOutcome(
     int exitCode, String log, List<Snapshot> discovered, boolean repeatable, long millis) {
-  static Execution failed(String log) {
-    return new Execution(1, log, List.of(), false, 0);
+  static TaskOutcome failed(String log) {
+    return new TaskOutcome(1, log, List.of(), false, 0);
   }
 
   /** The result of a run that has succeeded, with the digests of its outputs. */

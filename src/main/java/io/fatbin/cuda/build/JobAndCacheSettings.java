@@ -1,6 +1,6 @@
 package io.fatbin.cuda.build;
 
-import io.fatbin.cuda.engine.remote.RemoteServer;
+import io.fatbin.cuda.engine.remote.RemoteCacheClient;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * @param cacheSize in bytes
  */
-public record Settings(
+public record JobAndCacheSettings(
     int jobs,
     Path cacheDirectory,
     long cacheSize,
@@ -19,4 +19,4 @@ public record Settings(
     boolean verbose,
     boolean explain,
     boolean offline,
-    Optional<RemoteServer> remote) {}
+    Optional<RemoteCacheClient> remote) {}

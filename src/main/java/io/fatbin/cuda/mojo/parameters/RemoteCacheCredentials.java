@@ -2,7 +2,7 @@ package io.fatbin.cuda.mojo.parameters;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fatbin.cuda.engine.remote.RemoteServer;
+import io.fatbin.cuda.engine.remote.RemoteCacheClient;
 import io.fatbin.cuda.mojo.maven.ReactorState;
 import io.fatbin.cuda.support.BuildException;
 import java.net.InetSocketAddress;
@@ -25,12 +25,13 @@ import org.eclipse.aether.repository.RemoteRepository;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the remote cache's parameters, and its credentials and proxy from Maven's settings. */
-final class RemoteCacheSettings {
-  private RemoteCacheSettings() {}
+final class RemoteCacheCredentials {
+  private RemoteCacheCredentials() {}
 
-  static Optional<RemoteServer> server(CudaParameters given, ReactorState reactor) {
+  static Optional<RemoteCacheClient> server(CudaParameters given, ReactorState reactor) {
     Optional<URI> folder =
-        ParameterValues.optional("remoteCache", given.remoteCache).map(RemoteCacheSettings::folder);
+        ParameterValues.optional("remoteCache", given.remoteCache)
+            .map(RemoteCacheCredentials::folder);
     if (folder.isEmpty() || given.session.isOffline()) {
       return Optional.empty();
     }
@@ -63,10 +64,10 @@ final class RemoteCacheSettings {
     boolean writes = given.values().flag("remoteCacheWrite", given.remoteCacheWrite);
     AtomicBoolean givenUp =
         reactor.shared("given up " + folder.get(), AtomicBoolean.class, new AtomicBoolean());
-    AtomicLong first = new AtomicLong(RemoteServer.FIRST_ALLOWANCE_MILLIS);
+    AtomicLong first = new AtomicLong(RemoteCacheClient.FIRST_ALLOWANCE_MILLIS);
     AtomicLong allowance = reactor.shared("allowance " + folder.get(), AtomicLong.class, first);
-    RemoteServer.Access access = new RemoteServer.Access(proxy, headers);
-    return Optional.of(new RemoteServer(folder.get(), writes, access, givenUp, allowance));
+    RemoteCacheClient.Access access = new RemoteCacheClient.Access(proxy, headers);
+    return Optional.of(new RemoteCacheClient(folder.get(), writes, access, givenUp, allowance));
   }
 
   private static Optional<String> basic(@Nullable AuthenticationContext context) {

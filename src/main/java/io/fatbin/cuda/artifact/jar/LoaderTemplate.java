@@ -10,8 +10,8 @@ import javax.lang.model.SourceVersion;
 import org.codehaus.plexus.util.StringUtils;
 
 /** Generates the Java class that loads a jar's native libraries and device images at run time. */
-public final class LoaderGenerator {
-  private LoaderGenerator() {}
+public final class LoaderTemplate {
+  private LoaderTemplate() {}
 
   /** The loader's default name: org.example.FastMathLoader for org.example:fast-math. */
   public static String defaultName(Project project) {
@@ -36,7 +36,7 @@ public final class LoaderGenerator {
     int dot = className.lastIndexOf('.');
     String packageLine = dot < 0 ? "" : "package " + className.substring(0, dot) + ";\n";
     String text =
-        ClasspathText.text(LoaderGenerator.class, "Loader.java.txt")
+        ClasspathText.text(LoaderTemplate.class, "Loader.java.txt")
             .replace("package @PACKAGE@;\n", packageLine)
             .replace("@CLASS@", className.substring(dot + 1))
             .replace("@MODULE@", project.id())

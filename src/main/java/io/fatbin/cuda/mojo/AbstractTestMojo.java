@@ -16,7 +16,7 @@ import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 
 /** The base of the two goals for native tests, with the parameters that they share. */
-public abstract class TestParameters extends CudaMojo {
+public abstract class AbstractTestMojo extends CudaMojo {
   private static final String USUAL_FOLDER = "src/test/cuda";
 
   /** The tests' folder. Each source with a main function is a test; the others serve them all. */

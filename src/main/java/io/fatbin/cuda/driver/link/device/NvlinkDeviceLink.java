@@ -15,10 +15,10 @@ import java.util.Collection;
 import java.util.List;
 
 /** A device link with the toolkit's nvlink. Clang's bitcode is first optimized as one module. */
-abstract class NvidiaLink extends DeviceLink {
+abstract class NvlinkDeviceLink extends DeviceLink {
   final CudaTools tools;
 
-  NvidiaLink(LinkPlan plan, DeviceCode code) {
+  NvlinkDeviceLink(LinkPlan plan, DeviceCode code) {
     super(plan, code);
     tools = new CudaTools(plan.toolchain(), plan.request().compilation());
   }

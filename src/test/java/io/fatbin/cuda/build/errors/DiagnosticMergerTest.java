@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.Test;
 
 /** How the tools' messages are merged. */
-public class DiagnosticsTest {
+public class DiagnosticMergerTest {
   private static final String SHARED =
       """
       In file included from /k.cu:1:
@@ -26,8 +26,8 @@ public class DiagnosticsTest {
 
   @Test
   public void eachDiagnosticStandsOnceWithItsNotesAndPasses() {
-    List<Diagnostics.Diagnostic> merged =
-        Diagnostics.merge(
+    List<DiagnosticMerger.Diagnostic> merged =
+        DiagnosticMerger.merge(
             List.of(
                 message(
                     "sm_120",
@@ -41,7 +41,8 @@ public class DiagnosticsTest {
         List.of(
             SHARED.strip().replace("[-Wodd]", "[-Wodd] (sm_80, sm_120)"),
             "/k.cu:9:1: error: bad (sm_120)"),
-        merged.stream().map(Diagnostics.Diagnostic::render).toList());
-    assertEquals(List.of(false, true), merged.stream().map(Diagnostics.Diagnostic::error).toList());
+        merged.stream().map(DiagnosticMerger.Diagnostic::render).toList());
+    assertEquals(
+        List.of(false, true), merged.stream().map(DiagnosticMerger.Diagnostic::error).toList());
   }
 }

@@ -1,0 +1,32 @@
+package io.fatbin.cuda.mojo.parameters;
+
+import io.fatbin.cuda.build.JobAndCacheSettings;
+import io.fatbin.cuda.mojo.maven.ReactorState;
+import io.fatbin.cuda.process.Machine;
+
+/** Reads the parameters that say how a build runs, such as {@code jobs} and {@code cache}. */
+public final class JobAndCacheSettingsReader {
+  private JobAndCacheSettingsReader() {}
+
+  public static JobAndCacheSettings read(CudaParameters given) {
+    ParameterValues values = given.values();
+    String userCache =
+        Machine.current()
+            .variable("XDG_CACHE_HOME")
+            .filter(folder -> folder.startsWith("/"))
+            .orElse("~/.cache");
+    String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
+    int jobs = values.count("jobs", ParameterValues.text("jobs", given.jobs, cores));
+    String cache = ParameterValues.text("cacheDirectory", given.cacheDirectory, userCache);
+    return new JobAndCacheSettings(
+        jobs,
+        new RequestReader(given).absolute("cacheDirectory", cache).normalize(),
+        values.size("cacheSize", given.cacheSize),
+        values.flag("cache", given.cache),
+        values.flag("preambles", given.preambles),
+        values.flag("verbose", given.verbose),
+        values.flag("explain", given.explain),
+        given.session.isOffline(),
+        RemoteCacheCredentials.server(given, new ReactorState(given.session)));
+  }
+}

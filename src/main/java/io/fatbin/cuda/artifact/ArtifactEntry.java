@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.binary.Patch;
-import io.fatbin.cuda.binary.RunPath;
+import io.fatbin.cuda.binary.RunPathPatcher;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.fs.TreeScanner;
 import io.fatbin.cuda.model.Project;
@@ -54,7 +54,8 @@ public record ArtifactEntry(String name, boolean executable, Content content) {
           Bytes binary = Bytes.of(file);
           List<Patch> patches =
               Elf.matches(binary)
-                  ? RunPath.retain(new Elf(binary), folder -> isPublished(folder, linkerArgs))
+                  ? RunPathPatcher.retain(
+                      new Elf(binary), folder -> isPublished(folder, linkerArgs))
                   : List.of();
           return Patch.apply(patches, Files.newInputStream(file));
         });

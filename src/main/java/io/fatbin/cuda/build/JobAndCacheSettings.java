@@ -1,6 +1,7 @@
 package io.fatbin.cuda.build;
 
 import io.fatbin.cuda.engine.remote.RemoteCacheClient;
+import io.fatbin.cuda.process.Machine;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -19,4 +20,15 @@ public record JobAndCacheSettings(
     boolean verbose,
     boolean explain,
     boolean offline,
-    Optional<RemoteCacheClient> remote) {}
+    Optional<RemoteCacheClient> remote) {
+  public static String defaultJobs() {
+    return Integer.toString(Runtime.getRuntime().availableProcessors());
+  }
+
+  public static String defaultCacheDirectory() {
+    return Machine.current()
+        .variable("XDG_CACHE_HOME")
+        .filter(folder -> folder.startsWith("/"))
+        .orElse("~/.cache");
+  }
+}

@@ -34,7 +34,7 @@ public final class LocalProcesses implements ProcessRunner {
       throws IOException {
     // The plugin reads what the tools print, so it must not be translated.
     builder.environment().put("LC_ALL", "C");
-    try (ChildProcess child = new ChildProcess()) {
+    try (ProcessTree child = new ProcessTree()) {
       Process process = child.start(builder, environment);
       FutureTask<String> err =
           new FutureTask<>(() -> OutputExcerpt.of(process.getErrorStream(), MAX_ERR));
@@ -54,7 +54,7 @@ public final class LocalProcesses implements ProcessRunner {
       throws IOException {
     ProcessBuilder builder = new ProcessBuilder(line).directory(directory.toFile());
     builder.redirectErrorStream(true).redirectOutput(log.toFile());
-    try (ChildProcess child = new ChildProcess()) {
+    try (ProcessTree child = new ProcessTree()) {
       Process process = child.start(builder, environment);
       return process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)
           ? OptionalInt.of(process.exitValue())

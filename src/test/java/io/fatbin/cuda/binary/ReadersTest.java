@@ -124,7 +124,7 @@ public class ReadersTest {
         Files.readAllBytes(folder.resolve("liba.so")),
         content -> {
           Dynamic.of(new Elf(bytes(content)));
-          RunPath.retain(new Elf(bytes(content)), "$ORIGIN"::equals);
+          RunPathPatcher.retain(new Elf(bytes(content)), "$ORIGIN"::equals);
         });
   }
 

@@ -7,7 +7,7 @@ import io.fatbin.cuda.driver.link.device.DeviceLink;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
 import io.fatbin.cuda.driver.link.inputs.LibraryResolver;
 import io.fatbin.cuda.driver.link.inputs.LibrarySearch;
-import io.fatbin.cuda.driver.link.inputs.LinkLine;
+import io.fatbin.cuda.driver.link.inputs.LinkLineParser;
 import io.fatbin.cuda.driver.link.inputs.LinkPlan;
 import io.fatbin.cuda.driver.link.inputs.OpenMpRuntime;
 import io.fatbin.cuda.engine.graph.Command;
@@ -112,7 +112,9 @@ public final class LinkerWrapper {
     List<String> aliases = isArchive() ? List.of() : ExternalKernels.linkerFlags(plan);
     if (plan.request().pipeline().complete()) {
       List<String> arguments = Lists.concat(userFlags, aliases, libraries.arguments());
-      code = DeviceCodeScan.of(plan, new LinkLine(arguments, searched(libraries), files::exists));
+      code =
+          DeviceCodeScan.of(
+              plan, new LinkLineParser(arguments, searched(libraries), files::exists));
     }
     jobs(libraries, code, aliases).forEach(graph::add);
     graph.sweep(file -> file.startsWith(plan.folder()));

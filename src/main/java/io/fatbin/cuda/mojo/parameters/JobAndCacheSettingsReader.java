@@ -2,7 +2,6 @@ package io.fatbin.cuda.mojo.parameters;
 
 import io.fatbin.cuda.build.JobAndCacheSettings;
 import io.fatbin.cuda.mojo.maven.ReactorState;
-import io.fatbin.cuda.process.Machine;
 
 /** Reads the parameters that say how a build runs, such as {@code jobs} and {@code cache}. */
 public final class JobAndCacheSettingsReader {
@@ -10,14 +9,13 @@ public final class JobAndCacheSettingsReader {
 
   public static JobAndCacheSettings read(CudaParameters given) {
     ParameterValues values = given.values();
-    String userCache =
-        Machine.current()
-            .variable("XDG_CACHE_HOME")
-            .filter(folder -> folder.startsWith("/"))
-            .orElse("~/.cache");
-    String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
-    int jobs = values.count("jobs", ParameterValues.text("jobs", given.jobs, cores));
-    String cache = ParameterValues.text("cacheDirectory", given.cacheDirectory, userCache);
+
+    int jobs =
+        values.count(
+            "jobs", ParameterValues.text("jobs", given.jobs, JobAndCacheSettings.defaultJobs()));
+    String cache =
+        ParameterValues.text(
+            "cacheDirectory", given.cacheDirectory, JobAndCacheSettings.defaultCacheDirectory());
     return new JobAndCacheSettings(
         jobs,
         new RequestReader(given).absolute("cacheDirectory", cache).normalize(),

@@ -6,7 +6,7 @@ import io.fatbin.cuda.binary.OffloadImage;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
 import io.fatbin.cuda.driver.link.inputs.LibraryResolver;
-import io.fatbin.cuda.driver.link.inputs.LinkLine;
+import io.fatbin.cuda.driver.link.inputs.LinkLineParser;
 import io.fatbin.cuda.driver.link.inputs.LinkPlan;
 import io.fatbin.cuda.model.gpu.GpuTarget;
 import java.io.IOException;
@@ -37,11 +37,11 @@ public final class DeviceCodeScan {
   }
 
   /** Scans the inputs. Of an archive only the members count that host or device code needs. */
-  public static List<DeviceCode> of(LinkPlan plan, LinkLine line) throws IOException {
+  public static List<DeviceCode> of(LinkPlan plan, LinkLineParser line) throws IOException {
     List<Candidate> candidates = new ArrayList<>();
     Set<Path> fromNvcc = new LinkedHashSet<>(ownFromNvcc(plan));
     Set<Path> seen = new HashSet<>();
-    for (LinkLine.Input input : line.inputs()) {
+    for (LinkLineParser.Input input : line.inputs()) {
       Path file = input.file();
       if (seen.add(file)) {
         List<Elf> objects = DeviceCode.objectsIn(plan.directory().resolve(file));
@@ -102,8 +102,8 @@ public final class DeviceCodeScan {
   }
 
   /** Resolves symbols as a linker does, with host and device symbols together. */
-  private static List<Candidate> select(LinkPlan plan, LinkLine line, List<Candidate> candidates)
-      throws IOException {
+  private static List<Candidate> select(
+      LinkPlan plan, LinkLineParser line, List<Candidate> candidates) throws IOException {
     SymbolResolver symbols = new SymbolResolver(line.undefined());
     for (Path object : plan.objects()) {
       DeviceCode.objectsIn(plan.directory().resolve(object)).forEach(symbols::add);

@@ -33,7 +33,7 @@ public final class LibraryResolver {
   private final List<JavaTask> copies = new ArrayList<>();
   private final Set<Path> namedFolders = new LinkedHashSet<>();
   private final Set<Path> stubFolders = new LinkedHashSet<>();
-  private final Set<String> runPath = new LinkedHashSet<>();
+  private final RunPathEntries runPath;
 
   /**
    * Resolves a plan's libraries and its CUDA runtime.
@@ -45,6 +45,7 @@ public final class LibraryResolver {
     this.toolkit = plan.toolchain().toolkit();
     this.systemFolders = systemFolders;
     this.exists = exists;
+    this.runPath = new RunPathEntries(plan);
     folders.addAll(plan.request().linking().libraryDirectories());
     Set<String> names = withRequirements(plan.request(), toolkit, plan.libraries());
     for (BuiltLibrary library : ofBuild(plan)) {
@@ -142,7 +143,7 @@ public final class LibraryResolver {
 
   /** Where the binary finds the shared libraries that have been resolved. */
   public List<String> runPath() {
-    return List.copyOf(runPath);
+    return runPath.entries();
   }
 
   /** The jobs that give the module's own shared libraries the names by which they are loaded. */
@@ -155,7 +156,7 @@ public final class LibraryResolver {
     String soname = soname(library).orElse("");
     if (!soname.isEmpty() && !soname.contains("/") && !library.endsWith(soname)) {
       Path folder = plan.folder().resolve("lib");
-      runPath.add(fromOrigin(folder));
+      runPath.addRelative(folder);
       copies.add(
           new JavaTask(
               new Label("copy", soname, ""),
@@ -174,9 +175,9 @@ public final class LibraryResolver {
     if (library != null) {
       arguments.add(library.file().toString());
       if (library.shared()) {
-        runPath.add(fromOrigin(library.file().resolveSibling("")));
+        runPath.addRelative(library.file().resolveSibling(""));
         // In the artifact, a dependency's library lies beside the module's own.
-        runPath.add(fromOrigin(plan.project().outputDirectory().resolve("lib")));
+        runPath.addRelative(plan.project().outputDirectory().resolve("lib"));
         if (!library.imported()) {
           copyUnderSoname(library.file());
         }
@@ -220,7 +221,7 @@ public final class LibraryResolver {
     if (!real.endsWith("stubs")
         && !(real.toString().matches("(/usr)?/lib(64|/[^/]+-linux-gnu)?")
             && systemFolders.contains(real))) {
-      runPath.add(folder.isAbsolute() ? folder.toString() : fromOrigin(folder));
+      runPath.add(folder);
     }
     // Of a file that cannot be read, the linker will say so.
     if (plan.toolchain().platform().isApple() || !soname(library).equals(Optional.of(""))) {
@@ -230,7 +231,7 @@ public final class LibraryResolver {
     namedFolders.add(folder);
     // In a jar it is found by its file name, beside the library that needs it.
     if (plan.shared()) {
-      runPath.add("$ORIGIN");
+      runPath.addRelative(plan.output().resolveSibling(""));
     }
     return "-l:" + library.getFileName();
   }
@@ -241,12 +242,6 @@ public final class LibraryResolver {
     } catch (IOException e) {
       return Optional.empty();
     }
-  }
-
-  private String fromOrigin(Path folder) {
-    Path origin = plan.directory().resolve(plan.output()).normalize().resolveSibling("");
-    String way = origin.relativize(plan.directory().resolve(folder).normalize()).toString();
-    return way.isEmpty() ? "$ORIGIN" : "$ORIGIN/" + way;
   }
 
   private BuildException missingRuntime(String file, String other) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A running program that ends when it is closed, or when the JVM is stopped. */
-final class ChildProcess implements AutoCloseable {
+final class ProcessTree implements AutoCloseable {
   private final Thread hook = new Thread(this::kill);
   private @Nullable Process process;
 

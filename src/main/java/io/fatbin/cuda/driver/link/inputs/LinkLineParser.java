@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Parses a linker's arguments into the objects and libraries that the linker would open. */
-public final class LinkLine {
+public final class LinkLineParser {
   /**
    * A file on the line.
    *
@@ -19,7 +19,7 @@ public final class LinkLine {
   private final List<Input> inputs = new ArrayList<>();
   private final Set<String> undefined = new HashSet<>(Set.of("main"));
 
-  public LinkLine(List<String> arguments, List<Path> folders, Predicate<Path> exists) {
+  public LinkLineParser(List<String> arguments, List<Path> folders, Predicate<Path> exists) {
     List<String> words = new ArrayList<>();
     for (String argument : arguments) {
       boolean joined = argument.startsWith("-Wl,");

@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Edits the list of folders in which a linked binary looks for shared libraries. */
-public final class RunPath {
-  private RunPath() {}
+public final class RunPathPatcher {
+  private RunPathPatcher() {}
 
   /** The patches that remove the folders that a test refuses, and the list if none is left. */
   public static List<Patch> retain(Elf elf, Predicate<String> keep) {

@@ -11,12 +11,12 @@ import java.util.Set;
 import org.junit.Test;
 
 /** The files that a linker would take from its arguments. */
-public class LinkLineTest {
+public class LinkLineParserTest {
   private static final Set<String> FILES =
       Set.of("k.o", "1/libx.a", "2/libx.so", "2/liby.a", "2/liby.so", "2/libz.so.1");
 
-  private static LinkLine line(String arguments) {
-    return new LinkLine(
+  private static LinkLineParser line(String arguments) {
+    return new LinkLineParser(
         Requests.words(arguments),
         List.of(Path.of("1"), Path.of("2")),
         file -> FILES.contains(file.toString()));
@@ -45,9 +45,10 @@ public class LinkLineTest {
 
   @Test
   public void wholeArchiveHoldsUntilItIsTurnedOff() {
-    LinkLine line = line("-lx -Xlinker --whole-archive -lx -Wl,--no-whole-archive -lx");
+    LinkLineParser line = line("-lx -Xlinker --whole-archive -lx -Wl,--no-whole-archive -lx");
     assertEquals(
-        List.of(false, true, false), line.inputs().stream().map(LinkLine.Input::whole).toList());
+        List.of(false, true, false),
+        line.inputs().stream().map(LinkLineParser.Input::whole).toList());
   }
 
   @Test

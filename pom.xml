@@ -162,10 +162,18 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
         <configuration>
+          <debuglevel>source,lines</debuglevel>
           <compilerArgs>
             <!-- Bootstrapping each concatenation would be much of an up-to-date build's time. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Loading classes is most of a no-op build's time. -->
+          <archive><compress>false</compress></archive>
         </configuration>
       </plugin>
       <plugin>

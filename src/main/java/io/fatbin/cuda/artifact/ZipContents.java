@@ -10,6 +10,7 @@ import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.Keys;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.gpu.GpuTarget;
@@ -127,24 +128,26 @@ public final class ZipContents {
   }
 
   /** A hash of all that determines the contents, except for the bytes of the input files. */
-  public String fingerprint() throws IOException {
+  public String fingerprint() {
     return new Digest().add(planned()).add(settings.toString()).addAll(inputs).finish();
   }
 
   /** All that the record follows from, besides the binaries. */
-  private String planned() throws IOException {
-    List<BuildRecord.Binary> binaries =
-        outputs.stream().map(each -> describe(each, each.binary(project), plan, false)).toList();
-    return new BuildRecord("", binaries).text();
+  private String planned() {
+    List<BuildRecord.Binary> binaries = new ArrayList<>();
+    for (Output output : outputs) {
+      binaries.add(describe(output, output.binary(project), plan, false));
+    }
+    return Keys.of(binaries);
   }
 
-  private String fingerprintWithFiles() throws IOException {
+  private String fingerprintWithFiles() {
     return fingerprint()
         + Fingerprint.ofStamps(inputs.stream().map(project.directory()::resolve).toList());
   }
 
   /** The job that writes the zip. */
-  public JavaTask zip(Path zip) throws IOException {
+  public JavaTask zip(Path zip) {
     return new JavaTask(
         new Label("pack", String.valueOf(zip.getFileName()), ""),
         fingerprint(),

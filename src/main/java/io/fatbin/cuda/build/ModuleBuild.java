@@ -47,6 +47,7 @@ public final class ModuleBuild {
   private final JobAndCacheSettings settings;
 
   private final Executions executions;
+  private final List<Request> requests;
   private final Workspace workspace;
   private final List<Output> outputs = new ArrayList<>();
   private final Imports imports;
@@ -68,6 +69,7 @@ public final class ModuleBuild {
     this.project = project;
     this.settings = settings;
     this.executions = executions;
+    this.requests = executions.all();
     this.imports = imports;
     this.session = session;
     round =
@@ -88,8 +90,8 @@ public final class ModuleBuild {
         new ToolchainResolver(project, cache, imports, session.toolchains(), reporter, provisioner);
     selection =
         new CompilerSelection(toolchains, this::runReproducer, state.nvccReasons(), reporter);
-    for (Request request : executions.all()) {
-      Output output = toolchains.outputOf(request, executions.all());
+    for (Request request : requests) {
+      Output output = toolchains.outputOf(request, requests);
       outputs.add(selection.select(candidate(request.name(), output, imports), ""));
     }
   }
@@ -130,7 +132,7 @@ public final class ModuleBuild {
 
   private CompilerSelection.Candidate candidate(String name, Output output, Imports imported) {
     Map<String, BuiltLibrary> libraries =
-        ModulePlan.libraries(project, executions.all(), output.request(), imported);
+        ModulePlan.libraries(project, requests, output.request(), imported);
     return new CompilerSelection.Candidate(name, output, backends(project, imported), libraries);
   }
 

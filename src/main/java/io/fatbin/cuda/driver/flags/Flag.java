@@ -3,7 +3,6 @@ package io.fatbin.cuda.driver.flags;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /**
  * One flag of a GCC or clang command line, together with its value.
@@ -12,22 +11,16 @@ import java.util.regex.Pattern;
  * @param words as they were written
  */
 public record Flag(Kind kind, String name, String value, List<String> words) {
-  /** The table of the flags that take a value. */
+  /** What a flag's value is. */
   public enum Kind {
-    MACRO("-[DU]"),
-    HEADER_FOLDER("-I|-iquote|-idirafter|-\\S*isystem"),
-    FORCED_HEADER("-include|-imacros"),
-    LIBRARY_FOLDER("-L"),
-    /** Its value is a flag for another program. */
-    FORWARDED("-X\\w+|-mllvm"),
-    OTHER_WITH_VALUE("-x|--param|-mlink-builtin-bitcode"),
-    OTHER("");
-
-    private final Pattern names;
-
-    Kind(String names) {
-      this.names = Pattern.compile(names);
-    }
+    MACRO,
+    HEADER_FOLDER,
+    FORCED_HEADER,
+    LIBRARY_FOLDER,
+    /** A flag for another program. */
+    FORWARDED,
+    OTHER_WITH_VALUE,
+    OTHER
   }
 
   public static List<Flag> parse(List<String> words) {
@@ -53,12 +46,22 @@ public record Flag(Kind kind, String name, String value, List<String> words) {
 
   /** The words of the flags that pass a test. */
   public static List<String> filter(List<String> words, Predicate<Flag> kept) {
-    return parse(words).stream().filter(kept).flatMap(flag -> flag.words.stream()).toList();
+    List<String> left = new ArrayList<>();
+    for (Flag flag : parse(words)) {
+      left.addAll(kept.test(flag) ? flag.words : List.of());
+    }
+    return left;
   }
 
   /** The values of the flags of one kind. */
   public static List<String> values(List<String> words, Kind kind) {
-    return parse(words).stream().filter(flag -> flag.kind == kind).map(Flag::value).toList();
+    List<String> values = new ArrayList<>();
+    for (Flag flag : parse(words)) {
+      if (flag.kind == kind) {
+        values.add(flag.value);
+      }
+    }
+    return values;
   }
 
   /** Whether it has had its effect once the source is preprocessed. */
@@ -71,12 +74,27 @@ public record Flag(Kind kind, String name, String value, List<String> words) {
     return name.matches("-[DUI]") ? List.of(name + value) : words;
   }
 
+  /** The table of the flags that take a value. */
   private static Kind kindOf(String name) {
-    for (Kind kind : Kind.values()) {
-      if (kind.names.matcher(name).matches()) {
-        return kind;
-      }
-    }
-    return Kind.OTHER;
+    return switch (name) {
+      case "-D", "-U" -> Kind.MACRO;
+      case "-I",
+          "-iquote",
+          "-idirafter",
+          "-isystem",
+          "-c-isystem",
+          "-cxx-isystem",
+          "-objc-isystem",
+          "-objcxx-isystem",
+          "-stdlib++-isystem",
+          "-internal-isystem",
+          "-internal-externc-isystem" ->
+          Kind.HEADER_FOLDER;
+      case "-include", "-imacros" -> Kind.FORCED_HEADER;
+      case "-L" -> Kind.LIBRARY_FOLDER;
+      case "-mllvm" -> Kind.FORWARDED;
+      case "-x", "--param", "-mlink-builtin-bitcode" -> Kind.OTHER_WITH_VALUE;
+      default -> name.startsWith("-X") && name.matches("-X\\w+") ? Kind.FORWARDED : Kind.OTHER;
+    };
   }
 }

@@ -1,7 +1,9 @@
 package io.fatbin.cuda.driver.link.inputs;
 
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,13 +30,20 @@ public final class LinkLineParser {
     words.removeIf(word -> word.equals("-Xlinker"));
     boolean whole = false;
     boolean onlyStatic = false;
+    Deque<Boolean> pushed = new ArrayDeque<>();
     for (int i = 0; i < words.size(); i++) {
       String word = words.get(i);
-      if ((word.equals("-l") || word.equals("-u")) && i + 1 < words.size()) {
-        word += words.get(++i);
+      if (word.matches("-l|-u|--undefined") && i + 1 < words.size()) {
+        word = word.replace("--undefined", "-u") + words.get(++i);
       }
       if (word.matches("--?(no-)?whole-archive")) {
         whole = !word.contains("no-");
+      } else if (word.matches("--?push-state")) {
+        pushed.push(whole);
+        pushed.push(onlyStatic);
+      } else if (word.matches("--?pop-state") && !pushed.isEmpty()) {
+        onlyStatic = pushed.pop();
+        whole = pushed.pop();
       } else if (word.matches("-static|-Bstatic|-Bdynamic")) {
         onlyStatic = word.endsWith("static");
       } else if (word.startsWith("-u") || word.startsWith("--undefined=")) {

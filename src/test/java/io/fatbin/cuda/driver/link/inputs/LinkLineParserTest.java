@@ -52,9 +52,19 @@ public class LinkLineParserTest {
   }
 
   @Test
+  public void poppedStateIsThePushedOne() {
+    LinkLineParser line = line("-Wl,--push-state,--whole-archive,-Bstatic -ly -Wl,--pop-state -ly");
+    assertEquals(
+        List.of(
+            new LinkLineParser.Input(Path.of("2/liby.a"), true),
+            new LinkLineParser.Input(Path.of("2/liby.so"), false)),
+        line.inputs());
+  }
+
+  @Test
   public void mainAndTheNamedSymbolsAreNeededFromTheStart() {
     assertEquals(
-        Set.of("main", "a", "b", "c"),
-        line("-u a -Xlinker -u -Xlinker b -Wl,--undefined=c").undefined());
+        Set.of("main", "a", "b", "c", "d"),
+        line("-Wl,--undefined,d -u a -Xlinker -u -Xlinker b -Wl,--undefined=c").undefined());
   }
 }

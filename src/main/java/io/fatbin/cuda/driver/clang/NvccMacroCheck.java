@@ -1,19 +1,15 @@
 package io.fatbin.cuda.driver.clang;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.DependencyParser;
+import io.fatbin.cuda.fs.FileMemo;
 import io.fatbin.cuda.toolchain.clang.NvccDifference;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,12 +31,11 @@ final class NvccMacroCheck {
     private boolean hasEffect;
   }
 
-  private final Path directory;
   private final List<Path> toolkit;
-  private final Map<Path, String> errors = new ConcurrentHashMap<>();
+  private final FileMemo<String> errors;
 
   NvccMacroCheck(Path directory, List<Path> toolkit) {
-    this.directory = directory;
+    this.errors = FileMemo.ofText(directory, NvccMacroCheck::firstError);
     this.toolkit = toolkit;
   }
 
@@ -58,7 +53,7 @@ final class NvccMacroCheck {
           String error =
               found.read().stream()
                   .filter(file -> toolkit.stream().noneMatch(file::startsWith))
-                  .map(file -> errors.computeIfAbsent(file, this::check))
+                  .map(file -> check(file))
                   .filter(text -> !text.isEmpty())
                   .findFirst()
                   .orElse("");
@@ -67,12 +62,8 @@ final class NvccMacroCheck {
   }
 
   private String check(Path file) {
-    try {
-      String error = firstError(Files.readString(directory.resolve(file), ISO_8859_1));
-      return error.isEmpty() ? "" : file + ":" + error;
-    } catch (IOException gone) {
-      return "";
-    }
+    String error = errors.get(file);
+    return error.isEmpty() ? "" : file + ":" + error;
   }
 
   /**

@@ -1,25 +1,20 @@
 package io.fatbin.cuda.driver.includes;
 
-import io.fatbin.cuda.fs.Fingerprint;
+import io.fatbin.cuda.fs.FileMemo;
 import io.fatbin.cuda.fs.Folders;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Caches the preprocessor directives of each file that a build has scanned. Thread-safe. */
 public final class ScannedFiles {
-  private record Scanned(String stamp, ScannedFile text) {}
 
   private final Path directory;
-  private final Map<Path, Scanned> scanned = new ConcurrentHashMap<>();
+  private final FileMemo<ScannedFile> scanned;
 
   /** Relative paths start at the directory. */
   public ScannedFiles(Path directory) {
     this.directory = directory;
+    scanned = new FileMemo<>(directory, ScannedFile::new);
   }
 
   Path directory() {
@@ -28,19 +23,12 @@ public final class ScannedFiles {
 
   /** A file as it is now; one that cannot be read is empty, and the compiler will say why. */
   public ScannedFile of(Path file) {
-    Path absolute = directory.resolve(file);
-    String stamp = Fingerprint.ofStamps(List.of(absolute));
-    Scanned known = scanned.get(file);
-    if (known == null || !known.stamp().equals(stamp)) {
-      known = new Scanned(stamp, new ScannedFile(read(absolute)));
-      scanned.put(file, known);
-    }
-    return known.text();
+    return scanned.get(file);
   }
 
   /** The identifiers of a file. */
   public Set<String> words(Path file) {
-    return DirectiveLexer.words(LogicalLines.of(read(directory.resolve(file))));
+    return DirectiveLexer.words(LogicalLines.of(FileMemo.bytesOrNone(directory.resolve(file))));
   }
 
   public Path real(Path file) {
@@ -49,13 +37,5 @@ public final class ScannedFiles {
 
   public boolean isFile(Path file) {
     return directory.resolve(file).toFile().isFile();
-  }
-
-  private static byte[] read(Path file) {
-    try {
-      return Files.readAllBytes(file);
-    } catch (IOException e) {
-      return new byte[0];
-    }
   }
 }

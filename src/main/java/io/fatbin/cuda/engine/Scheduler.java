@@ -246,7 +246,7 @@ final class Scheduler {
     }
     FastPath fastPath = pending.node().job instanceof Command command ? command.fastPath() : null;
     FastPath.Decision decision =
-        fastPath == null ? new FastPath.Plain() : fastPath.next(pending.answers());
+        fastPath == null ? new FastPath.Plain() : fastPath.next(pending.answers().iterator());
     if (decision instanceof FastPath.NeedsHelper request) {
       requestHelper(pending, request);
     } else if (pending.action() != null) {

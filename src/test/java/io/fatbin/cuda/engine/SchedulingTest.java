@@ -18,6 +18,7 @@ import io.fatbin.cuda.engine.graph.RunSummary;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -139,12 +140,12 @@ public class SchedulingTest {
           public void announce(boolean again) {}
 
           @Override
-          public Decision next(List<Optional<HelperOutput>> answers) {
-            return answers.isEmpty()
+          public Decision next(Iterator<Optional<HelperOutput>> answers) {
+            return !answers.hasNext()
                 ? new NeedsHelper(helper, null, true)
                 : new Shortened(
                     plain -> plain.plus(List.of("--broken")),
-                    answers.get(0).orElseThrow(),
+                    answers.next().orElseThrow(),
                     new ShadowingPaths("", List::of),
                     read -> true,
                     output -> true,

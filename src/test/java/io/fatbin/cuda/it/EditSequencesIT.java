@@ -26,6 +26,13 @@ public class EditSequencesIT extends Scenario {
   private static final List<String> HEADERS =
       List.of("src/main/cuda/value.h", "src/main/include/value.h", "extra/value.h");
 
+  private static final List<String> HEADER_TEXTS =
+      List.of(
+          "#define VALUE 1\n",
+          "#if __CUDA_ARCH__ >= 900\n#define VALUE 2\n#else\n#define VALUE 3\n#endif\n",
+          "#include <cstdlib>\nstatic int seed = std::rand();\n#define VALUE 4\n",
+          "static __device__ int shared = 5;\n#define VALUE int(sizeof shared)\n");
+
   @Test
   public void seededEditsWithTheRealCompiler() throws IOException {
     for (int seed = 1; seed <= (NVCC ? 1 : 2); seed++) {
@@ -39,7 +46,7 @@ public class EditSequencesIT extends Scenario {
       for (int i = 0; i < 3; i++) {
         source(module, i, 0);
       }
-      String[] settings = {"gpuArchs=80", "defines=FLAG=0", "rdc=false"};
+      String[] settings = {"gpuArchs=80,90", "defines=FLAG=0", "rdc=false"};
       for (int step = 0; step < 9; step++) {
         edit(module, settings, random);
         module.build(settings);
@@ -65,7 +72,7 @@ public class EditSequencesIT extends Scenario {
       case 3, 4 ->
           module.write(
               HEADERS.get(random.nextInt(3)),
-              "#pragma once\n#define VALUE " + (1 + random.nextInt(3)) + "\n");
+              "#pragma once\n" + HEADER_TEXTS.get(random.nextInt(HEADER_TEXTS.size())));
       case 5 -> Files.deleteIfExists(module.directory().resolve(HEADERS.get(random.nextInt(3))));
       case 6 -> settings[0] = "gpuArchs=" + (settings[0].endsWith("90") ? "80" : "80,90");
       default ->

@@ -25,8 +25,10 @@ import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,8 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
 
   private final NvccMacroCheck macroCheck;
   private final CudaTools tools;
+  private final Map<GpuArch, List<GpuArch>> peersByArch = new HashMap<>();
+  private final Map<GpuArch, ArchDependence> dependences = new HashMap<>();
 
   public ClangCudaBackend(CompilePlan plan, Preambles preambles) {
     super(plan, preambles, Language.CUDA, formatOf(plan), dialect(plan));
@@ -67,6 +71,18 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
     Command compile =
         macroCheck.after(
             passes.compileThroughIr(source, arch, bitcode ? "-emit-llvm" : "-S", output));
+    List<GpuArch> peers = peersByArch.computeIfAbsent(arch, passes::peersOf);
+    if (peers.size() > 1) {
+      ArchDependence dependence =
+          dependences.computeIfAbsent(
+              peers.get(0), oldest -> new ArchDependence(plan, passes.pass(oldest)));
+      Function<GpuArch, Command> frontEnds =
+          each -> macroCheck.after(passes.compileToIr(source, each));
+      compile =
+          compile.withFastPath(
+              new SharedFrontEnd(
+                  source.path(), arch, compile.fastPath(), peers, dependence, frontEnds));
+    }
     if (bitcode) {
       return forDeviceLink(graph, compile);
     }

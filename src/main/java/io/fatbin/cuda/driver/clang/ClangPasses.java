@@ -5,6 +5,7 @@ import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.DeviceIrRewriter;
 import io.fatbin.cuda.driver.flags.Flag;
+import io.fatbin.cuda.driver.flags.FlagFiles;
 import io.fatbin.cuda.driver.includes.HeaderSearchPath;
 import io.fatbin.cuda.driver.pch.Preambles;
 import io.fatbin.cuda.engine.graph.Command;
@@ -144,10 +145,47 @@ final class ClangPasses {
         !arguments.contains("-ffp-contract=off") && !arguments.contains("-ffp-contract=on");
     arguments.addAll(fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of());
     arguments.addAll(List.of("-w", action, "-x", "ir", ir.toString(), "-o", output.toString()));
-    Command.PostProcessor rewriter =
-        DeviceIrRewriter.postProcessor(compiler.clang().major(), direct.flags());
     return compile(source, arch, CompilerPass.UNOPTIMIZED_IR, List.of(), ir)
-        .then(rewriter, direct.tool(), arguments, List.of(output));
+        .then(rewriter(arch), direct.tool(), arguments, List.of(output));
+  }
+
+  /** The first of those two runs alone, with the rewriting. */
+  Command compileToIr(Source source, GpuArch arch) {
+    Path ir = plan.paths().device(source, arch, "shared.ll");
+    return compile(source, arch, CompilerPass.UNOPTIMIZED_IR, List.of(), ir)
+        .withLabel(new Label("parse", source.name(), arch.toString()))
+        .withPostProcessor(rewriter(arch).name(), rewriter(arch).change());
+  }
+
+  private Command.PostProcessor rewriter(GpuArch arch) {
+    return DeviceIrRewriter.postProcessor(compiler.clang().major(), pass(arch).frontEnd());
+  }
+
+  /** The archs that could share an arch's front end: they differ from it in the processor alone. */
+  List<GpuArch> peersOf(GpuArch arch) {
+    List<GpuArch> peers = new ArrayList<>();
+    for (GpuTarget target : plan.toolchain().targets()) {
+      GpuArch other = target.arch();
+      if (other.equals(arch)
+          || (mayShare(arch) && mayShare(other) && anyArch(other).equals(anyArch(arch)))) {
+        peers.add(other);
+      }
+    }
+    return peers;
+  }
+
+  /** The front end's flags without the arch. The plugin replaces clang's own list of archs. */
+  private List<String> anyArch(GpuArch arch) {
+    List<String> flags = new ArrayList<>(pass(arch).frontEnd());
+    flags.removeAll(List.of(arch.toString(), "-D__CUDA_ARCH_LIST__=" + arch.number() * 10));
+    return flags;
+  }
+
+  private boolean mayShare(GpuArch arch) {
+    return preambles.isEnabled()
+        && arch.suffix().isEmpty()
+        && arch.number() >= ArchTests.OLDEST
+        && !FlagFiles.askForSideFiles(userFlags(arch));
   }
 
   private static boolean concernsIr(Flag flag) {

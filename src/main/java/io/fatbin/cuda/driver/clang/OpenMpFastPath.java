@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,7 @@ record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
   }
 
   @Override
-  public Decision next(List<Optional<HelperOutput>> answers) throws IOException {
+  public Decision next(Iterator<Optional<HelperOutput>> answers) throws IOException {
     Decision decision = preambles == null ? new Plain() : preambles.next(answers);
     if (decision instanceof NeedsHelper) {
       return decision;

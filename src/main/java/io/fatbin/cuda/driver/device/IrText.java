@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.device;
 
 import io.fatbin.cuda.binary.OffloadImage;
+import io.fatbin.cuda.model.gpu.GpuArch;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.MatchResult;
@@ -31,6 +32,15 @@ public final class IrText {
       Pattern.compile("(?m), !srcloc !\\d+(?=(, ![\\w.]+ !\\d+)*$)");
 
   private IrText() {}
+
+  /** IR from clang's front end, as that would have written it for another arch. */
+  public static String retargeted(String ir, GpuArch from, GpuArch to) {
+    int attributes = Math.max(0, ir.indexOf("\nattributes #"));
+    return ir.substring(0, attributes)
+        + ir.substring(attributes)
+            .replace("\"target-cpu\"=\"" + from + "\"", "\"target-cpu\"=\"" + to + "\"")
+            .replaceAll("(\"target-features\"=\"[^\"]*\\+)" + from + "\\b", "$1" + to);
+  }
 
   /** Inline assembly carries its offset among all sources read, which a preamble shifts. */
   public static String withoutOffsets(String ir) {

@@ -26,13 +26,15 @@ public final class DirectiveLexer {
 
   private final LogicalLines lines;
   private final String text;
+  private final int codeKept;
   private final List<String> items = new ArrayList<>();
   private final StringBuilder item = new StringBuilder();
   private boolean directive;
   private int nextDoubt;
   private int at;
 
-  private DirectiveLexer(LogicalLines lines) {
+  private DirectiveLexer(LogicalLines lines, int codeKept) {
+    this.codeKept = codeKept;
     this.lines = lines;
     this.text = lines.text();
     this.nextDoubt = lines.doubts().nextSetBit(0);
@@ -43,7 +45,15 @@ public final class DirectiveLexer {
    * of code its first characters.
    */
   static List<String> items(LogicalLines lines) {
-    DirectiveLexer lexer = new DirectiveLexer(lines);
+    return items(new DirectiveLexer(lines, CODE_KEPT));
+  }
+
+  /** As {@link #items}, with all of each stretch of code. */
+  public static List<String> wholeItems(byte[] file) {
+    return items(new DirectiveLexer(LogicalLines.of(file), Integer.MAX_VALUE));
+  }
+
+  private static List<String> items(DirectiveLexer lexer) {
     while (lexer.at < lexer.text.length()) {
       lexer.line();
     }
@@ -53,7 +63,7 @@ public final class DirectiveLexer {
 
   /** All that looks like an identifier, outside comments that begin a line; and each #undef. */
   static Set<String> words(LogicalLines lines) {
-    DirectiveLexer lexer = new DirectiveLexer(lines);
+    DirectiveLexer lexer = new DirectiveLexer(lines, 0);
     Set<String> words = new HashSet<>();
     boolean blank = true;
     String last = "";
@@ -227,7 +237,7 @@ public final class DirectiveLexer {
   }
 
   private void keepTo(int end) {
-    if (directive || item.length() < CODE_KEPT) {
+    if (directive || item.length() < codeKept) {
       item.append(text, at, end);
     }
     at = end;
@@ -236,7 +246,7 @@ public final class DirectiveLexer {
   private void space() {
     int length = item.length();
     if (length > 0
-        && (directive ? length > 1 : length < CODE_KEPT)
+        && (directive ? length > 1 : length < codeKept)
         && item.charAt(length - 1) != ' ') {
       item.append(' ');
     }

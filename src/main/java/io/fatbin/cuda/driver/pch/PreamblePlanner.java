@@ -29,9 +29,9 @@ public final class PreamblePlanner {
   private final boolean pinsDevice;
   private final PreambleCommands commands;
   private final Set<Path> sources = new LinkedHashSet<>();
-  private final Set<Path> stale = new HashSet<>();
+  private final Map<String, Set<Path>> staleByVariant = new HashMap<>();
   private final Set<Path> edited = new HashSet<>();
-  private final IdentityHashMap<Set<Path>, Long> staleUsers = new IdentityHashMap<>();
+  private final Map<String, IdentityHashMap<Set<Path>, Long>> staleUsers = new HashMap<>();
   private final Map<String, PreambleTree> trees = new HashMap<>();
   private final PreambleValidator validator;
 
@@ -63,17 +63,19 @@ public final class PreamblePlanner {
 
       @Override
       public void announce(boolean again) {
-        if (stale.add(source)) {
+        // The host's pass will follow a device's, and its preambles are made ahead of time.
+        if (stale(pass.variant()).add(source)) {
           staleUsers.clear();
         }
+        stale(CompilerPass.HOST).add(source);
         if (again) {
           edited.add(source);
         }
       }
 
       @Override
-      public Decision next(List<Optional<HelperOutput>> answers) throws IOException {
-        return new Chain(pass, common, source).decide(answers.iterator());
+      public Decision next(Iterator<Optional<HelperOutput>> answers) throws IOException {
+        return new Chain(pass, common, source).decide(answers);
       }
     };
   }
@@ -102,7 +104,7 @@ public final class PreamblePlanner {
         if (!answers.hasNext()) {
           Command helper = commands.precompile(common, preamble, last);
           return new FastPath.NeedsHelper(
-              helper, last, !pinned.isEmpty() || worthMaking(preamble, source, helper));
+              helper, last, !pinned.isEmpty() || worthMaking(preamble, pass, source, helper));
         }
         HelperOutput pch = answers.next().orElse(null);
         Set<String> macros = tree(pass).assumed(source, preamble);
@@ -139,7 +141,7 @@ public final class PreamblePlanner {
           command -> command.plus(PreambleCommands.using(pass, pch)),
           pch,
           new FastPath.ShadowingPaths(
-              pass.tool().identity(),
+              pass.tool().identity() + pch.id(),
               () -> pass.dependencies().placesBeyond(common.dependencies(), pch.read())),
           // A file may have been edited since it was scanned, and before the compile started.
           read ->
@@ -172,12 +174,19 @@ public final class PreamblePlanner {
     return chain.subList(0, count);
   }
 
-  private boolean worthMaking(Preamble preamble, Path source, Command helper) {
+  private Set<Path> stale(String variant) {
+    return staleByVariant.computeIfAbsent(variant, key -> new HashSet<>());
+  }
+
+  private boolean worthMaking(Preamble preamble, CompilerPass pass, Path source, Command helper) {
+    Set<Path> stale = stale(pass.variant());
     long uses =
-        staleUsers.computeIfAbsent(
-            preamble.users(), users -> users.stream().filter(stale::contains).count());
+        staleUsers
+            .computeIfAbsent(pass.variant(), key -> new IdentityHashMap<>())
+            .computeIfAbsent(
+                preamble.users(), users -> users.stream().filter(stale::contains).count());
     return PreambleCosts.pays(preamble, uses)
-        || (edited.contains(source) && stale.size() <= EDITED_AT_ONCE)
+        || (edited.contains(source) && stale(CompilerPass.HOST).size() <= EDITED_AT_ONCE)
         // Modules of one source each would otherwise never have one.
         || context.cache().wantedByAnother(helper.commandDigest(), context.project().id() + source);
   }

@@ -18,6 +18,10 @@ public final class Preambles {
     this.enabled = enabled;
   }
 
+  public boolean isEnabled() {
+    return enabled;
+  }
+
   /** The planner for the sources whose host pass is this one. C is too quick to need any. */
   public Optional<PreamblePlanner> planner(Language language, CompilerPass host, int clangMajor) {
     if (!enabled || language == Language.C) {

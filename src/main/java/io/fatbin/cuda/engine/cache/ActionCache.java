@@ -101,9 +101,6 @@ public final class ActionCache {
   /** A fast path's shadowing paths, as negative dependencies; empty if a file is at one of them. */
   public Optional<Snapshot> unshadowed(FastPath.Shortened way, String version) {
     Digest key = new Digest().add(version).add(way.shadowing().name());
-    if (way.helperOutput() != null) {
-      way.helperOutput().sources().forEach(source -> key.add(source.id()));
-    }
     return unshadowed.computeIfAbsent(key.finish() + ".inputs", name -> findUnshadowed(name, way));
   }
 

@@ -22,6 +22,7 @@ import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,7 +55,13 @@ public record TaskRunner(
    */
   public Optional<TaskOutcome> runShortened(
       ActionKey action, FastPath.Shortened way, Snapshot unshadowed) throws IOException {
-    TaskOutcome run = run(action, way.shorten().apply((Command) action.task()), way, List.of());
+    Command shortened;
+    try {
+      shortened = way.shorten().apply((Command) action.task());
+    } catch (UncheckedIOException helperOutputEvicted) {
+      return Optional.empty();
+    }
+    TaskOutcome run = run(action, shortened, way, List.of());
     if (run.exitCode() != 0) {
       return Optional.empty();
     }

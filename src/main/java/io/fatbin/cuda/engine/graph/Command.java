@@ -92,6 +92,11 @@ public record Command(
         label, calls, inputs, outputs, all, scratch, dependencies, fastPath, postProcessor);
   }
 
+  public Command withLabel(Label next) {
+    return new Command(
+        next, calls, inputs, outputs, texts, scratch, dependencies, fastPath, postProcessor);
+  }
+
   public Command withScratch(List<Path> more) {
     List<Path> all = Lists.concat(scratch, more);
     return new Command(
@@ -133,10 +138,28 @@ public record Command(
     return withScratch(outputs).withCalls(Lists.concat(calls, List.of(next)), results);
   }
 
+  /** This command from its second program on, with that one's input given as a text. */
+  public Command fromText(Path file, String text) {
+    List<Call> rest = new ArrayList<>(calls.subList(1, calls.size()));
+    rest.set(0, new Call(rest.get(0).tool(), rest.get(0).arguments()));
+    return withCalls(rest, outputs).withText(file, text);
+  }
+
   /** This command with more arguments for its first program. */
   public Command plus(List<String> more) {
     List<Call> all = new ArrayList<>(calls);
     all.set(0, new Call(calls.get(0).tool(), Lists.concat(calls.get(0).arguments(), more)));
+    return withCalls(all, outputs);
+  }
+
+  /** This command without some arguments, in whichever program has them. */
+  public Command minus(List<String> arguments) {
+    List<Call> all = new ArrayList<>();
+    for (Call call : calls) {
+      List<String> left =
+          call.arguments().stream().filter(each -> !arguments.contains(each)).toList();
+      all.add(new Call(call.tool(), left, call.before()));
+    }
     return withCalls(all, outputs);
   }
 

@@ -3,6 +3,7 @@ package io.fatbin.cuda.engine.graph;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -19,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface FastPath {
   /** What of the fast path shows in the outputs, and so is in the command's key. Mostly empty. */
-  String keyPart();
+  default String keyPart() {
+    return "";
+  }
 
   /**
    * Says that the command has to run. Every command that is ready is announced before the first
@@ -27,10 +30,13 @@ public interface FastPath {
    *
    * @param again whether it has run before in this folder with the same command digest
    */
-  void announce(boolean again);
+  default void announce(boolean again) {}
 
-  /** What to do, given the answers to this fast path's earlier {@link NeedsHelper}s, in order. */
-  Decision next(List<Optional<HelperOutput>> answers) throws IOException;
+  /**
+   * What to do, given the answers to this fast path's earlier {@link NeedsHelper}s, in order. It
+   * takes only those, so one fast path can build on another.
+   */
+  Decision next(Iterator<Optional<HelperOutput>> answers) throws IOException;
 
   /** What a fast path wants next. */
   sealed interface Decision permits NeedsHelper, Shortened, Plain {}
@@ -66,6 +72,18 @@ public interface FastPath {
       return new Shortened(plain -> plain, base, none, read -> true, output -> true, log -> log);
     }
 
+    /** A way that needs no helper. */
+    public static Shortened by(
+        UnaryOperator<Command> shorten, Predicate<Collection<Path>> acceptsInputs) {
+      return new Shortened(
+          shorten,
+          null,
+          new ShadowingPaths("", List::of),
+          acceptsInputs,
+          output -> true,
+          log -> log);
+    }
+
     /** This way, applied to another command with the same outputs, and with one more check. */
     public Shortened of(Command other, Predicate<Path> check) {
       UnaryOperator<Command> instead = plain -> shorten.apply(other);
@@ -78,7 +96,7 @@ public interface FastPath {
    * Negative dependencies: paths at which no file may be. They are costly to list, so the cache
    * keeps them.
    *
-   * @param name equal only where a helper output has the same paths
+   * @param name equal only for the same paths
    */
   record ShadowingPaths(String name, Supplier<Collection<Path>> paths) {}
 

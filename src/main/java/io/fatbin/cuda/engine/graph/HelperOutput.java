@@ -9,14 +9,14 @@ import java.util.Set;
 
 /** The cached output of a fast path's helper command, such as a precompiled header. */
 public final class HelperOutput {
-  private final String key;
+  private final String id;
   private final Path file;
   private final String log;
   private final List<Snapshot> sources;
   private final Set<Path> read = new HashSet<>();
 
   public HelperOutput(String key, Path file, String log, List<Snapshot> sources) {
-    this.key = key;
+    this.id = new Digest().add(key).addAll(sources.stream().map(Snapshot::id).toList()).finish();
     this.log = log;
     this.file = file;
     this.sources = sources;
@@ -27,7 +27,7 @@ public final class HelperOutput {
 
   /** Equal only for helper outputs that the same command made of the same files. */
   public String id() {
-    return new Digest().add(key).addAll(sources.stream().map(Snapshot::id).toList()).finish();
+    return id;
   }
 
   public Path file() {

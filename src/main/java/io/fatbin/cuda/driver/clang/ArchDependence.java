@@ -1,0 +1,127 @@
+package io.fatbin.cuda.driver.clang;
+
+import io.fatbin.cuda.driver.compile.CompileContext;
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.compile.CompilerPass;
+import io.fatbin.cuda.driver.includes.HeaderSearchPath;
+import io.fatbin.cuda.driver.includes.ProjectHeaders;
+import io.fatbin.cuda.engine.graph.HelperOutput;
+import io.fatbin.cuda.fs.FileMemo;
+import io.fatbin.cuda.fs.FileText;
+import io.fatbin.cuda.fs.Snapshot;
+import io.fatbin.cuda.process.ResponseFiles;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/** Finds the {@link ArchTests} of a whole source, with its headers. It remembers each file's. */
+final class ArchDependence {
+  /** The uses of the arch in these matter only to a text that has a test of its own. */
+  private static final Pattern NEUTRAL =
+      Pattern.compile(
+          ".*/(__clang_cuda_runtime_wrapper\\.h|cuda_device_runtime_api\\.h|nv/target|nv/detail/\\w+)");
+
+  /** The tests in these change only what {@link ArchTests#usesArchSpecificCode} looks for. */
+  private static final Pattern ONLY_IF_USED =
+      Pattern.compile("__clang_cuda_intrinsics\\.h|device_functions\\.hpp|cuda_(fp|bf)16\\.h(pp)?");
+
+  /** These libraries compute with the arch's value. */
+  private static final Pattern BY_ARCH =
+      Pattern.compile("<(thrust/|cub/|cuda/|cooperative_groups)");
+
+  private record Scanned(BitSet boundaries, boolean usesArchSpecificCode, BitSet guessed) {}
+
+  private final CompileContext context;
+  private final HeaderSearchPath search;
+  private final ProjectHeaders headers;
+  private final String flags;
+  private final FileMemo<Scanned> projectFiles;
+  private final Map<String, BitSet> ofToolchain = new ConcurrentHashMap<>();
+
+  ArchDependence(CompilePlan plan, CompilerPass pass) {
+    context = plan.context();
+    search = pass.search();
+    projectFiles = FileMemo.ofText(plan.directory(), ArchDependence::scan);
+    headers =
+        new ProjectHeaders(
+            context.texts(), List.copyOf(context.includeDirectories(plan.request())));
+    flags =
+        String.join("\n", ResponseFiles.expand(pass.dependencies().userFlags(), plan.directory()));
+  }
+
+  /** A guess from the project's files, made before any compile so that no arch waits in vain. */
+  BitSet forecast(Path source) {
+    BitSet boundaries = new BitSet();
+    for (Path file : headers.closure(source)) {
+      boundaries.or(projectFiles.get(file).guessed());
+    }
+    return boundaries;
+  }
+
+  /** The boundaries of all that a front end has read, as those files are now. */
+  BitSet of(HelperOutput ir) {
+    BitSet boundaries = ArchTests.boundaries(flags);
+    boolean used = ArchTests.usesArchSpecificCode(flags);
+    try {
+      used |= ArchTests.usesArchSpecificCode(FileText.bytesOf(ir.file()));
+      for (Path file : ir.read()) {
+        if (!search.inToolchain(file)) {
+          Scanned scanned = projectFiles.get(file);
+          boundaries.or(scanned.boundaries());
+          used |= scanned.usesArchSpecificCode();
+        }
+      }
+      for (Snapshot files : ir.sources()) {
+        boundaries.or(ofToolchain(files, used));
+      }
+    } catch (UncheckedIOException gone) {
+      return ArchTests.everyBoundary();
+    }
+    // For the launch bounds, which no header tests.
+    boundaries.set(900, boundaries.get(900) || used);
+    return boundaries;
+  }
+
+  List<Path> inProject(List<Path> files) {
+    return files.stream().filter(file -> !search.inToolchain(file)).toList();
+  }
+
+  /** Most sources read the same hundreds of headers, so the cache keeps their result. */
+  private BitSet ofToolchain(Snapshot files, boolean used) {
+    List<Path> read = files.read().stream().filter(search::inToolchain).toList();
+    String key = "arch tests " + used + files.id();
+    return read.isEmpty()
+        ? new BitSet()
+        : ofToolchain.computeIfAbsent(
+            key, unknown -> BitSet.valueOf(context.cache().remember(key, () -> scan(read, used))));
+  }
+
+  private byte[] scan(List<Path> toolchain, boolean used) {
+    BitSet boundaries = new BitSet();
+    for (Path file : toolchain) {
+      String name = String.valueOf(file.getFileName());
+      if (!NEUTRAL.matcher(file.toString()).matches()
+          && (used || !ONLY_IF_USED.matcher(name).matches())) {
+        boundaries.or(ArchTests.boundaries(FileText.bytesOf(file)));
+      }
+    }
+    return boundaries.toByteArray();
+  }
+
+  private static Scanned scan(String text) {
+    BitSet boundaries = ArchTests.boundaries(text);
+    boolean uses = ArchTests.usesArchSpecificCode(text);
+    // A result that holds the time of day is not kept, so no other arch could take it.
+    boolean never =
+        BY_ARCH.matcher(text).find() || text.contains("__TIME") || text.contains("__DATE__");
+    BitSet guessed = never ? ArchTests.everyBoundary() : (BitSet) boundaries.clone();
+    if (uses || text.contains("<mma.h>")) {
+      List.of(800, 900).forEach(guessed::set);
+    }
+    return new Scanned(boundaries, uses, guessed);
+  }
+}

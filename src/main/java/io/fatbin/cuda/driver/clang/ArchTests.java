@@ -1,0 +1,108 @@
+package io.fatbin.cuda.driver.clang;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.fatbin.cuda.driver.includes.DirectiveLexer;
+import java.util.BitSet;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Finds where a text could tell GPU archs apart in clang's front end. The result is a set of
+ * boundaries: values of {@code __CUDA_ARCH__} at which the text may mean something else than below.
+ */
+final class ArchTests {
+  /** From this arch on, the names in {@link #usesArchSpecificCode} are all that differs. */
+  static final int OLDEST = 75;
+
+  private static final int PAST_ALL = 10_000;
+  private static final Pattern TEST =
+      Pattern.compile(
+          "(?:\\bdefined ?\\(? ?|^#(?:el)?ifn?def )__CUDA_ARCH__\\b|(?:^#(?:el)?if |&& ?|\\|\\| ?|!"
+              + " ?)__CUDA_ARCH__ ?(?=$|&&|\\|\\||\\))|(?:^#(?:el)?if |[(&|,] ?)__CUDA_ARCH__"
+              + " ?(?<relation>[<>]=?|[=!]=) ?(?<value>[1-9]\\d{2,3})[uUlL]* ?(?=$|[)&|,;?])"
+              + "|NV_(?<target>PROVIDES|IS_EXACTLY)_SM_(?<arch>\\d{2,3})\\b");
+  private static final List<String> MARKS =
+      List.of("__CUDA_ARCH__", "NV_PROVIDES", "NV_IS_EXACTLY", "NV_TARGET_", "CUDA_FORCE_CDP1");
+
+  /** Clang drops a launch bound's cluster size before sm_90; the rest is the toolkit's. */
+  private static final List<String> ARCH_SPECIFIC =
+      List.of(
+          "__launch_bounds__",
+          "maxntid",
+          "__half",
+          "bfloat16",
+          "__viadd",
+          "__vibm",
+          "__vim",
+          "__internal_",
+          "__reduce_",
+          "__cluster",
+          "__isC",
+          "__threadfence_cluster",
+          "__nv_associate",
+          "__nv_memcpy_async");
+
+  private static final Pattern VECTOR_ATOMIC = Pattern.compile("atomicAdd\\w*(6| ?\\( ?)float[24]");
+
+  private ArchTests() {}
+
+  static BitSet everyBoundary() {
+    BitSet all = new BitSet();
+    all.set(0, PAST_ALL);
+    return all;
+  }
+
+  /** The boundaries of a file's comparisons. Any other use of the arch makes each value one. */
+  static BitSet boundaries(String text) {
+    BitSet boundaries = new BitSet();
+
+    if (!hasMark(text.replace("\\\n", "").replace("\\\r\n", "")) && !text.contains("__nvvm")) {
+      return boundaries;
+    }
+    for (String item : DirectiveLexer.wholeItems(text.getBytes(ISO_8859_1))) {
+      boolean asksForBuiltin = item.contains("has_builtin") && item.contains("__nvvm");
+      if (asksForBuiltin || item.equals(DirectiveLexer.DOUBT)) {
+        return everyBoundary();
+      }
+      if (hasMark(item)) {
+        Matcher test = TEST.matcher(item);
+        while (test.find()) {
+          add(test, boundaries);
+        }
+        if (hasMark(test.replaceAll(" "))) {
+          return everyBoundary();
+        }
+      }
+    }
+    return boundaries;
+  }
+
+  /** Whether a source, or its IR, names something that the toolkit defines differently by arch. */
+  static boolean usesArchSpecificCode(String text) {
+    return ARCH_SPECIFIC.stream().anyMatch(text::contains)
+        || (text.contains("atomicAdd") && VECTOR_ATOMIC.matcher(text).find());
+  }
+
+  private static boolean hasMark(String text) {
+    for (String mark : MARKS) {
+      if (text.contains(mark)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void add(Matcher test, BitSet boundaries) {
+    String relation = test.group("relation");
+    if (relation != null) {
+      int value = Integer.parseInt(test.group("value"));
+      boundaries.set(
+          value + (relation.matches(">|<=") ? 1 : 0), value + (relation.matches("<|>=") ? 1 : 2));
+    } else if (test.group("arch") != null) {
+      int value = Integer.parseInt(test.group("arch")) * 10;
+      boundaries.set(value, value + (test.group("target").equals("PROVIDES") ? 1 : 2));
+    }
+  }
+}

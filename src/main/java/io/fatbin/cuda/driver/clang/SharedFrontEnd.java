@@ -1,0 +1,142 @@
+package io.fatbin.cuda.driver.clang;
+
+import io.fatbin.cuda.driver.device.IrText;
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.DependencyParser;
+import io.fatbin.cuda.engine.graph.FastPath;
+import io.fatbin.cuda.engine.graph.HelperOutput;
+import io.fatbin.cuda.fs.FileText;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fast path that runs clang's front end once for all archs that a source cannot tell apart. The
+ * oldest of them gives the IR, and each still gets its own run of the optimizer and the back end.
+ */
+final class SharedFrontEnd implements FastPath {
+  private final Path source;
+  private final GpuArch arch;
+  private final @Nullable FastPath own;
+  private final List<GpuArch> peers;
+  private final ArchDependence dependence;
+  private final Function<GpuArch, Command> frontEnds;
+  private final Map<GpuArch, Command> knownFrontEnds = new HashMap<>();
+  private final Map<HelperOutput, BitSet> found = new HashMap<>();
+  private boolean again;
+  private BitSet forecast = new BitSet();
+
+  /**
+   * Creates the fast path of one arch.
+   *
+   * @param own its way through preambles
+   * @param peers the archs whose front ends have the same flags as this one's, oldest first
+   * @param frontEnds an arch's command from the source to IR, with its way through preambles
+   */
+  SharedFrontEnd(
+      Path source,
+      GpuArch arch,
+      @Nullable FastPath own,
+      List<GpuArch> peers,
+      ArchDependence dependence,
+      Function<GpuArch, Command> frontEnds) {
+    this.source = source;
+    this.arch = arch;
+    this.own = own;
+    this.peers = peers;
+    this.dependence = dependence;
+    this.frontEnds = frontEnds;
+  }
+
+  @Override
+  public String keyPart() {
+    return preambles(arch).map(FastPath::keyPart).orElse("");
+  }
+
+  @Override
+  public void announce(boolean again) {
+    this.again = again;
+    forecast = dependence.forecast(source);
+    preambles(alike(forecast).get(0)).ifPresent(path -> path.announce(again));
+  }
+
+  @Override
+  public Decision next(Iterator<Optional<HelperOutput>> answers) throws IOException {
+    BitSet boundaries = (BitSet) forecast.clone();
+    while (true) {
+      List<GpuArch> alike = alike(boundaries);
+      GpuArch oldest = alike.get(0);
+      Optional<FastPath> preambles = preambles(oldest);
+      // The forecast may have named another arch.
+      preambles.ifPresent(path -> path.announce(again));
+      Decision decision = preambles.isPresent() ? preambles.get().next(answers) : new Plain();
+      if (decision instanceof NeedsHelper || alike.size() == 1) {
+        return decision;
+      }
+      Shortened way = decision instanceof Shortened some ? some : Shortened.unchanged(null);
+      if (!answers.hasNext()) {
+        return new NeedsHelper(way.shorten().apply(frontEnd(oldest)), way.helperOutput(), true);
+      }
+      HelperOutput ir = answers.next().orElse(null);
+      if (ir == null) {
+        return new Plain();
+      }
+      boundaries.or(found.computeIfAbsent(ir, dependence::of));
+      if (alike(boundaries).contains(oldest)) {
+        return from(ir, oldest, way);
+      }
+    }
+  }
+
+  /** The archs between which and this one there is no boundary, oldest first. */
+  private List<GpuArch> alike(BitSet boundaries) {
+    return peers.stream()
+        .filter(
+            peer -> {
+              int next = boundaries.nextSetBit(10 * Math.min(peer.number(), arch.number()) + 1);
+              return next < 0 || next > 10 * Math.max(peer.number(), arch.number());
+            })
+        .toList();
+  }
+
+  private Shortened from(HelperOutput ir, GpuArch oldest, Shortened way) {
+    HelperOutput pch = way.helperOutput();
+    List<Path> read =
+        ir.read().stream()
+            .filter(file -> pch == null || !pch.read().contains(file))
+            .sorted()
+            .toList();
+    // Naming these again has the engine notice an edit to one while the checks below read it.
+    DependencyParser.Group project =
+        new DependencyParser.Group(dependence.inProject(read), List::of);
+    return new Shortened(
+        plain ->
+            plain
+                .fromText(
+                    plain.scratch().get(0),
+                    IrText.retargeted(FileText.bytesOf(ir.file()), oldest, arch))
+                .withDependencies(
+                    (report, covered) -> new DependencyParser.Dependencies(List.of(project), true)),
+        ir,
+        way.shadowing(),
+        unused -> way.acceptsInputs().test(read) && alike(dependence.of(ir)).contains(oldest),
+        way.acceptsOutput(),
+        log -> way.plainLog().apply(ir.log()) + log);
+  }
+
+  private Optional<FastPath> preambles(GpuArch of) {
+    return Optional.ofNullable(of.equals(arch) ? own : frontEnd(of).fastPath());
+  }
+
+  private Command frontEnd(GpuArch of) {
+    return knownFrontEnds.computeIfAbsent(of, frontEnds);
+  }
+}

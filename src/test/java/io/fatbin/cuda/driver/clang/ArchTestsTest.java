@@ -1,0 +1,56 @@
+package io.fatbin.cuda.driver.clang;
+
+import static org.junit.Assert.assertEquals;
+
+import java.util.List;
+import org.junit.Test;
+
+/** Which archs a text can tell apart. */
+public class ArchTestsTest {
+  private static String boundaries(String text) {
+    return ArchTests.boundaries(text).toString();
+  }
+
+  @Test
+  public void askingForTheSideTellsNoArchsApart() {
+    assertEquals(
+        "{}",
+        boundaries(
+            """
+            #ifdef __CUDA_ARCH__ // __CUDA_ARCH__
+            #elif !defined (__CUDA_ARCH__) || __CUDA_ARCH__ && X
+            #endif /* __CUDA_ARCH__ */
+            #if __CUDA_ARCH__
+            int list[] = {__CUDA_ARCH_LIST__};
+            NV_IF_TARGET(NV_IS_DEVICE, (f();))
+            """));
+  }
+
+  @Test
+  public void comparisonDividesWhereItsResultChanges() {
+    assertEquals("{800}", boundaries("#if __CUDA_ARCH__ >= 800"));
+    assertEquals("{800}", boundaries("if constexpr (__CUDA_ARCH__<800) {}"));
+    assertEquals("{801}", boundaries("#if A && (__CUDA_ARCH__ > 800)"));
+    assertEquals("{801}", boundaries("#if __CUDA_\\\r\nARCH__ <= 800 || __CUDA_ARCH__\r\n"));
+    assertEquals("{860, 861}", boundaries("#elif __CUDA_ARCH__ != 860"));
+    assertEquals("{900, 1200, 1201}", boundaries("F(NV_PROVIDES_SM_90, NV_IS_EXACTLY_SM_120)"));
+  }
+
+  @Test
+  public void anyOtherUseTellsAllArchsApart() {
+    for (String text :
+        List.of(
+            "int arch = __CUDA_ARCH__;",
+            "#if __CUDA_ARCH__ >= AMPERE",
+            "#if __CUDA_ARCH__ >= 700 + 200",
+            "#if 100 + __CUDA_ARCH__ >= 900",
+            "#if __CUDA_ARCH__ >= 0x320",
+            "#define ARCH (__CUDA_ARCH__)",
+            "#define HAS(n) NV_PROVIDES_SM_##n",
+            "char c = '\"'; int arch = __CUDA_ARCH__; // \"",
+            "#if __has_builtin( __nvvm_redux_sync_add)",
+            "int a = __CUDA_\\\nARCH__;")) {
+      assertEquals(text, ArchTests.everyBoundary(), ArchTests.boundaries(text));
+    }
+  }
+}

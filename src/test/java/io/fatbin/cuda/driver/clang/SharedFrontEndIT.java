@@ -1,0 +1,157 @@
+package io.fatbin.cuda.driver.clang;
+
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+
+import io.fatbin.cuda.testkit.Pom;
+import io.fatbin.cuda.testkit.Sandbox;
+import io.fatbin.cuda.testkit.Scenario;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.Test;
+
+/** Archs share a front end only where each would get the same from its own. */
+public class SharedFrontEndIT extends Scenario {
+  private static final String CLANG = "clangPath=" + System.getProperty("it.clang", "clang++-22");
+  private static final String TOOLKIT = "cudaPath=" + System.getProperty("it.cudaPath", "");
+  private static final Pattern ATTRIBUTE =
+      Pattern.compile("__attribute__ ?\\(\\((?:[^()]|\\([^()]*\\))*\\)\\)");
+
+  /** The archs for which clang has read a source. */
+  private static List<String> parsed(String log, String source) {
+    return Pattern.compile("(?m)--cuda-device-only --cuda-gpu-arch=sm_(\\w+) .*/" + source + " -o ")
+        .matcher(log)
+        .results()
+        .map(run -> run.group(1))
+        .sorted()
+        .toList();
+  }
+
+  @Test
+  public void eachSourceIsParsedOnceForTheArchsThatItCannotTellApart() throws IOException {
+    String kernel = "__global__ void %s(int *p, float2 *v) { %s; }\n";
+    app.pom(
+            Pom.cuda(
+                "app",
+                "outputType=static",
+                "gpuArchs=75,80,90,120",
+                "compilerArgs=-w",
+                CLANG,
+                TOOLKIT))
+        .source(
+            "side.cu",
+            "#include <vector>\n#include <cuda_fp16.h>\n#if __CUDA_ARCH__ >= 600\n"
+                + kernel.formatted("side", "atomicAdd(&v->x, sinf(v->y))")
+                + "#else\n__global__ void side(int *, float2 *) {}\n#endif\n")
+        .write(
+            "src/main/cuda/tile.h",
+            "#if __CUDA_ARCH__ >= 900\n#define TILE 9\n#else\n#define TILE 8\n#endif\n")
+        .source(
+            "hidden.cu",
+            "#define NAME \"tile.h\"\n#include NAME\n" + kernel.formatted("hidden", "*p = TILE"))
+        .source(
+            "value.cu",
+            "#ifndef __CUDA_ARCH__\n#define ARCH 0\n#else\n#define ARCH __CUDA_ARCH__\n#endif\n"
+                + kernel.formatted("value", "*p = ARCH"))
+        .source(
+            "bounds.cu",
+            "#define B 64, 1, 2\n" + kernel.formatted("__launch_bounds__(B) bounds", "*p = 1"))
+        .source(
+            "dpx.cu",
+            "#define CALL(f) __v##f\n"
+                + kernel.formatted("dpx", "*p = CALL(imax_s32_relu)(p[1], p[2])"))
+        .source(
+            "own.cu",
+            "template <class T> __device__ T atomicAdd(T *p, T v) { return *p = v; }\n"
+                + kernel.formatted("own", "atomicAdd(v, v[1])"))
+        .source(
+            "target.cu",
+            "#include <nv/target>\n"
+                + kernel.formatted("target", "NV_IF_TARGET(NV_PROVIDES_SM_80, (*p = 1;))"));
+    String log = assertSameWithoutPreambles();
+    assertEquals(List.of("75"), parsed(log, "side.cu"));
+    assertEquals(List.of("75", "90"), parsed(log, "hidden.cu"));
+    assertEquals(List.of("75", "80"), parsed(log, "target.cu"));
+    assertEquals(List.of("120", "75", "80", "90"), parsed(log, "value.cu"));
+    assertEquals(List.of("75", "80", "90"), parsed(log, "dpx.cu"));
+    assertContains(app.read("work/app/device/bounds.cu.sm_90.ptx"), ".maxclusterrank 2");
+    assertContains(app.read("work/app/device/own.cu.sm_90.ptx"), "add.v2.f32");
+  }
+
+  @Test
+  public void archWithFlagsOrFeaturesOfItsOwnHasItsOwnFrontEnd() throws IOException {
+    app.pom(
+            Pom.cuda(
+                "app",
+                "gpuArchs=80,86,89,90a",
+                "archArgs=sm_86=-DMORE",
+                "lto=true",
+                "debug=lines",
+                CLANG,
+                TOOLKIT))
+        .source("k.cu", "#warning once\n" + Sandbox.PROGRAM);
+    String log = assertSameWithoutPreambles();
+    assertEquals(List.of("80", "86", "90a"), parsed(log, "k.cu"));
+    assertContains(log, "sm_80, sm_86, sm_89, sm_90a)");
+  }
+
+  /** This is what lets the plugin pass over the tests of the arch in these headers. */
+  @Test
+  public void toolkitDiffersByArchOnlyInWhatIsKnownTo() throws IOException {
+    app.source("k.cu", "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n");
+    String commands =
+        app.maven(true, "cuda:phases", "commands", "gpuArchs=75,80,90,120", CLANG, TOOLKIT).log();
+    List<Set<String>> byArch = new ArrayList<>();
+    for (String line :
+        commands.lines().filter(each -> each.contains("--cuda-device-only")).toList()) {
+      String flags = line.substring(line.indexOf('/'), line.indexOf(" -S -emit-llvm"));
+      byArch.add(declarations(app.tool("sh", "-c", flags + " -E -P src/main/cuda/k.cu")));
+    }
+    Set<String> differing = new TreeSet<>();
+    byArch.forEach(differing::addAll);
+    differing.removeIf(each -> byArch.stream().allMatch(all -> all.contains(each)));
+    assertTrue(differing.toString(), differing.size() > 50);
+    differing.removeIf(
+        each ->
+            ArchTests.usesArchSpecificCode(each.split("\\{")[0])
+                || each.contains("__cuda_maven_hidden_"));
+    assertEquals(Set.of(), differing);
+  }
+
+  /** Splits preprocessed text after each declaration that stands in a namespace. */
+  private static Set<String> declarations(String text) {
+    Set<String> all = new HashSet<>();
+    StringBuilder current = new StringBuilder();
+    int depth = 0;
+    Matcher token =
+        Pattern.compile("\"(?:\\\\.|[^\"\\\\])*+\"|'.'|[{};]|[^{};\"']+|.")
+            .matcher(ATTRIBUTE.matcher(text).replaceAll(""));
+    while (token.find()) {
+      current.append(token.group());
+      boolean opensScope =
+          depth == 0
+              && current
+                  .toString()
+                  .matches("(?s).*(extern \"C(\\+\\+)?\"|namespace[\\s\\w]*)\\s*\\{");
+      depth =
+          Math.max(
+              0,
+              depth
+                  + (token.group().equals("{") && !opensScope
+                      ? 1
+                      : token.group().equals("}") ? -1 : 0));
+      if (opensScope || (depth == 0 && token.group().matches("[;}]"))) {
+        all.add(current.toString().strip().replaceAll("\\s+", " "));
+        current.setLength(0);
+      }
+    }
+    return all;
+  }
+}

@@ -13,10 +13,34 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.Test;
 
 /** What is particular to nvcc as the compiler. The other scenarios run with it too. */
 public class NvccIT extends Scenario {
+  @Test
+  public void onlySourcesThatNeedExtendedLambdasGetThem() throws IOException {
+    String run = "template <class F> __global__ void run(F f) { f(); }\n";
+    app.source("plain.cu", Sandbox.PROGRAM)
+        .source("asks.cu", "#define NAME \"asks.h\"\n#include NAME\nint has = HAS;")
+        .source(
+            "asks.h",
+            "#ifdef __CUDACC_EXTENDED_LAMBDA__\n#define HAS 1\n#else\n#define HAS 0\n#endif\n")
+        .source(
+            "lambda.cu",
+            run + "#define gpu __device__\nvoid start() { run<<<1, 1>>>([] gpu() {}); }");
+    String log = app.build("compiler=nvcc", "verbose").log();
+    List<String> flagged =
+        Pattern.compile("cicc .*--extended-lambda.*/(\\w+\\.cu)\\.sm_80\\.ii")
+            .matcher(log)
+            .results()
+            .map(each -> each.group(1))
+            .sorted()
+            .toList();
+    assertEquals(List.of("asks.cu", "lambda.cu"), flagged);
+    assertContains(app.read("work/app/device/asks.cu.host.cpp"), "int has = 1");
+  }
+
   private static final String NVCC = "compiler=nvcc";
 
   /** A PATH with all that the usual one has, but clang. */

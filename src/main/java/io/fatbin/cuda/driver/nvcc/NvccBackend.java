@@ -47,6 +47,7 @@ public final class NvccBackend implements CompilerBackend.Offloading {
   private final NvccDryRun steps;
   private final CudaTools tools;
   private final GpuArch newest;
+  private final ExtendedLambdas extendedLambdas;
   private final CompilerPass hostPass;
   private final NvccHostCompile hostCompile;
   private final Map<GpuArch, CompilerPass> devicePasses = new TreeMap<>();
@@ -54,6 +55,7 @@ public final class NvccBackend implements CompilerBackend.Offloading {
   public NvccBackend(CompilePlan plan, Nvcc nvcc) {
     this.plan = plan;
     this.nvcc = nvcc;
+    extendedLambdas = new ExtendedLambdas(plan);
     steps = new NvccDryRun(plan, nvcc);
     tools = new CudaTools(plan.toolchain(), plan.options().withPtxasFlags(steps.assembler()));
     List<GpuTarget> targets = plan.toolchain().targets();
@@ -184,7 +186,8 @@ public final class NvccBackend implements CompilerBackend.Offloading {
     return pass.command(label, List.of("-E"), source.path(), List.of(), text)
         .then(tool, arguments, outputs)
         .withText(id, "_" + plan.cuidName(source))
-        .withScratch(List.of(id));
+        .withScratch(List.of(id))
+        .withFastPath(extendedLambdas.without(source.path()));
   }
 
   private Path includedFatbin(Source source) {

@@ -30,6 +30,7 @@
           <goal>phases</goal>
           <goal>doctor</goal>
           <goal>report</goal>
+          <goal>watch</goal>
           <goal>help</goal>
         </goals>
       </pluginExecutionFilter>

@@ -73,7 +73,13 @@ public final class ModuleBuild {
     this.imports = imports;
     this.session = session;
     round =
-        new Round(state.id(), settings.jobs(), settings.verbose(), settings.explain(), reporter);
+        new Round(
+            state.id(),
+            settings.jobs(),
+            settings.verbose(),
+            settings.explain(),
+            reporter,
+            state.watch());
     LocalCache cache = openCache();
     workspace =
         new Workspace(
@@ -87,7 +93,7 @@ public final class ModuleBuild {
     Provisioner provisioner =
         new Provisioner(settings.cacheDirectory(), installers(), settings.offline(), reporter);
     toolchains =
-        new ToolchainResolver(project, cache, imports, session.toolchains(), reporter, provisioner);
+        new ToolchainResolver(project, cache, imports, state.toolchains(), reporter, provisioner);
     selection =
         new CompilerSelection(toolchains, this::runReproducer, state.nvccReasons(), reporter);
     for (Request request : requests) {
@@ -245,7 +251,7 @@ public final class ModuleBuild {
   private void conclude(RunSummary summary) {
     Optional<BuildException> failure =
         FailureReporter.report(
-            summary, project, session.toolchains().values().stream().findFirst(), reporter());
+            summary, project, toolchains.known().values().stream().findFirst(), reporter());
     reporter().info(summary.describe(System.currentTimeMillis() - started));
     if (failure.isPresent()) {
       throw failure.get();

@@ -1,20 +1,28 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.engine.InputWatch;
 import io.fatbin.cuda.model.Dependency;
+import io.fatbin.cuda.toolchain.Toolchain;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state that a module's goals share in one round of building, such as one run of Maven. An edit
  * may outdate any of it.
  *
+ * @param watch only under {@code cuda:watch}
  * @param nvccReasons for each output, why it needs nvcc; empty if it does not
  * @param dependencies those that have been unpacked
  */
 public record RoundState(
-    String id, Map<String, String> nvccReasons, Map<String, List<Dependency>> dependencies) {
-  public RoundState(String id) {
-    this(id, new HashMap<>(), new HashMap<>());
+    String id,
+    @Nullable InputWatch watch,
+    Map<String, Toolchain> toolchains,
+    Map<String, String> nvccReasons,
+    Map<String, List<Dependency>> dependencies) {
+  public RoundState(String id, @Nullable InputWatch watch) {
+    this(id, watch, new HashMap<>(), new HashMap<>(), new HashMap<>());
   }
 }

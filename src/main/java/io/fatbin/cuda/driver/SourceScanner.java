@@ -17,14 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** Finds an output's source files, by its source directory and include and exclude patterns. */
 public final class SourceScanner {
-  /** Lists of sources often name the headers too, for editors. */
-  private static final Pattern HEADER =
-      Pattern.compile("(?i).*\\.(cuh|h|hh|hpp|hxx|inc|inl|ipp|tpp)");
 
   private SourceScanner() {}
 
@@ -159,7 +155,7 @@ public final class SourceScanner {
     if (last.isDirectory()) {
       throw new BuildException(start + "is a folder. Did you mean " + include + "/**?");
     }
-    if (Language.of(pattern).isEmpty() && !HEADER.matcher(pattern).matches()) {
+    if (Language.of(pattern).isEmpty() && !Language.isHeader(pattern)) {
       throw new BuildException(start + "is no source (.cu, .cpp, .cc, .cxx, .c).");
     }
   }

@@ -38,7 +38,8 @@ public final class Engine {
 
   private final Workspace workspace;
   private final Path stateFile;
-  private final Trace trace = new Trace();
+  private Trace trace = new Trace();
+  private String tracedRound = "";
   private BuildState state = new BuildState();
   private FileStamp stateStamp = FileStamp.NO_FILE;
 
@@ -73,15 +74,28 @@ public final class Engine {
     Path manifest = workspace.stateDirectory().resolve(new Digest().add(name).finish());
     String planKey = workspace.version() + fingerprint;
     try (FolderLock lock = FolderLock.acquire(workspace.stateDirectory())) {
-      Optional<RunSummary> noOp = NoOpManifest.check(manifest, planKey, workspace.directory());
+      // A watch must learn of every input, so it takes the long way.
+      InputWatch watch = round.watch();
+      Optional<RunSummary> noOp =
+          watch != null
+              ? Optional.empty()
+              : NoOpManifest.check(manifest, planKey, workspace.directory());
       if (noOp.isPresent()) {
         return noOp.get();
       }
       long started = System.currentTimeMillis();
+      if (!tracedRound.equals(round.id())) {
+        trace = new Trace();
+        tracedRound = round.id();
+      }
       Graph graph = new Graph();
       Collection<Path> wanted = plan.fill(graph);
       loadState(graph);
-      FileHashCache files = new FileHashCache(workspace.directory(), state.hashes());
+      FileHashCache files =
+          new FileHashCache(
+              workspace.directory(),
+              state.hashes(),
+              watch != null ? watch::seen : (file, stamp) -> {});
       // The marker outlasts a build that is killed.
       Path running = workspace.stateDirectory().resolve("running");
       if (Files.exists(running)) {
@@ -97,7 +111,7 @@ public final class Engine {
         if (summary.run() > 0) {
           trace.write(workspace.stateDirectory().resolveSibling("trace.json"));
         }
-        Optional<Map<Path, FileStamp>> proof = files.proof();
+        Optional<Map<Path, FileStamp>> proof = watch != null ? Optional.empty() : files.proof();
         boolean failuresLast = summary.failures().stream().allMatch(lasting);
         if (failuresLast && scheduler.repeatable() && proof.isPresent()) {
           List<MissingFiles> missing =

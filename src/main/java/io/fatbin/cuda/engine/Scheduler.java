@@ -23,6 +23,7 @@ import io.fatbin.cuda.engine.state.JobResult;
 import io.fatbin.cuda.engine.state.UpToDateChecker;
 import io.fatbin.cuda.fs.FileHashCache;
 import io.fatbin.cuda.fs.Snapshot;
+import io.fatbin.cuda.process.OrphanProcesses;
 import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -129,6 +130,9 @@ final class Scheduler {
       }
       workers.await();
       progress.tick(queue, workers.busy());
+      if (round.watch() != null && round.watch().isOutdated()) {
+        throw stopJobs();
+      }
     }
     if (queue.unfinished() > 0 && !progress.failed()) {
       throw new BuildException(
@@ -136,6 +140,15 @@ final class Scheduler {
               + " execution.");
     }
     return progress.summary();
+  }
+
+  /** What has ended by then is kept, so the next round need not repeat it. */
+  private InputWatch.Outdated stopJobs() throws IOException {
+    while (!workers.busy().isEmpty()) {
+      OrphanProcesses.stop(workspace.stateDirectory());
+      workers.await();
+    }
+    return new InputWatch.Outdated();
   }
 
   /** Whether every result of this run also holds for later builds. */

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 
 /** Caches file hashes for one run: a file is looked at once, and hashed if its stamp is new. */
 public final class FileHashCache {
@@ -18,13 +19,16 @@ public final class FileHashCache {
   public record FileHash(FileStamp stamp, String digest, boolean trusted) {}
 
   private final Path directory;
+  private final BiConsumer<Path, FileStamp> onLook;
   private final Map<Path, FileHash> remembered;
   private final Map<Path, FileHash> contents = new ConcurrentHashMap<>();
   private final Map<Path, FileStamp> presence = new ConcurrentHashMap<>();
   private volatile boolean steady = true;
   private volatile boolean learned;
 
-  public FileHashCache(Path directory, Map<Path, FileHash> remembered) {
+  public FileHashCache(
+      Path directory, Map<Path, FileHash> remembered, BiConsumer<Path, FileStamp> onLook) {
+    this.onLook = onLook;
     this.directory = directory;
     this.remembered = remembered;
   }
@@ -61,6 +65,7 @@ public final class FileHashCache {
         learned = true;
       }
     }
+    onLook.accept(file, hash.stamp());
     FileHash earlier = contents.put(file, hash);
     if (earlier != null && !earlier.digest().equals(hash.digest())) {
       steady = false;
@@ -71,6 +76,7 @@ public final class FileHashCache {
   /** Looks afresh whether a file is there. */
   FileStamp seek(Path file) {
     FileStamp stamp = FileStamp.of(directory.resolve(file));
+    onLook.accept(file, stamp);
     FileStamp earlier = presence.put(file, stamp);
     if (earlier != null && !earlier.kind().equals(stamp.kind())) {
       steady = false;

@@ -2,6 +2,7 @@ package io.fatbin.cuda.model;
 
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A source's language, told by its file name. */
 public enum Language {
@@ -9,6 +10,9 @@ public enum Language {
   HIP("hip"),
   CXX("c++"),
   C("c");
+
+  private static final Pattern HEADER =
+      Pattern.compile("(?i).*\\.(cuh|h|hh|hpp|hxx|inc|inl|ipp|tpp)");
 
   private final String clangName;
 
@@ -23,6 +27,10 @@ public enum Language {
 
   public boolean isForGpus() {
     return this == CUDA || this == HIP;
+  }
+
+  public static boolean isHeader(String fileName) {
+    return HEADER.matcher(fileName).matches();
   }
 
   public static Optional<Language> of(String fileName) {

@@ -61,7 +61,7 @@ public abstract class AbstractTestMojo extends CudaMojo {
     return Boolean.parseBoolean(mavenProperty(name).strip());
   }
 
-  private Path folder() {
+  final Path folder() {
     return new RequestReader(this)
         .path("testSourceDirectory", values().text("testSourceDirectory", testSourceDirectory));
   }

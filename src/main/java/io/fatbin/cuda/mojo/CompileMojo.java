@@ -20,13 +20,11 @@ import org.apache.maven.plugins.annotations.Mojo;
 public final class CompileMojo extends CudaMojo {
   @Override
   void run(ModuleBuild build) throws IOException {
-    if (!isAwaited()) {
+    if (isAwaited()) {
+      stage(build);
+    } else {
       build.build(Stage.COMPILE, List.of());
-      return;
     }
-    ArtifactAttacher.packager(project, build)
-        .compileAndStage()
-        .forEach(zip -> ArtifactAttacher.publish(project, zip));
   }
 
   /** Maven must still find something, or the Java modules that depend on this one would fail. */
@@ -38,10 +36,5 @@ public final class CompileMojo extends CudaMojo {
       project.getArtifact().setFile(nothing.toFile());
       ArtifactAttacher.attach(project, DependencyResolver.TYPE, "", nothing);
     }
-  }
-
-  private boolean isAwaited() {
-    return ArtifactAttacher.isAwaited(
-        session, project, use -> DependencyResolver.TYPE.equals(use.getType()));
   }
 }

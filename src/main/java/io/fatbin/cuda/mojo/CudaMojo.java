@@ -7,9 +7,12 @@ import io.fatbin.cuda.build.RoundState;
 import io.fatbin.cuda.build.SessionState;
 import io.fatbin.cuda.build.errors.IoErrors;
 import io.fatbin.cuda.build.selection.CompilerSelection;
+import io.fatbin.cuda.engine.InputWatch;
 import io.fatbin.cuda.engine.exec.JobSlots;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.mojo.maven.ArtifactAttacher;
+import io.fatbin.cuda.mojo.maven.DependencyResolver;
 import io.fatbin.cuda.mojo.maven.ImportResolver;
 import io.fatbin.cuda.mojo.maven.ReactorState;
 import io.fatbin.cuda.mojo.parameters.CudaParameters;
@@ -54,14 +57,40 @@ public abstract class CudaMojo extends CudaParameters {
           } else {
             ParameterNameCheck.check(this);
             if (hasWork()) {
-              runUntilSettled();
+              start();
             }
           }
+          finish();
         });
   }
 
+  void start() throws IOException {
+    runUntilSettled();
+  }
+
+  /** What a goal does last in each module, whether or not it had work there. */
+  void finish() throws IOException {}
+
+  /** Forgets all that an edit may have outdated. */
+  final void startRound(InputWatch watch) {
+    keep("round", new RoundState(new ReactorState(session).id() + System.nanoTime(), watch));
+  }
+
+  /** Whether a module of the reactor depends on this one's libraries. */
+  final boolean isAwaited() {
+    return ArtifactAttacher.isAwaited(
+        session, project, use -> DependencyResolver.TYPE.equals(use.getType()));
+  }
+
+  /** Compiles, and makes the libraries usable by those modules. */
+  final void stage(ModuleBuild build) throws IOException {
+    ArtifactAttacher.packager(project, build)
+        .compileAndStage()
+        .forEach(zip -> ArtifactAttacher.publish(project, zip));
+  }
+
   /** Starts again whenever an output changes to nvcc. That ends, since none changes back. */
-  private void runUntilSettled() throws IOException {
+  final void runUntilSettled() throws IOException {
     try {
       RequestReader reader = new RequestReader(this);
       JobAndCacheSettings settings = JobAndCacheSettingsReader.read(this);
@@ -69,7 +98,15 @@ public abstract class CudaMojo extends CudaParameters {
       Imports imports = needsImports() ? imports(false) : Imports.NONE;
       Project module = reader.project();
       SessionState state = sessionState(settings);
-      run(new ModuleBuild(module, settings, executions, imports, state, roundState(), reporter()));
+      run(
+          new ModuleBuild(
+              module,
+              settings,
+              executions,
+              imports,
+              state,
+              roundState(),
+              reporter(roundState().id())));
     } catch (CompilerSelection.Changed again) {
       runUntilSettled();
     }
@@ -99,7 +136,7 @@ public abstract class CudaMojo extends CudaParameters {
   private RoundState roundState() {
     return context().get("round") instanceof RoundState known
         ? known
-        : keep("round", new RoundState(new ReactorState(session).id()));
+        : keep("round", new RoundState(new ReactorState(session).id(), null));
   }
 
   private <T> T keep(String key, T value) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the native tests. One passes with exit code 0, and is skipped with 77. */
 @Mojo(name = "test", defaultPhase = LifecyclePhase.TEST, threadSafe = true)
-public final class TestMojo extends AbstractTestMojo {
+public class TestMojo extends AbstractTestMojo {
   /** Whether to build the tests without running them. Maven's skipTests does the same. */
   @Parameter(property = "cuda.skipTests", defaultValue = "false")
   @Nullable String skipTests;

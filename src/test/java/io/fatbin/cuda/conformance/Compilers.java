@@ -199,7 +199,7 @@ final class Compilers {
                   wanted.addAll(plan.fill(graph, Stage.LINK, List.of(request)));
                   return wanted;
                 },
-                new Round("round", 1, false, false, new Heard()));
+                new Round("round", 1, false, false, new Heard(), null));
     return summary.failures().isEmpty()
         ? new Result(Files.readString(directory.resolve(wanted.get(0)), ISO_8859_1), "")
         : new Result(

@@ -138,7 +138,7 @@ final class Rig {
             "build",
             fingerprint,
             plan,
-            new Round(UUID.randomUUID().toString(), jobs, false, true, heard));
+            new Round(UUID.randomUUID().toString(), jobs, false, true, heard, null));
   }
 
   private static List<Path> paths(String report, String prefix) {

@@ -32,6 +32,8 @@ public final class Workers implements AutoCloseable {
     }
   }
 
+  private static final long POLL_MILLIS = 50;
+
   private final int limit;
   private final JobSlots slots;
   private final Trace trace;
@@ -103,10 +105,10 @@ public final class Workers implements AutoCloseable {
     }
   }
 
-  /** Waits up to a second for some work to end, and acts on it. */
+  /** Waits briefly for some work to end, and acts on it. */
   public void await() throws IOException {
     try {
-      Runnable completion = completions.poll(1, TimeUnit.SECONDS);
+      Runnable completion = completions.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
       if (completion != null) {
         completion.run();
       }

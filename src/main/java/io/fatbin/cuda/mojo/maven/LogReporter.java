@@ -4,7 +4,8 @@ import io.fatbin.cuda.support.Reporter;
 import org.apache.maven.plugin.logging.Log;
 
 /** Writes to Maven's log. */
-public record LogReporter(Log log, ReactorState reactor, String module) implements Reporter {
+public record LogReporter(Log log, ReactorState reactor, String module, String round)
+    implements Reporter {
   @Override
   public void info(String message) {
     log.info(message);
@@ -29,7 +30,7 @@ public record LogReporter(Log log, ReactorState reactor, String module) implemen
 
   @Override
   public void warnOnce(String message) {
-    if (reactor.firstTime(module + message)) {
+    if (reactor.firstTime(module + round + message)) {
       warn(message);
     }
   }

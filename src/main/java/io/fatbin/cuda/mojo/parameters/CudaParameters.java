@@ -309,8 +309,8 @@ public abstract class CudaParameters extends AbstractMojo {
     return new DependencyResolver(session, project, repositories, dependencyResolver);
   }
 
-  protected final Reporter reporter() {
-    return new LogReporter(getLog(), new ReactorState(session), project.getId());
+  protected final Reporter reporter(String round) {
+    return new LogReporter(getLog(), new ReactorState(session), project.getId(), round);
   }
 
   /** Two builds of the plugin may have one version, so its jar's checksum counts too. */

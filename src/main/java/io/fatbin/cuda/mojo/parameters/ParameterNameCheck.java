@@ -95,7 +95,7 @@ public final class ParameterNameCheck {
         if (meant.isPresent()) {
           throw new BuildException(unknown + Spelling.hint(meant.map(each -> "<" + each + ">")));
         }
-        mojo.reporter().warnOnce(unknown + " cuda:help -Ddetail lists them.");
+        mojo.reporter("").warnOnce(unknown + " cuda:help -Ddetail lists them.");
       } else if (!seen.add(name)) {
         throw new BuildException(
             "<%s> stands twice in one <configuration>, and Maven reads only one. Join them.", name);

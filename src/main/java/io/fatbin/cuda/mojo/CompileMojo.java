@@ -19,7 +19,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
 public final class CompileMojo extends CudaMojo {
   @Override
-  void run(ModuleBuild build) throws IOException {
+  protected void run(ModuleBuild build) throws IOException {
     if (isAwaited()) {
       stage(build);
     } else {

@@ -30,7 +30,7 @@ import org.apache.maven.plugin.MojoFailureException;
 
 /** The base of the goals that build: it handles skipping, and turns errors into Maven's. */
 public abstract class CudaMojo extends CudaParameters {
-  abstract void run(ModuleBuild build) throws IOException;
+  protected abstract void run(ModuleBuild build) throws IOException;
 
   /** False if the goal can tell at a glance that it has nothing to do. */
   boolean hasWork() {

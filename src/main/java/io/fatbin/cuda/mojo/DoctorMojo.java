@@ -19,7 +19,7 @@ public final class DoctorMojo extends CudaMojo {
   }
 
   @Override
-  void run(ModuleBuild build) throws IOException {
+  protected void run(ModuleBuild build) throws IOException {
     Reporter reporter = build.reporter();
     build.announceCompilers();
     reporter.info("Cache:     " + build.cache());

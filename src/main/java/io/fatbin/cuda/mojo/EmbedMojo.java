@@ -18,7 +18,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "embed", defaultPhase = LifecyclePhase.PROCESS_CLASSES, threadSafe = true)
 public final class EmbedMojo extends CudaMojo {
   @Override
-  void run(ModuleBuild build) throws IOException {
+  protected void run(ModuleBuild build) throws IOException {
     Build folders = project.getBuild();
     Path classes = Path.of(folders.getOutputDirectory());
     Map<String, ClassifiedJar> jars =

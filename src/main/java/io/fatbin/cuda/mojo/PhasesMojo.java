@@ -17,7 +17,7 @@ public final class PhasesMojo extends CudaMojo {
   @Nullable String commands;
 
   @Override
-  void run(ModuleBuild build) {
+  protected void run(ModuleBuild build) {
     ModulePlan plan = build.plan();
     build.announceCompilers();
     for (Output output : build.outputs()) {

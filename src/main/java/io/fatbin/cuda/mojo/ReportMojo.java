@@ -14,7 +14,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "report", threadSafe = true)
 public final class ReportMojo extends CudaMojo {
   @Override
-  void run(ModuleBuild build) throws IOException {
+  protected void run(ModuleBuild build) throws IOException {
     build.build(Stage.LINK, List.of());
     Path folder = build.project().outputDirectory().resolve("report");
     List<DeviceFiles> files = build.plan().deviceFiles(folder);

@@ -9,7 +9,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "test-compile", defaultPhase = LifecyclePhase.TEST_COMPILE, threadSafe = true)
 public final class TestCompileMojo extends AbstractTestMojo {
   @Override
-  void run(ModuleBuild build) throws IOException {
+  protected void run(ModuleBuild build) throws IOException {
     compile(build);
   }
 }

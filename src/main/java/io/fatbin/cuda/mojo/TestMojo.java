@@ -44,7 +44,7 @@ public class TestMojo extends AbstractTestMojo {
   }
 
   @Override
-  void run(ModuleBuild build) throws IOException {
+  protected void run(ModuleBuild build) throws IOException {
     Duration limit = Duration.ofSeconds(values().count("testTimeout", testTimeout));
     List<TestPlan.Program> programs = select(compile(build));
     if (programs.isEmpty()) {

@@ -37,7 +37,7 @@ public final class WatchMojo extends TestMojo {
   }
 
   @Override
-  void run(ModuleBuild build) throws IOException {
+  protected void run(ModuleBuild build) throws IOException {
     if (isAwaited()) {
       stage(build);
     }

@@ -1,7 +1,8 @@
-package io.fatbin.cuda.mojo;
+package io.fatbin.cuda.mojo.stages;
 
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.mojo.CudaMojo;
 import java.io.IOException;
 import java.util.List;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -11,7 +12,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "link", defaultPhase = LifecyclePhase.PACKAGE, threadSafe = true)
 public final class LinkMojo extends CudaMojo {
   @Override
-  void run(ModuleBuild build) throws IOException {
+  protected void run(ModuleBuild build) throws IOException {
     build.build(Stage.LINK, List.of());
   }
 }

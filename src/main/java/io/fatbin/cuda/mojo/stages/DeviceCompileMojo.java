@@ -1,7 +1,8 @@
-package io.fatbin.cuda.mojo;
+package io.fatbin.cuda.mojo.stages;
 
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.driver.Stage;
+import io.fatbin.cuda.mojo.CudaMojo;
 import java.io.IOException;
 import java.util.List;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -11,7 +12,7 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "device-compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
 public final class DeviceCompileMojo extends CudaMojo {
   @Override
-  void run(ModuleBuild build) throws IOException {
+  protected void run(ModuleBuild build) throws IOException {
     build.build(Stage.DEVICE_COMPILE, List.of());
   }
 }

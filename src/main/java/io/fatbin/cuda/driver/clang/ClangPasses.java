@@ -23,6 +23,7 @@ import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,6 +40,7 @@ final class ClangPasses {
   private final Dialect dialect;
   private final Map<String, CompilerPass> passes = new TreeMap<>();
   private final Map<String, CompilerPass> commonPasses = new TreeMap<>();
+  private final Map<GpuArch, List<String>> backEndFlags = new HashMap<>();
 
   /**
    * What a kind of offloading adds.
@@ -138,15 +140,20 @@ final class ClangPasses {
    */
   Command compileThroughIr(Source source, GpuArch arch, String action, Path output) {
     Path ir = plan.paths().device(source, arch, "unoptimized.ll");
-    CompilerPass direct = pass(arch).withoutDriver();
-    List<String> arguments = new ArrayList<>(Flag.filter(direct.flags(), ClangPasses::concernsIr));
-    // For IR, clang does not read -ffp-contract.
-    boolean fuses =
-        !arguments.contains("-ffp-contract=off") && !arguments.contains("-ffp-contract=on");
-    arguments.addAll(fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of());
+    List<String> arguments =
+        new ArrayList<>(backEndFlags.computeIfAbsent(arch, this::backEndFlags));
     arguments.addAll(List.of("-w", action, "-x", "ir", ir.toString(), "-o", output.toString()));
     return compile(source, arch, CompilerPass.UNOPTIMIZED_IR, List.of(), ir)
-        .then(rewriter(arch), direct.tool(), arguments, List.of(output));
+        .then(rewriter(arch), pass(arch).withoutDriver().tool(), arguments, List.of(output));
+  }
+
+  private List<String> backEndFlags(GpuArch arch) {
+    List<String> flags =
+        new ArrayList<>(Flag.filter(pass(arch).withoutDriver().flags(), ClangPasses::concernsIr));
+    // For IR, clang does not read -ffp-contract.
+    boolean fuses = !flags.contains("-ffp-contract=off") && !flags.contains("-ffp-contract=on");
+    flags.addAll(fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of());
+    return flags;
   }
 
   /** The first of those two runs alone, with the rewriting. */

@@ -43,7 +43,7 @@ final class NvccMacroCheck {
   Command after(Command compile) {
     // Whoever defines it has chosen the branch.
     if (compile.calls().get(0).arguments().stream()
-        .anyMatch(flag -> flag.matches("-D__NVCC__(=.*)?"))) {
+        .anyMatch(flag -> flag.equals("-D__NVCC__") || flag.startsWith("-D__NVCC__="))) {
       return compile;
     }
     DependencyParser headers = requireNonNull(compile.dependencies());

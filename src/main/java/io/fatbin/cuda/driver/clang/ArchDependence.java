@@ -64,7 +64,7 @@ final class ArchDependence {
 
   /** The boundaries of all that a front end has read, as those files are now. */
   BitSet of(HelperOutput ir) {
-    BitSet boundaries = ArchTests.boundaries(flags);
+    BitSet boundaries = ArchTests.boundariesInProject(flags);
     boolean used = ArchTests.usesArchSpecificCode(flags);
     try {
       used |= ArchTests.usesArchSpecificCode(FileText.bytesOf(ir.file()));
@@ -113,7 +113,7 @@ final class ArchDependence {
   }
 
   private static Scanned scan(String text) {
-    BitSet boundaries = ArchTests.boundaries(text);
+    BitSet boundaries = ArchTests.boundariesInProject(text);
     boolean uses = ArchTests.usesArchSpecificCode(text);
     // A result that holds the time of day is not kept, so no other arch could take it.
     boolean never =

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.fatbin.cuda.driver.includes.DirectiveLexer;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,6 +24,8 @@ final class ArchTests {
               + " ?)__CUDA_ARCH__ ?(?=$|&&|\\|\\||\\))|(?:^#(?:el)?if |[(&|,] ?)__CUDA_ARCH__"
               + " ?(?<relation>[<>]=?|[=!]=) ?(?<value>[1-9]\\d{2,3})[uUlL]* ?(?=$|[)&|,;?])"
               + "|NV_(?<target>PROVIDES|IS_EXACTLY)_SM_(?<arch>\\d{2,3})\\b");
+  private static final Pattern CONDITIONAL = Pattern.compile("#(el)?if\\b");
+  private static final Pattern CALL = Pattern.compile("(?<![#\\w])(?!defined\\b)\\w+ ?\\(");
   private static final List<String> MARKS =
       List.of("__CUDA_ARCH__", "NV_PROVIDES", "NV_IS_EXACTLY", "NV_TARGET_", "CUDA_FORCE_CDP1");
 
@@ -56,6 +59,19 @@ final class ArchTests {
 
   /** The boundaries of a file's comparisons. Any other use of the arch makes each value one. */
   static BitSet boundaries(String text) {
+    return boundaries(text, item -> false);
+  }
+
+  /**
+   * The same for a project's text. Its comparisons count as any other use wherever they could
+   * become a macro's argument: that macro may make a string of the value, or compute with it.
+   */
+  static BitSet boundariesInProject(String text) {
+    return boundaries(
+        text, item -> !CONDITIONAL.matcher(item).lookingAt() || CALL.matcher(item).find());
+  }
+
+  private static BitSet boundaries(String text, Predicate<String> mayPassToMacro) {
     BitSet boundaries = new BitSet();
 
     if (!hasMark(text.replace("\\\n", "").replace("\\\r\n", "")) && !text.contains("__nvvm")) {
@@ -69,6 +85,9 @@ final class ArchTests {
       if (hasMark(item)) {
         Matcher test = TEST.matcher(item);
         while (test.find()) {
+          if (test.group("relation") != null && mayPassToMacro.test(item)) {
+            return everyBoundary();
+          }
           add(test, boundaries);
         }
         if (hasMark(test.replaceAll(" "))) {

@@ -37,6 +37,20 @@ public class ArchTestsTest {
   }
 
   @Test
+  public void projectsComparisonThatAMacroCouldTakeTellsAllArchsApart() {
+    for (String text :
+        List.of(
+            "CHECK(__CUDA_ARCH__ >= 700);",
+            "#define AMPERE (__CUDA_ARCH__ >= 800)",
+            "#if TWICE(__CUDA_ARCH__ >= 1600)")) {
+      assertEquals(text, ArchTests.everyBoundary(), ArchTests.boundariesInProject(text));
+    }
+    String usual =
+        "#if (defined (__CUDA_ARCH__) && (__CUDA_ARCH__ >= 800))\n# elif(__CUDA_ARCH__ < 900)";
+    assertEquals("{800, 900}", ArchTests.boundariesInProject(usual).toString());
+  }
+
+  @Test
   public void anyOtherUseTellsAllArchsApart() {
     for (String text :
         List.of(

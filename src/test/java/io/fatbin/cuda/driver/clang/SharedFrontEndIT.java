@@ -72,6 +72,11 @@ public class SharedFrontEndIT extends Scenario {
             "template <class T> __device__ T atomicAdd(T *p, T v) { return *p = v; }\n"
                 + kernel.formatted("own", "atomicAdd(v, v[1])"))
         .source(
+            "quoted.cu",
+            "#include <assert.h>\n#define CHECK(x) assert(x)\n#ifdef __CUDA_ARCH__\n"
+                + kernel.formatted("quoted", "CHECK(__CUDA_ARCH__ >= 700 && *p)")
+                + "#endif\n")
+        .source(
             "target.cu",
             "#include <nv/target>\n"
                 + kernel.formatted("target", "NV_IF_TARGET(NV_PROVIDES_SM_80, (*p = 1;))"));

@@ -232,7 +232,9 @@ final class Scheduler {
     }
     if (node.job instanceof Command command && command.fastPath() != null) {
       boolean again = last != null && last.commandDigest().equals(action.commandDigest());
-      command.fastPath().announce(again);
+      command
+          .fastPath()
+          .announce(again ? workspace.directory().resolve(command.outputs().get(0)) : null);
       anticipate(node, node.longestPath() - 1);
     }
     runnable.add(
@@ -263,6 +265,9 @@ final class Scheduler {
     if (decision instanceof FastPath.NeedsHelper request) {
       requestHelper(pending, request);
     } else if (pending.action() != null) {
+      if (fastPath != null && round.explain()) {
+        explainFastPath(pending.node().job.label(), fastPath.explanation());
+      }
       start(pending, pending.action(), decision);
     }
   }
@@ -278,16 +283,19 @@ final class Scheduler {
         label,
         pending.cause(),
         () -> {
-          Optional<TaskOutcome> fast =
+          TaskOutcome fast =
               unshadowed.isPresent()
                   ? taskRunner.runShortened(action, (FastPath.Shortened) decision, unshadowed.get())
-                  : Optional.empty();
+                  : null;
           TaskOutcome execution =
-              fast.isPresent()
-                  ? fast.get()
+              fast != null && fast.exitCode() == 0
+                  ? fast
                   : taskRunner.run(action, null, checker.lastDiscovered(action));
           JobResult result = execution.exitCode() == 0 ? record(action, execution) : null;
           return () -> {
+            if (fast != null && fast.exitCode() != 0) {
+              explainFastPath(label, "ran a second time, plainly: " + fast.log().strip());
+            }
             progress.ran(label, execution.log(), execution.exitCode());
             repeatable &= execution.repeatable();
             if (result != null) {
@@ -377,6 +385,12 @@ final class Scheduler {
   private void explain(Label label, String reason) {
     if (round.explain()) {
       round.reporter().info(label + ": " + reason);
+    }
+  }
+
+  private void explainFastPath(Label label, String text) {
+    if (round.explain() && !text.isEmpty()) {
+      round.reporter().info("  " + label + " " + text);
     }
   }
 

@@ -131,13 +131,6 @@ public class SchedulingTest {
         rig.write("helper", "h").settle().compile(Path.of("helper"), Path.of("state/helper.out"));
     FastPath fastPath =
         new FastPath() {
-          @Override
-          public String keyPart() {
-            return "";
-          }
-
-          @Override
-          public void announce(boolean again) {}
 
           @Override
           public Decision next(Iterator<Optional<HelperOutput>> answers) {
@@ -148,7 +141,7 @@ public class SchedulingTest {
                     answers.next().orElseThrow(),
                     new ShadowingPaths("", List::of),
                     read -> true,
-                    output -> true,
+                    output -> "",
                     log -> log);
           }
         };

@@ -161,6 +161,39 @@ public class PreamblesIT extends Scenario {
   }
 
   @Test
+  public void sourceWhoseOutputWasInDoubtIsCompiledOnceAfterAnEdit() throws IOException {
+    String plain = "#include <type_traits>\n__global__ void plain() {}\n";
+    String text =
+        plain
+            +
+"""
+template <class T> __global__ typename std::enable_if<std::is_integral<T>::value>::type k(T *) {}
+void run() { k<<<1, 1>>>((int *) nullptr); }
+""";
+    thrice("k.cu", text);
+    assertContains(
+        app.build(STATIC, "explain").log(), "ran a second time, plainly: the signature of _Z1kIiE");
+    String log = app.source("0k.cu", text + "int more;\n").build(STATIC, "explain").log();
+    assertContains(log, "0k.cu for sm_80 uses no preamble; the signature of _Z1kIiE");
+    assertLacks(log, "second time");
+    app.source("0k.cu", plain).build(STATIC);
+    app.source("0k.cu", plain + "__global__ void more() {}\n");
+    assertShortened(assertSameWithoutPreambles(STATIC), "0k.cu");
+  }
+
+  @Test
+  public void explainSaysWhatKeepsHeadersOutOfAPreamble() throws IOException {
+    app.source("first.h", "#pragma once\n#include <string>\nusing Name = std::string;\n");
+    thrice("a.cpp", "#include \"first.h\"\n#include <map>\nName @;\n");
+    thrice("b.cpp", "#define _GLIBCXX_ASSERTIONS\n#include <vector>\nstd::vector<int> @;\n");
+    assertContains(
+        app.build(STATIC, "explain").log(),
+        "0a.cpp uses preambles of string; its leading includes end in src/main/cuda/first.h: using"
+            + " Name",
+        "0b.cpp uses no preamble; the preamble of vector mentions _GLIBCXX_ASSERTIONS, which");
+  }
+
+  @Test
   public void deviceVariableThatAHeadersHostCodeSetsIsKept() throws IOException {
     app.source(
         "gain.h",

@@ -35,10 +35,15 @@ record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
   }
 
   @Override
-  public void announce(boolean again) {
+  public void announce(@Nullable Path earlier) {
     if (preambles != null) {
-      preambles.announce(again);
+      preambles.announce(earlier);
     }
+  }
+
+  @Override
+  public String explanation() {
+    return preambles == null ? "" : preambles.explanation();
   }
 
   @Override
@@ -58,6 +63,11 @@ record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
     return IrText.listsVariablesByInode(host)
         ? new Plain()
         : (decision instanceof Shortened way ? way : Shortened.unchanged(null))
-            .of(direct, ir -> IrText.kernels(FileText.bytesOf(ir)) == regions);
+            .of(
+                direct,
+                ir ->
+                    IrText.kernels(FileText.bytesOf(ir)) == regions
+                        ? ""
+                        : "clang has dropped a target region");
   }
 }

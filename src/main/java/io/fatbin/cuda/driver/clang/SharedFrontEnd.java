@@ -31,7 +31,8 @@ final class SharedFrontEnd implements FastPath {
   private final Function<GpuArch, Command> frontEnds;
   private final Map<GpuArch, Command> knownFrontEnds = new HashMap<>();
   private final Map<HelperOutput, BitSet> found = new HashMap<>();
-  private boolean again;
+  private @Nullable Path earlier;
+  private String explanation = "";
   private BitSet forecast = new BitSet();
 
   /**
@@ -62,10 +63,15 @@ final class SharedFrontEnd implements FastPath {
   }
 
   @Override
-  public void announce(boolean again) {
-    this.again = again;
+  public void announce(@Nullable Path earlier) {
+    this.earlier = earlier;
     forecast = dependence.forecast(source);
-    preambles(alike(forecast).get(0)).ifPresent(path -> path.announce(again));
+    preambles(alike(forecast).get(0)).ifPresent(path -> path.announce(earlier));
+  }
+
+  @Override
+  public String explanation() {
+    return explanation;
   }
 
   @Override
@@ -76,8 +82,9 @@ final class SharedFrontEnd implements FastPath {
       GpuArch oldest = alike.get(0);
       Optional<FastPath> preambles = preambles(oldest);
       // The forecast may have named another arch.
-      preambles.ifPresent(path -> path.announce(again));
+      preambles.ifPresent(path -> path.announce(earlier));
       Decision decision = preambles.isPresent() ? preambles.get().next(answers) : new Plain();
+      explanation = preambles.map(FastPath::explanation).orElse("");
       if (decision instanceof NeedsHelper || alike.size() == 1) {
         return decision;
       }
@@ -87,10 +94,12 @@ final class SharedFrontEnd implements FastPath {
       }
       HelperOutput ir = answers.next().orElse(null);
       if (ir == null) {
+        explanation = "";
         return new Plain();
       }
       boundaries.or(found.computeIfAbsent(ir, dependence::of));
       if (alike(boundaries).contains(oldest)) {
+        explanation = oldest.equals(arch) ? explanation : "shares the front end of " + oldest;
         return from(ir, oldest, way);
       }
     }
@@ -128,7 +137,7 @@ final class SharedFrontEnd implements FastPath {
         ir,
         way.shadowing(),
         unused -> way.acceptsInputs().test(read) && alike(dependence.of(ir)).contains(oldest),
-        way.acceptsOutput(),
+        way.doubt(),
         log -> way.plainLog().apply(ir.log()) + log);
   }
 

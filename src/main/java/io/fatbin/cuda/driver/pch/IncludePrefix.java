@@ -5,8 +5,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** A source's include prefix: the toolchain headers that it includes before any code, in order. */
-record IncludePrefix(List<Header> headers) {
+/**
+ * A source's include prefix: the toolchain headers that it includes before any code, in order.
+ *
+ * @param end the file and the text at which it ends; empty if it takes the whole source
+ */
+record IncludePrefix(List<Header> headers, String end) {
   /**
    * One header.
    *

@@ -59,7 +59,7 @@ final class IncludePrefixScanner {
   IncludePrefix prefixOf(Path source) {
     Walk walk = new Walk();
     walk.through(source, texts.of(source).items(), 0);
-    return new IncludePrefix(List.copyOf(walk.prefix.values()));
+    return new IncludePrefix(List.copyOf(walk.prefix.values()), walk.end);
   }
 
   /** One source's include prefix, as it grows. Each method returns whether the prefix goes on. */
@@ -67,6 +67,7 @@ final class IncludePrefixScanner {
     private final Map<String, IncludePrefix.Header> prefix = new LinkedHashMap<>();
     private final Set<Path> once = new HashSet<>();
     private final MacroTracker macros = new MacroTracker(given);
+    private String end = "";
 
     boolean through(Path file, List<String> items, int depth) {
       Deque<Branch> branches = new ArrayDeque<>();
@@ -77,6 +78,14 @@ final class IncludePrefixScanner {
             || (conditional
                 ? !branch(item, branches)
                 : isLive(branches) && !pass(item, file, depth))) {
+          if (end.isEmpty()) {
+            end =
+                file
+                    + ": "
+                    + (item.equals(DirectiveLexer.DOUBT)
+                        ? "text whose meaning depends on the compiler's mode"
+                        : item);
+          }
           return false;
         }
       }

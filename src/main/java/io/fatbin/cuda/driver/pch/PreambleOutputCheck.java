@@ -22,14 +22,25 @@ final class PreambleOutputCheck {
   private PreambleOutputCheck() {}
 
   /**
-   * Whether the output is as good as a plain compile's.
+   * Why the output may not be as good as a plain compile's; else empty.
    *
    * @param pinned whether the preamble is always used, so that on the host the toolchain's inline
    *     functions may have other names
    */
-  static boolean accepts(String output, boolean host, boolean pinned) {
-    return namesAreStable(output, host && pinned)
-        && (host || (usesNoHostCode(output) && keepsOrder(output)));
+  static String doubt(String output, boolean host, boolean pinned) {
+    String name = unstableName(output, host && pinned);
+    if (!name.isEmpty()) {
+      return "the signature of "
+          + name
+          + " holds an expression, which a preamble could mangle differently";
+    }
+    if (!host && !usesNoHostCode(output)) {
+      return "its device code refers to the host's library, and a preamble could hide an error"
+          + " about that";
+    }
+    return host || keepsOrder(output)
+        ? ""
+        : "a preamble would move HIP's support for pure virtual functions";
   }
 
   /** A preamble puts these after HIP's other weak functions. Most code needs neither. */
@@ -44,7 +55,7 @@ final class PreambleOutputCheck {
    * only on demand, so the first may be another. Each object has its own copy of an inline
    * function, but a kernel must be named alike in all passes.
    */
-  private static boolean namesAreStable(String text, boolean exceptInline) {
+  private static String unstableName(String text, boolean exceptInline) {
     int end = 0;
     for (int start = text.indexOf("_Z"); start >= 0; start = text.indexOf("_Z", end)) {
       end = start;
@@ -59,10 +70,10 @@ final class PreambleOutputCheck {
           && !(exceptInline
               && OF_TOOLCHAIN.matcher(name).lookingAt()
               && !name.contains("__device_stub__"))) {
-        return false;
+        return name;
       }
     }
-    return true;
+    return "";
   }
 
   /**

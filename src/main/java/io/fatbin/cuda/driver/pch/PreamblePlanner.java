@@ -7,7 +7,9 @@ import io.fatbin.cuda.engine.graph.FastPath;
 import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.FileText;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -52,6 +54,10 @@ public final class PreamblePlanner {
   public FastPath fastPath(CompilerPass pass, CompilerPass common, Path source) {
     sources.add(source);
     return new FastPath() {
+      private @Nullable Path earlier;
+      private @Nullable String earlierDoubt;
+      private @Nullable Chain chain;
+
       @Override
       public String keyPart() {
         StringBuilder text = new StringBuilder();
@@ -62,20 +68,36 @@ public final class PreamblePlanner {
       }
 
       @Override
-      public void announce(boolean again) {
+      public void announce(@Nullable Path earlier) {
         // The host's pass will follow a device's, and its preambles are made ahead of time.
         if (stale(pass.variant()).add(source)) {
           staleUsers.clear();
         }
         stale(CompilerPass.HOST).add(source);
-        if (again) {
+        if (earlier != null) {
           edited.add(source);
         }
+        this.earlier = earlier;
+      }
+
+      @Override
+      public String explanation() {
+        return chain == null ? "" : chain.explanation();
       }
 
       @Override
       public Decision next(Iterator<Optional<HelperOutput>> answers) throws IOException {
-        return new Chain(pass, common, source).decide(answers);
+        chain = new Chain(pass, common, source);
+        // What was in doubt before an edit will be again, and the source would be compiled twice.
+        if (earlierDoubt == null
+            && earlier != null
+            && chain.pinned.isEmpty()
+            && Files.isRegularFile(earlier)) {
+          earlierDoubt = chain.doubt(earlier);
+        }
+        return earlierDoubt == null || earlierDoubt.isEmpty()
+            ? chain.decide(answers)
+            : chain.refuse(earlierDoubt);
       }
     };
   }
@@ -90,6 +112,8 @@ public final class PreamblePlanner {
     private final StringBuilder warnings = new StringBuilder();
     private PreambleDefinitions definitions = PreambleDefinitions.NONE;
     private @Nullable HelperOutput last;
+    private final List<String> used = new ArrayList<>();
+    private String refusal = "";
 
     Chain(CompilerPass pass, CompilerPass common, Path source) {
       this.pass = pass;
@@ -108,7 +132,9 @@ public final class PreamblePlanner {
         }
         HelperOutput pch = answers.next().orElse(null);
         Set<String> macros = tree(pass).assumed(source, preamble);
-        if (pch == null || !validator.accepts(pch, preamble, pass, macros)) {
+        String doubt = pch == null ? "was not made" : validator.doubt(pch, preamble, pass, macros);
+        if (pch == null || !doubt.isEmpty()) {
+          refusal = "the preamble of " + preamble.title() + " " + doubt;
           break;
         }
         // The standard headers define nothing but the object that sets up the streams.
@@ -117,13 +143,31 @@ public final class PreamblePlanner {
           return new FastPath.NeedsHelper(commands.inspect(common, preamble, pch), pch, true);
         }
         if (inspected && !keepsOrder(answers.next())) {
+          refusal = "the preamble of " + preamble.title() + " would reorder definitions";
           break;
         }
         last = pch;
+        used.add(preamble.title());
         assumed.addAll(macros);
         warnings.append(pch.log());
       }
       return last == null ? new FastPath.Plain() : use(last);
+    }
+
+    FastPath.Decision refuse(String reason) {
+      refusal = reason;
+      return new FastPath.Plain();
+    }
+
+    String explanation() {
+      String end = tree(pass).prefix(source).end();
+      return (used.isEmpty() ? "uses no preamble" : "uses preambles of " + String.join(", ", used))
+          + (refusal.isEmpty() ? "" : "; " + refusal)
+          + (end.isEmpty() ? "" : "; its leading includes end in " + end);
+    }
+
+    private String doubt(Path output) {
+      return PreambleOutputCheck.doubt(FileText.bytesOf(output), pass.isHost(), !pinned.isEmpty());
     }
 
     private boolean keepsOrder(Optional<HelperOutput> ir) {
@@ -145,11 +189,9 @@ public final class PreamblePlanner {
               () -> pass.dependencies().placesBeyond(common.dependencies(), pch.read())),
           // A file may have been edited since it was scanned, and before the compile started.
           read ->
-              scanner(pass).prefixOf(source).equals(prefix)
+              scanner(pass).prefixOf(source).headers().equals(prefix.headers())
                   && validator.bearsOut(read, assumed, pass),
-          output ->
-              PreambleOutputCheck.accepts(
-                  FileText.bytesOf(output), pass.isHost(), !pinned.isEmpty()),
+          this::doubt,
           log -> commands.withoutPreamble(warnings + log));
     }
   }

@@ -23,7 +23,7 @@ import java.util.Set;
 final class PreambleValidator {
   private final ScannedFiles texts;
   private final LocalCache cache;
-  private final Map<HelperOutput, Boolean> onlyToolchain = new HashMap<>();
+  private final Map<HelperOutput, Optional<Path>> projectFiles = new HashMap<>();
   private final Map<HelperOutput, PreambleDefinitions> definitions = new HashMap<>();
   private final Map<Path, Set<String>> words = new HashMap<>();
   private final Map<HelperOutput, int[]> vocabularies = new HashMap<>();
@@ -33,17 +33,28 @@ final class PreambleValidator {
     this.texts = texts;
   }
 
-  /** Whether a pass may use a preamble, in a source that has set or tested these macros first. */
-  boolean accepts(HelperOutput pch, Preamble preamble, CompilerPass pass, Set<String> macros) {
-    return holdsOnlyToolchain(pch, pass)
-        && !losesDefinitions(pch, preamble, pass)
-        && knowsNoneOf(pch, macros);
+  /**
+   * Why a pass may not use a preamble, in a source that has set or tested these macros first; else
+   * empty.
+   */
+  String doubt(HelperOutput pch, Preamble preamble, CompilerPass pass, Set<String> macros) {
+    Optional<Path> own = projectFileIn(pch, pass);
+    if (own.isPresent()) {
+      return "would hold the project's " + own.get();
+    }
+    if (losesDefinitions(pch, preamble, pass)) {
+      return "would lose definitions on OpenMP's device side";
+    }
+    return mentioned(pch, macros)
+        .map(name -> "mentions " + name + ", which the source sets or tests first")
+        .orElse("");
   }
 
   /** A project's file gets in when it shadows a header that the toolchain's include. */
-  private boolean holdsOnlyToolchain(HelperOutput pch, CompilerPass pass) {
-    return onlyToolchain.computeIfAbsent(
-        pch, key -> pch.read().stream().allMatch(pass.search()::inToolchain));
+  private Optional<Path> projectFileIn(HelperOutput pch, CompilerPass pass) {
+    return projectFiles.computeIfAbsent(
+        pch,
+        key -> pch.read().stream().filter(file -> !pass.search().inToolchain(file)).findFirst());
   }
 
   /**
@@ -57,15 +68,15 @@ final class PreambleValidator {
                 .anyMatch(file -> file.endsWith("__clang_cuda_complex_builtins.h")));
   }
 
-  /** Whether none of the names occurs in the preamble's headers. */
-  private boolean knowsNoneOf(HelperOutput pch, Set<String> names) {
+  /** One of the names that occurs in the preamble's headers. */
+  private Optional<String> mentioned(HelperOutput pch, Set<String> names) {
     for (String name : names) {
       int[] codes = vocabularies.computeIfAbsent(pch, this::vocabulary);
       if (Arrays.binarySearch(codes, name.hashCode()) >= 0) {
-        return false;
+        return Optional.of(name);
       }
     }
-    return true;
+    return Optional.empty();
   }
 
   /**

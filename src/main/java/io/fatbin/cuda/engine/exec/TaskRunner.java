@@ -51,23 +51,23 @@ public record TaskRunner(
    * Runs a command by its fast path.
    *
    * @param unshadowed the negative dependencies that the fast path adds
-   * @return empty if it has failed or its output is in doubt, so that the plain command must run
+   * @return a failure also if its output is in doubt. The plain command must then run
    */
-  public Optional<TaskOutcome> runShortened(
-      ActionKey action, FastPath.Shortened way, Snapshot unshadowed) throws IOException {
+  public TaskOutcome runShortened(ActionKey action, FastPath.Shortened way, Snapshot unshadowed)
+      throws IOException {
     Command shortened;
     try {
       shortened = way.shorten().apply((Command) action.task());
     } catch (UncheckedIOException helperOutputEvicted) {
-      return Optional.empty();
+      return TaskOutcome.failed("a file has left the cache");
     }
     TaskOutcome run = run(action, shortened, way, List.of());
     if (run.exitCode() != 0) {
-      return Optional.empty();
+      return run;
     }
     List<Snapshot> discovered = Lists.concat(run.discovered(), List.of(unshadowed));
     String log = way.plainLog().apply(run.log());
-    return Optional.of(new TaskOutcome(0, log, discovered, run.repeatable(), run.millis()));
+    return new TaskOutcome(0, log, discovered, run.repeatable(), run.millis());
   }
 
   /**
@@ -104,8 +104,9 @@ public record TaskRunner(
               run.log() + "\nerror: it did not write " + task.outputs().get(i));
         }
       }
-      if (!way.acceptsOutput().test(partials.get(0))) {
-        return TaskOutcome.failed("The fast path may have changed the output.");
+      String doubt = way.doubt().apply(partials.get(0));
+      if (!doubt.isEmpty()) {
+        return TaskOutcome.failed(doubt);
       }
       if (task instanceof Command command && command.postProcessor() != null) {
         command.postProcessor().apply(partials.get(0));
@@ -147,7 +148,7 @@ public record TaskRunner(
         command.dependencies().read(exit.out(), base == null ? Set.of() : base.read());
     List<DependencyParser.Group> groups = found.groups();
     if (!way.acceptsInputs().test(found.read())) {
-      return TaskOutcome.failed("The fast path does not suit the files that were read.");
+      return TaskOutcome.failed("the files that it read are not as they were assumed to be");
     }
     List<Snapshot> discovered = new ArrayList<>(base == null ? List.of() : base.sources());
     boolean repeatable = found.repeatable() && !OutputExcerpt.isCut(exit.out());

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -28,9 +29,15 @@ public interface FastPath {
    * Says that the command has to run. Every command that is ready is announced before the first
    * call to {@link #next}.
    *
-   * @param again whether it has run before in this folder with the same command digest
+   * @param earlier its first output, if it has run before in this folder with the same command
+   *     digest
    */
-  default void announce(boolean again) {}
+  default void announce(@Nullable Path earlier) {}
+
+  /** For {@code explain}: what the last call to {@link #next} has decided, and why. */
+  default String explanation() {
+    return "";
+  }
 
   /**
    * What to do, given the answers to this fast path's earlier {@link NeedsHelper}s, in order. It
@@ -55,7 +62,7 @@ public interface FastPath {
    *
    * @param shadowing where a file would make the plain command read other files than the helper did
    * @param acceptsInputs whether the files that it read, besides the helper's, suit the fast path
-   * @param acceptsOutput whether the first output is sure to be as good as the plain command's
+   * @param doubt why the first output may not be as good as the plain command's; else empty
    * @param plainLog turns what it prints into what the plain command would have
    */
   record Shortened(
@@ -63,31 +70,26 @@ public interface FastPath {
       @Nullable HelperOutput helperOutput,
       ShadowingPaths shadowing,
       Predicate<Collection<Path>> acceptsInputs,
-      Predicate<Path> acceptsOutput,
+      Function<Path, String> doubt,
       UnaryOperator<String> plainLog)
       implements Decision {
     /** The command as it is, which may read a helper's output. */
     public static Shortened unchanged(@Nullable HelperOutput base) {
       ShadowingPaths none = new ShadowingPaths("", List::of);
-      return new Shortened(plain -> plain, base, none, read -> true, output -> true, log -> log);
+      return new Shortened(plain -> plain, base, none, read -> true, output -> "", log -> log);
     }
 
     /** A way that needs no helper. */
     public static Shortened by(
         UnaryOperator<Command> shorten, Predicate<Collection<Path>> acceptsInputs) {
       return new Shortened(
-          shorten,
-          null,
-          new ShadowingPaths("", List::of),
-          acceptsInputs,
-          output -> true,
-          log -> log);
+          shorten, null, new ShadowingPaths("", List::of), acceptsInputs, output -> "", log -> log);
     }
 
     /** This way, applied to another command with the same outputs, and with one more check. */
-    public Shortened of(Command other, Predicate<Path> check) {
+    public Shortened of(Command other, Function<Path, String> check) {
       UnaryOperator<Command> instead = plain -> shorten.apply(other);
-      Predicate<Path> both = acceptsOutput.and(check);
+      Function<Path, String> both = output -> doubt.apply(output) + check.apply(output);
       return new Shortened(instead, helperOutput, shadowing, acceptsInputs, both, plainLog);
     }
   }

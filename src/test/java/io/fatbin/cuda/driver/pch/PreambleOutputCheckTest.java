@@ -10,17 +10,21 @@ public class PreambleOutputCheckTest {
   /** The end of a mangled template that returns {@code enable_if<is_x<T>::value>::type}. */
   private static final String ENABLE_IF = "IiENSt9enable_ifIXsr4is_xIT_EE5valueEvE4typeEv";
 
+  private static boolean accepts(String code, boolean host, boolean pinned) {
+    return PreambleOutputCheck.doubt(code, host, pinned).isEmpty();
+  }
+
   private static boolean onDevice(String code) {
-    return PreambleOutputCheck.accepts("\n" + code, false, true);
+    return accepts("\n" + code, false, true);
   }
 
   @Test
   public void nameWithAnExpressionPassesOnlyForTheToolchainsPinnedHostCode() {
-    assertTrue(PreambleOutputCheck.accepts("_Z4fillIiEvPT_", true, false));
-    assertTrue(PreambleOutputCheck.accepts("_ZSt4swap" + ENABLE_IF, true, true));
-    assertFalse(PreambleOutputCheck.accepts("_ZSt4swap" + ENABLE_IF, true, false));
-    assertFalse(PreambleOutputCheck.accepts("_Z4fill" + ENABLE_IF, true, true));
-    assertFalse(PreambleOutputCheck.accepts("_ZN3cub16__device_stub__k" + ENABLE_IF, true, true));
+    assertTrue(accepts("_Z4fillIiEvPT_", true, false));
+    assertTrue(accepts("_ZSt4swap" + ENABLE_IF, true, true));
+    assertFalse(accepts("_ZSt4swap" + ENABLE_IF, true, false));
+    assertFalse(accepts("_Z4fill" + ENABLE_IF, true, true));
+    assertFalse(accepts("_ZN3cub16__device_stub__k" + ENABLE_IF, true, true));
     assertFalse(onDevice("_ZSt4swap" + ENABLE_IF));
   }
 
@@ -32,7 +36,7 @@ public class PreambleOutputCheckTest {
     assertFalse(onDevice(".extern .func _ZSt9terminatev"));
     assertFalse(onDevice("declare void @_ZSt9terminatev()"));
     assertFalse(onDevice("%1 = alloca x86_fp80"));
-    assertTrue(PreambleOutputCheck.accepts("\ndeclare void @_ZSt9terminatev()", true, false));
+    assertTrue(accepts("\ndeclare void @_ZSt9terminatev()", true, false));
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.fatbin.cuda.driver.OutputPlan;
 import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.driver.compile.OutputPaths;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
+import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.engine.graph.Job;
 import io.fatbin.cuda.fs.Digest;
@@ -66,11 +67,16 @@ public final class ReproducerPlan {
     if (plan.sources().isEmpty()) {
       return List.of();
     }
-    OutputPlan.Compiled compiled = plan.addCompileJobs(graph);
     if (cause.isOfLink()) {
-      plan.addLink(graph, compiled, libraries, folder.resolve("linked"));
+      plan.addLink(graph, plan.addCompileJobs(graph), libraries, folder.resolve("linked"));
       return List.of(folder.resolve("linked"));
     }
+    // A compile is expected to fail here, and one that fails on its fast path runs twice.
+    Graph fast = new Graph();
+    OutputPlan.Compiled compiled = plan.addCompileJobs(fast);
+    fast.jobs()
+        .forEach(
+            job -> graph.add(job instanceof Command command ? command.withFastPath(null) : job));
     return graph.jobs().stream()
         .filter(job -> job.label().toString().equals(cause.job().toString()))
         .findFirst()

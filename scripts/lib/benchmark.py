@@ -2,6 +2,7 @@
 import argparse
 import os
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -19,13 +20,15 @@ from workloads import WORKLOADS
 
 OWN = WORKLOADS | PROJECTS | {name: kind.files for name, kind in KINDS.items()}
 PEERS = "nvcc,clang,nvcc+ccache,clang+ccache,nvcc+sccache,clang+sccache"
-SCENARIOS = ["cold", "nothing changed", "after clean", "first edit", "later edits"]
+SCENARIOS = ["cold", "nothing changed", "after clean", "first edit", "later edits", "later edits, watched",
+             "header edit"]
 
 
 def parse_options():
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("sources", help="a folder, or one of: " + ", ".join(OWN))
-    parser.add_argument("--compiler", default="clang", choices=["clang", "nvcc"], help="the plugin's")
+    parser.add_argument("--compiler", default="auto", choices=["auto", "clang", "nvcc"],
+                        help="the plugin's")
     parser.add_argument("--cold", action="store_true", help="time the cold build alone")
     parser.add_argument("--archs", default="80,90,120")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
@@ -37,8 +40,9 @@ def parse_options():
     parser.add_argument("-D", dest="define", action="append", default=[])
     parser.add_argument("--std", default="17")
     parser.add_argument("--edit", help="the source to edit; by default the one of median size")
+    parser.add_argument("--header", help="a header to edit too, within the folder")
     parser.add_argument("--check", action="store_true",
-                        help="also build without preambles, and compare PTX and objects")
+                        help="also build without preambles and shared front ends, and compare")
     parser.add_argument("--kernels", action="store_true",
                         help="time nothing; compare the kernels that clang and nvcc build")
     return parser.parse_args()
@@ -70,6 +74,14 @@ def prepare_sources(options, scratch):
     return folder
 
 
+def describe_cold_build(plugin):
+    for reason in re.findall(r"Using nvcc.*because.*", plugin.log):
+        print(reason)
+    disk = sum(file.stat().st_size for file in plugin.cache.rglob("*") if file.is_file())
+    memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
+    print(f"The cache holds {disk / 1e6:.0f} MB. The largest process took {memory / 1e6:.0f} MB.")
+
+
 def race(builder, options):
     """Returns the seconds of each scenario."""
     source = builder.folder / "src" / options.edit
@@ -82,9 +94,12 @@ def race(builder, options):
             idle.append(builder.build("-Dcuda.skip"))
         return builder.build()
 
-    def edit(number):
+    def save(number):
         kernel = f"\n__global__ void benchmark_edit(int *out) {{ *out = {number}; }}\n"
         source.write_bytes(original + kernel.encode())
+
+    def edit(number):
+        save(number)
         return build()
 
     def after_clean():
@@ -94,6 +109,8 @@ def race(builder, options):
     # Compiler caches distrust files that have only just been written.
     time.sleep(2)
     seconds = {"cold": builder.build()}
+    if builder.name == "plugin":
+        describe_cold_build(builder)
     if options.cold:
         skips = range(options.runs if builder.name == "plugin" else 0)
         return seconds | {"idle": median([builder.build("-Dcuda.skip") for _ in skips] or [0])}
@@ -103,6 +120,14 @@ def race(builder, options):
         seconds["configure"] = getattr(builder, "configuring", 0)
     seconds["first edit"] = edit(0)
     seconds["later edits"] = median(edit(number + 1) for number in range(options.runs))
+    seconds["later edits, watched"] = seconds["later edits"]
+    if type(builder) is Plugin:
+        seconds["later edits, watched"] = median(builder.watch(
+            [lambda number=number: save(-1 - number) for number in range(options.runs + 2)]))
+    if options.header:
+        with open(builder.folder / "src" / options.header, "a") as header:
+            header.write("\nint benchmark_declaration();\n")
+        seconds["header edit"] = build()
     seconds["idle"] = median(idle or [0])
     return seconds
 
@@ -115,6 +140,16 @@ def code_of(file):
     # A preamble may change how an expression in a template's signature is mangled.
     listing = re.sub(r"(_Z\w*?X)\w*sr\d\w*", r"\1", listing)
     return sorted(listing.split("\n\n"))
+
+
+def same_errors(plugin):
+    """Whether a mistake in a kernel is reported alike with and without the speed-ups."""
+    if plugin.options.edit == "none":
+        return True
+    with open(plugin.folder / "src" / plugin.options.edit, "a") as source:
+        source.write("\n__global__ void benchmark_mistake() { undeclared(); }\n")
+    errors = [plugin.errors(f"-Dcuda.preambles={value}") for value in ("true", "false")]
+    return errors[0] == errors[1] and any("undeclared" in line for line in errors[0])
 
 
 def compare_without_preambles(plugin):
@@ -134,6 +169,7 @@ def compare_without_preambles(plugin):
         else:
             counts["DIFFERENT"] += 1
             print(f"  differs: {file.relative_to(kept)}")
+    counts["errors alike" if same_errors(plugin) else "DIFFERENT"] += 1
     print(f"Without preambles: cold {seconds:.1f} s; "
           + ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items())))
     return "DIFFERENT" not in counts
@@ -146,7 +182,7 @@ def print_table(results):
           + "gross ratio | net ratio |\n" + "|---" * (len(peers) + 5) + "|")
     for scenario in (each for each in SCENARIOS if each in results["plugin"]):
         gross = results["plugin"][scenario]
-        net = max(gross - idle, 0.01)
+        net = gross if "watched" in scenario else max(gross - idle, 0.01)
         times = [results[name].get(scenario) for name in peers]
         best = min((each for each in times if each is not None), default=None)
         cells = [f"{each:.2f}" if each is not None else "" for each in [gross, net] + times]

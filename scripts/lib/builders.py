@@ -84,6 +84,33 @@ class Plugin(Builder):
     def build(self, *flags):
         return self.time("mvn", "--batch-mode", "--offline", "package", *flags)
 
+    def errors(self, *flags):
+        done = subprocess.run(["mvn", "--batch-mode", "--offline", "package", *flags], cwd=self.folder,
+                              capture_output=True, text=True, errors="replace")
+        return [line for line in done.stdout.splitlines() if "error:" in line]
+
+    def watch(self, edits):
+        """The seconds from each edit to the linked binary, under cuda:watch."""
+        with subprocess.Popen(["mvn", "--batch-mode", "--offline", "cuda:watch"], cwd=self.folder,
+                              stdout=subprocess.PIPE, text=True, errors="replace") as maven:
+            def wait():
+                line = next(line for line in maven.stdout if "Watching for changes" in line)
+                assert "Built" in line, line
+
+            try:
+                wait()
+                seconds = []
+                for edit in edits:
+                    time.sleep(1)
+                    start = time.perf_counter()
+                    edit()
+                    wait()
+                    seconds.append(time.perf_counter() - start)
+                return seconds
+            finally:
+                maven.terminate()
+                maven.stdout.read()
+
     def toolchain(self):
         """The compiler and the toolkit that the plugin picks, so that the peers get the same."""
         self.time("mvn", "--batch-mode", "cuda:phases")

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 
 /**
  * The dynamic section of an ELF binary: what it tells the dynamic loader.
@@ -45,6 +46,14 @@ public record Dynamic(String soname, List<String> needed, List<String> runPath) 
       }
     }
     return new Dynamic(soname, needed, runPath);
+  }
+
+  /** The run path's folders, for the binary in this file. */
+  public List<Path> runPathOf(Path file) {
+    String origin = Matcher.quoteReplacement(file.resolveSibling("").toString());
+    return runPath.stream()
+        .map(folder -> Path.of(folder.replaceFirst("^\\$\\{?ORIGIN}?", origin)))
+        .toList();
   }
 
   /**

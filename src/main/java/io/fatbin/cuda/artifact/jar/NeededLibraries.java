@@ -14,6 +14,7 @@ import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.toolkit.Toolkit;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -85,14 +85,9 @@ final class NeededLibraries {
     return expected;
   }
 
-  private void visit(Path file, List<String> inherited) throws IOException {
+  private void visit(Path file, List<Path> inherited) throws IOException {
     Dynamic dynamic = Dynamic.of(Elf.read(file));
-    List<String> folders = new ArrayList<>();
-    String origin = Matcher.quoteReplacement(file.resolveSibling("").toString());
-    for (String folder : dynamic.runPath()) {
-      folders.add(folder.replaceFirst("^\\$\\{?ORIGIN}?", origin));
-    }
-    folders.addAll(inherited);
+    List<Path> folders = Lists.concat(dynamic.runPathOf(file), inherited);
     for (String need : dynamic.needed()) {
       boolean named = alsoPacked.stream().anyMatch(each -> names(each, need));
       Optional<Path> found = find(need, folders, named);
@@ -109,7 +104,8 @@ final class NeededLibraries {
         boolean beside = own && dynamic.runPath().contains("$ORIGIN");
         Turn turn = beside ? Turn.WITH_ITS_USERS : Turn.BEFORE_ITS_USERS;
         packed.add(new PackedLibrary(library, need, own, turn));
-      } else if (dynamic.runPath().contains(library.resolveSibling("").toString())
+      } else if (dynamic.runPath().stream()
+              .anyMatch(folder -> Path.of(folder, need).normalize().equals(library))
           || !inherited.isEmpty()) {
         expected.add(need);
       } else if (first) {
@@ -122,9 +118,9 @@ final class NeededLibraries {
   }
 
   /** As the process would, a name is taken to mean the file that it was first found to be. */
-  private Optional<Path> find(String need, List<String> folders, boolean named) {
+  private Optional<Path> find(String need, List<Path> folders, boolean named) {
     if (!known.containsKey(need)) {
-      Stream.concat(folders.stream().map(Path::of), named ? usual.stream() : Stream.empty())
+      Stream.concat(folders.stream(), named ? usual.stream() : Stream.empty())
           .map(folder -> folder.resolve(need).normalize())
           .filter(Files::isRegularFile)
           .findFirst()

@@ -65,6 +65,14 @@ public class LinkIT extends Scenario {
   }
 
   @Test
+  public void relocatableKernelIsLaunchedFromAnotherSourcesHostCode() throws IOException {
+    app.source("k.cu", "__global__ void k(int *p) { *p = 1; }\n")
+        .source("main.cu", "__global__ void k(int *);\nint main() { k<<<1, 1>>>(nullptr); }\n")
+        .build("rdc", "compiler=clang");
+    assertEquals(List.of("kernel _Z1kPi"), app.registered("app", "sm_80"));
+  }
+
+  @Test
   public void launchFromDeviceCodeLinksAndRegistersTheDeviceRuntime() throws IOException {
     app.source(
             "k.cu",

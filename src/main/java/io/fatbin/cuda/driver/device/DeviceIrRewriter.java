@@ -81,6 +81,11 @@ public final class DeviceIrRewriter {
   }
 
   private String line(String line) {
+    if (line.startsWith("@__clang_gpu_used_external")) {
+      // It declares another source's kernel as a function, which nvlink refuses. The host's use of
+      // the kernel brings that source into the link anyway.
+      return line.replaceFirst("ptr] \\[.*]", "ptr] zeroinitializer");
+    }
     if (line.startsWith("@")) {
       Matcher setting = ROOTS_SETTING.matcher(line);
       rootsSetting = setting.matches() ? setting.group(1) : rootsSetting;

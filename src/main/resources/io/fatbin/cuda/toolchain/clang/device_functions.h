@@ -92,5 +92,12 @@ __CUDA_MAVEN_ATOMIC(__cuda_maven_dec, __scoped_atomic_fetch_udec)
 #undef clock
 #pragma pop_macro("CUDA_VERSION")
 
+#if __clang_major__ < 20
+static __device__ __forceinline__ unsigned short
+__usAtomicCAS(unsigned short *__p, unsigned short __expected, unsigned short __v) {
+  return __nvvm_atom_cas_gen_us(__p, __expected, __v);
+}
+#endif
+
 // Clang's has 32 bits.
 static __device__ __forceinline__ long clock() { return clock64(); }

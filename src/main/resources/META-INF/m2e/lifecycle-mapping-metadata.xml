@@ -27,6 +27,7 @@
           <goal>embed</goal>
           <goal>test-compile</goal>
           <goal>test</goal>
+          <goal>test-bundle</goal>
           <goal>phases</goal>
           <goal>doctor</goal>
           <goal>report</goal>

@@ -3,12 +3,15 @@ package io.fatbin.cuda.build;
 import io.fatbin.cuda.artifact.DependencyCheck;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.TestPlan;
+import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.model.Imports;
+import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.support.Reporter;
+import io.fatbin.cuda.testing.TestBundle;
 import io.fatbin.cuda.testing.TestResult;
 import io.fatbin.cuda.testing.TestRunner;
 import java.io.IOException;
@@ -18,7 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Builds and runs a module's native tests. */
+/** Builds, runs and bundles a module's native tests. */
 public record NativeTests(ModuleBuild build) {
   /**
    * Builds the programs. There are none unless the module's code is built whole.
@@ -67,6 +70,30 @@ public record NativeTests(ModuleBuild build) {
       throw new BuildException(
           "Native tests failed: " + Lists.join(bad) + ". Their output is in " + reports + ".");
     }
+  }
+
+  /** Packs the programs into a zip of this name in the build folder, and returns its path. */
+  public Path bundle(
+      List<TestPlan.Program> programs, List<String> launcher, Duration limit, String name)
+      throws IOException {
+    Project project = build.project();
+    Output linked = programs.get(0).output();
+    List<Path> folders =
+        LinkerWrapper.folders(linked.toolchain(), linked.request()).stream()
+            .map(project.directory()::resolve)
+            .toList();
+    TestBundle bundle = new TestBundle(project, programs, folders, launcher, limit);
+    if (!bundle.missingLibraries().isEmpty()) {
+      String missing = Lists.join(bundle.missingLibraries());
+      build
+          .reporter()
+          .warnOnce("The test bundle lacks " + missing + ": install that where it runs.");
+    }
+    Path zip = project.buildDirectory().resolve(name);
+    build.run(
+        "test bundle", bundle.fingerprint() + zip, graph -> List.of(graph.output(bundle.zip(zip))));
+    build.reporter().info("Unpack " + zip + " on a machine with a GPU, and start run-tests.");
+    return project.directory().resolve(zip);
   }
 
   /** A bare name is sought in the toolkit, and then on PATH. */

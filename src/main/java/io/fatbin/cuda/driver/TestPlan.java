@@ -37,8 +37,12 @@ public final class TestPlan {
   private final Toolchain toolchain;
   private final boolean mixed;
 
-  /** A test program, named by its source's path without the extension. */
-  public record Program(String name, Path executable) {}
+  /**
+   * A test program, named by its source's path without the extension.
+   *
+   * @param output the settings and the toolchain with which it was linked
+   */
+  public record Program(String name, Path executable, Output output) {}
 
   /**
    * Plans the tests.
@@ -82,8 +86,9 @@ public final class TestPlan {
   /** The programs, once they are built. */
   public List<Program> programs() throws IOException {
     List<Program> programs = new ArrayList<>();
+    Output output = new Output(plan.request(), toolchain);
     for (String name : Files.readString(project.directory().resolve(list())).split("\0")) {
-      programs.add(new Program(name, project.directory().resolve(executable(name))));
+      programs.add(new Program(name, project.directory().resolve(executable(name)), output));
     }
     return programs;
   }

@@ -15,7 +15,7 @@ import java.util.List;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 
-/** The base of the two goals for native tests, with the parameters that they share. */
+/** The base of the goals for native tests, with the parameters that they share. */
 public abstract class AbstractTestMojo extends CudaMojo {
   private static final String USUAL_FOLDER = "src/test/cuda";
 

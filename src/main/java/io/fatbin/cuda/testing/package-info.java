@@ -1,4 +1,4 @@
-/** Runs native tests, and reports on them as Surefire does. */
+/** Runs native tests, here or from a bundle, and reports on them as Surefire does. */
 @NullMarked
 package io.fatbin.cuda.testing;
 

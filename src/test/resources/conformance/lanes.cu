@@ -54,4 +54,8 @@ int main() {
     if (cudaMemcpyFromSymbol(&wrong, wrongOnGpu, sizeof wrong) != cudaSuccess) wrong = 1;
   }
   std::printf(wrong ? "wrong\n" : "right\n");
+#ifdef NEEDS_GPU
+  if (!wrong && !gpus) return 77;
+#endif
+  return wrong != 0;
 }

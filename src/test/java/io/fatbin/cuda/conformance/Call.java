@@ -1,5 +1,6 @@
 package io.fatbin.cuda.conformance;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +16,9 @@ import java.util.stream.IntStream;
 
 /** A call of a function with arguments of these types. */
 record Call(String function, List<String> types) {
+  static final String HEADERS =
+      "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n#include <cuda_fp8.h>\n";
+
   private static final Pattern ATTRIBUTE =
       Pattern.compile("__attribute__ ?\\(\\((?:[^()]|\\((?:[^()]|\\([^()]*\\))*\\))*\\)\\)");
   private static final Pattern DECLARATION =
@@ -34,8 +38,15 @@ record Call(String function, List<String> types) {
   private static final List<String> NUMBERS =
       List.of("int", "unsigned", "long long", "float", "double");
 
+  /** The calls of all functions in the toolkit's headers, with their mixes. */
+  static Set<Call> ofToolkit(Compilers compilers) throws IOException {
+    Set<Call> all = declaredIn(compilers.nvcc(HEADERS, "-E").text());
+    List.copyOf(all).forEach(call -> all.addAll(call.mixes()));
+    return all;
+  }
+
   /** One call for each function that a preprocessed text declares for the device. */
-  static Set<Call> declaredIn(String preprocessed) {
+  private static Set<Call> declaredIn(String preprocessed) {
     Set<Call> calls = new LinkedHashSet<>();
     String text =
         preprocessed.replaceAll("(?m)^#.*", "").replaceAll("\"(?!C\")(\\\\.|[^\"\\\\\n])*+\"", "");
@@ -86,7 +97,7 @@ record Call(String function, List<String> types) {
   }
 
   /** For a function of the C library, the calls with every mix of number types, and some in std. */
-  List<Call> mixes() {
+  private List<Call> mixes() {
     boolean numeric = types.stream().allMatch(type -> type.equals("double"));
     if (!numeric || types.isEmpty() || types.size() > 3 || function.matches("__.*|make_.*")) {
       return List.of();
@@ -102,6 +113,11 @@ record Call(String function, List<String> types) {
       }
     }
     return calls;
+  }
+
+  /** Whether fast math bears on it. */
+  boolean isOfFloats() {
+    return Set.of("float", "float *", "int").containsAll(types) && types.contains("float");
   }
 
   /** A parameter for each argument, with names that begin alike. */

@@ -130,7 +130,12 @@ final class Compilers {
   }
 
   Result nvccRun(String text) throws IOException {
-    return run(nvcc(text, "-L" + toolchain.toolkit().libraryFolders().get(0)), "oracle");
+    return run(nvccLink(text), "oracle");
+  }
+
+  /** Builds the program "oracle". */
+  Result nvccLink(String text) throws IOException {
+    return nvcc(text, "-L" + toolchain.toolkit().libraryFolders().get(0));
   }
 
   /** The macros that nvcc gives its preprocessor, for each pass. */

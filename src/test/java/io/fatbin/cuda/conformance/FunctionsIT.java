@@ -24,12 +24,9 @@ import org.junit.rules.TemporaryFolder;
  * Every device function of the toolkit's headers gives the same type and instructions as nvcc's.
  */
 public class FunctionsIT {
-  private static final String HEADERS =
-      "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n#include <cuda_fp8.h>\n";
-
   /** A result's type shows as a comment in the PTX. */
   private static final String PROLOGUE =
-      HEADERS
+      Call.HEADERS
           + """
           #include <type_traits>
           template <class T> __device__ __forceinline__ void type() {
@@ -49,19 +46,13 @@ public class FunctionsIT {
 
   @Test
   public void fastMath() throws IOException {
-    compare(
-        new Compilers.Variant("sm_90", false, DebugInfo.NONE, true),
-        call ->
-            Set.of("float", "float *", "int").containsAll(call.types())
-                && call.types().contains("float"),
-        250);
+    compare(new Compilers.Variant("sm_90", false, DebugInfo.NONE, true), Call::isOfFloats, 250);
   }
 
   private void compare(Compilers.Variant variant, Predicate<Call> chosen, int atLeast)
       throws IOException {
     Compilers compilers = new Compilers(temporary.getRoot().toPath(), variant);
-    Set<Call> all = Call.declaredIn(compilers.nvcc(HEADERS, "-E").text());
-    List.copyOf(all).forEach(call -> all.addAll(call.mixes()));
+    Set<Call> all = Call.ofToolkit(compilers);
     all.addAll(templates());
     List<Call> calls = all.stream().filter(chosen).toList();
     List<String> kernels = new ArrayList<>();

@@ -61,6 +61,11 @@ final class Ptx {
     return counts;
   }
 
+  /** Whether a kernel calls a function that the text does not define. */
+  boolean callsUndefined(String kernel) {
+    return meaning(kernel).keySet().stream().anyMatch(name -> name.startsWith("call "));
+  }
+
   private void collect(String function, Map<String, Integer> counts, Set<String> seen) {
     String code = body(function).replaceAll("//.*", "");
     for (Matcher statement = STATEMENT.matcher(code); statement.find(); ) {

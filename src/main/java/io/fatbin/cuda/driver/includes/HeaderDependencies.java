@@ -46,12 +46,24 @@ public final class HeaderDependencies implements DependencyParser {
 
   @Override
   public Dependencies read(String report, Set<Path> covered) {
+    // A preamble's project files count as read, since the source may use their macros. Clang lists
+    // them by their absolute paths.
+    List<Path> precompiled = covered.stream().filter(file -> !search.inToolchain(file)).toList();
+    Set<Path> skipped = new HashSet<>(covered);
+    for (Path file : precompiled) {
+      skipped.add(texts.directory().resolve(file).normalize());
+      skipped.add(texts.real(Path.of("")).resolve(file).normalize());
+    }
+    return read(report, skipped, precompiled);
+  }
+
+  private Dependencies read(String report, Set<Path> skipped, List<Path> unlisted) {
     List<String> listed = Depfile.parse(report);
     List<Path> toolchain = new ArrayList<>();
-    Set<Path> project = new LinkedHashSet<>();
+    Set<Path> project = new LinkedHashSet<>(unlisted);
     for (String name : listed) {
       Path file = Path.of(name);
-      if (!covered.contains(file)) {
+      if (!skipped.contains(file) && (unlisted.isEmpty() || !skipped.contains(file.normalize()))) {
         (search.inToolchain(file) ? toolchain : project).add(file);
       }
     }
@@ -102,7 +114,7 @@ public final class HeaderDependencies implements DependencyParser {
 
   /** This parser, for a command whose declared inputs are generated, and so are always fresh. */
   public DependencyParser apartFrom(List<Path> declared) {
-    return (report, covered) -> read(report, Set.copyOf(declared));
+    return (report, covered) -> read(report, Set.copyOf(declared), List.of());
   }
 
   /** The further places in which this pass would seek the headers that another has read. */

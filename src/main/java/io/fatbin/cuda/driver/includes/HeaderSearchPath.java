@@ -99,7 +99,7 @@ public final class HeaderSearchPath {
   }
 
   /** The names by which a file can be found. */
-  List<Path> namesOf(Path file) {
+  public List<Path> namesOf(Path file) {
     return quoted.stream().map(folder -> nameIn(folder, file)).filter(Objects::nonNull).toList();
   }
 

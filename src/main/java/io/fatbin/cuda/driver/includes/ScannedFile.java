@@ -11,6 +11,7 @@ public final class ScannedFile {
   private final List<String> items;
   private final List<Include> includes = new ArrayList<>();
   private final List<Include> mentions = new ArrayList<>();
+  private final int size;
   private final boolean readsClock;
   private final boolean untracked;
 
@@ -19,6 +20,7 @@ public final class ScannedFile {
   private volatile @Nullable List<MacroDefinition> definitions;
 
   ScannedFile(byte[] bytes) {
+    size = bytes.length;
     LogicalLines lines = LogicalLines.of(bytes);
     items = DirectiveLexer.items(lines);
     computesIncludes = items.contains(DirectiveLexer.DOUBT);
@@ -82,7 +84,12 @@ public final class ScannedFile {
     return items;
   }
 
-  List<Include> includes() {
+  /** In bytes. */
+  public int size() {
+    return size;
+  }
+
+  public List<Include> includes() {
     return includes;
   }
 

@@ -1,16 +1,31 @@
 package io.fatbin.cuda.driver.pch;
 
+import io.fatbin.cuda.driver.includes.Include;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /**
- * A source's include prefix: the toolchain headers that it includes before any code, in order.
+ * A source's include prefix: the headers that it includes before any code of its own.
  *
+ * @param headers the toolchain's that come before all code, even that of other headers, in order
+ * @param whole the others, which are precompiled with their code and in this order
  * @param end the file and the text at which it ends; empty if it takes the whole source
  */
-record IncludePrefix(List<Header> headers, String end) {
+record IncludePrefix(List<Header> headers, List<Whole> whole, String end) {
+  /**
+   * A header with its code. It follows those that it includes.
+   *
+   * @param include how a preamble's text names it
+   * @param firstNested the index of the first that it includes, or else its own
+   * @param assumed as for a {@link Header}, but only what lies in no such header
+   * @param includers the files that are still being read when it is
+   */
+  record Whole(
+      Include include, Path file, int firstNested, Set<String> assumed, List<Path> includers) {}
+
   /**
    * One header.
    *
@@ -20,6 +35,10 @@ record IncludePrefix(List<Header> headers, String end) {
    *     define that setting, so this one must not pass them
    */
   record Header(String name, Set<String> assumed, int tests) {}
+
+  boolean hasHeadersOf(IncludePrefix other) {
+    return headers.equals(other.headers) && whole.equals(other.whole);
+  }
 
   /** The names, in the given order as far as they may change places. */
   List<String> sorted(Comparator<String> order) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a source's include prefix: the toolchain's headers that it includes before any code.
@@ -23,9 +24,11 @@ import java.util.regex.Pattern;
  * macros that were set or tested on the way; each does nothing when the source includes it again.
  *
  * <p>The prefix ends at the first code or pragma, at a condition that cannot be decided, and at
- * text that a compiler may read otherwise. It goes on inside a project header, but never holds one:
- * a precompiled header forgets which device variables its host code uses, and the errors that its
- * {@code __host__ __device__} functions have on one side.
+ * text that a compiler may read otherwise. It goes on inside a project header.
+ *
+ * <p>After that end, nothing is known of the macros, and no header may change its place. What is
+ * left of the prefix are {@link WholeHeaders}: those that are being read, and the includes that
+ * directly follow each.
  */
 final class IncludePrefixScanner {
   /** NVIDIA's idiom; it means nothing to the toolchain's headers. */
@@ -57,9 +60,24 @@ final class IncludePrefixScanner {
   }
 
   IncludePrefix prefixOf(Path source) {
-    Walk walk = new Walk();
+    Walk walk = new Walk(source);
     walk.through(source, texts.of(source).items(), 0);
-    return new IncludePrefix(List.copyOf(walk.prefix.values()), walk.end);
+    return new IncludePrefix(List.copyOf(walk.prefix.values()), walk.whole.found(), walk.end);
+  }
+
+  /**
+   * Adds the cost of a header, and of all that it may include, but for the files that are known.
+   */
+  void weigh(Include include, Path file, List<Path> known, PreambleCosts.Sum sum) {
+    if (search.inToolchain(file)) {
+      sum.addHeader(include.name());
+    } else if (!known.contains(file.normalize())) {
+      known.add(file.normalize());
+      sum.addText(texts.of(file).size());
+      for (Include inner : texts.of(file).includes()) {
+        resolve(inner, file).ifPresent(found -> weigh(inner, found, known, sum));
+      }
+    }
   }
 
   /** One source's include prefix, as it grows. Each method returns whether the prefix goes on. */
@@ -67,29 +85,55 @@ final class IncludePrefixScanner {
     private final Map<String, IncludePrefix.Header> prefix = new LinkedHashMap<>();
     private final Set<Path> once = new HashSet<>();
     private final MacroTracker macros = new MacroTracker(given);
+    private final WholeHeaders whole;
     private String end = "";
+
+    /** Why the header that was left last cannot be precompiled; null if none was just left. */
+    private @Nullable String left;
+
+    Walk(Path source) {
+      whole = new WholeHeaders(texts, search, macros.history(), source);
+    }
 
     boolean through(Path file, List<String> items, int depth) {
       Deque<Branch> branches = new ArrayDeque<>();
-      for (String item : items) {
+      for (int i = 0; i < items.size(); i++) {
+        String item = items.get(i);
         boolean conditional =
             item.startsWith("#if") || item.startsWith("#el") || item.startsWith("#endif");
+        left = null;
         if (item.equals(DirectiveLexer.DOUBT)
             || (conditional
                 ? !branch(item, branches)
                 : isLive(branches) && !pass(item, file, depth))) {
-          if (end.isEmpty()) {
-            end =
-                file
-                    + ": "
-                    + (item.equals(DirectiveLexer.DOUBT)
-                        ? "text whose meaning depends on the compiler's mode"
-                        : item);
-          }
+          finish(file, items, i);
           return false;
         }
       }
       return branches.isEmpty();
+    }
+
+    /** Takes the includes that follow an item whole, if that was a header which could be. */
+    private void finish(Path file, List<String> items, int stop) {
+      int at = stop;
+      while ("".equals(left) && ++at < items.size()) {
+        String item = items.get(at);
+        Include include = included(item).orElse(null);
+        Path header = include == null ? null : resolve(include, file).orElse(null);
+        if (include != null && header != null) {
+          whole.enter(header);
+          left = whole.leave(include);
+        } else if (!macros.change(item)) {
+          left = null;
+        }
+      }
+      if (left != null) {
+        end = left;
+      } else if (items.get(at).equals(DirectiveLexer.DOUBT)) {
+        end = file + ": text whose meaning depends on the compiler's mode";
+      } else {
+        end = file + ": " + items.get(at);
+      }
     }
 
     private boolean branch(String item, Deque<Branch> branches) {
@@ -108,8 +152,9 @@ final class IncludePrefixScanner {
     }
 
     private boolean pass(String item, Path file, int depth) {
-      if (item.startsWith("#include") && !item.startsWith("#include_next")) {
-        return Include.of(item).filter(include -> follow(include, file, depth)).isPresent();
+      Optional<Include> include = included(item);
+      if (include.isPresent()) {
+        return follow(include.get(), file, depth);
       }
       if (item.equals("#pragma once")) {
         once.add(texts.real(file));
@@ -124,16 +169,26 @@ final class IncludePrefixScanner {
       if (file == null || depth == DEEPEST) {
         return false;
       }
-      if (!search.inToolchain(file)) {
-        return once.contains(texts.real(file))
-            || through(file, scanned.computeIfAbsent(file, texts::of).items(), depth + 1);
-      }
-      if (SystemHeaders.commutes(include.name())) {
+      boolean own = !search.inToolchain(file);
+      if (!own && SystemHeaders.commutes(include.name())) {
         prefix.computeIfAbsent(include.name(), macros::header);
         return true;
       }
-      return false;
+      if (own && once.contains(texts.real(file))) {
+        return true;
+      }
+      whole.enter(file);
+      boolean goesOn =
+          own && through(file, scanned.computeIfAbsent(file, texts::of).items(), depth + 1);
+      left = whole.leave(include);
+      return goesOn;
     }
+  }
+
+  private static Optional<Include> included(String item) {
+    return item.startsWith("#include") && !item.startsWith("#include_next")
+        ? Include.of(item)
+        : Optional.empty();
   }
 
   private static boolean isLive(Deque<Branch> branches) {

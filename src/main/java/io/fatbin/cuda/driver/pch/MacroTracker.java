@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.pch;
 
 import io.fatbin.cuda.driver.flags.Flag;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +32,7 @@ final class MacroTracker {
 
   private final Map<String, Boolean> defined;
   private final Set<String> assumed = new HashSet<>();
+  private final List<String> history = new ArrayList<>();
   private int tests;
 
   /** The name that the last condition was the first to mention. */
@@ -66,6 +68,16 @@ final class MacroTracker {
     return given;
   }
 
+  /** What is assumed, once for each time that it was. The caller may take items off the end. */
+  List<String> history() {
+    return history;
+  }
+
+  private boolean assume(String macro) {
+    history.add(macro);
+    return assumed.add(macro);
+  }
+
   /** A header that is included now. */
   IncludePrefix.Header header(String name) {
     return new IncludePrefix.Header(name, Set.copyOf(assumed), tests);
@@ -80,7 +92,7 @@ final class MacroTracker {
     String name = change.group(2);
     boolean defines = change.group(1).equals("define");
     defined.put(name, defines);
-    assumed.add(name);
+    assume(name);
     // Headers may pass a guard; the compile then shows whether one that they passed defines it.
     if (defines && name.equals(untouched) && isGuard(name)) {
       tests--;
@@ -146,10 +158,10 @@ final class MacroTracker {
       return Optional.empty();
     }
     if (Boolean.TRUE.equals(known)) {
-      assumed.add("#undef " + name);
+      assume("#undef " + name);
       return Optional.of(true);
     }
-    untouched = assumed.add(name) ? name : "";
+    untouched = assume(name) ? name : "";
     tests++;
     return Optional.of(false);
   }

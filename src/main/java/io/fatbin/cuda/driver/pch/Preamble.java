@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.pch;
 
+import io.fatbin.cuda.driver.includes.Include;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -7,29 +8,37 @@ import java.util.Set;
 /**
  * A preamble: one precompiled header (PCH) in a chain, where each builds on the one before.
  *
- * @param headers those that it adds to the one before; none for what clang includes by itself
+ * @param includes the headers that it adds to the one before; none for what clang includes by
+ *     itself
  * @param cost roughly the milliseconds that one pass takes to parse them
  * @param users the sources that can use it
+ * @param hasThrust whether it brings in Thrust or CUB
  */
-record Preamble(List<String> headers, int cost, Set<Path> users) {
-
-  boolean isStandard() {
-    return headers.stream().allMatch(SystemHeaders::isStandard);
+record Preamble(List<Include> includes, int cost, Set<Path> users, boolean hasThrust) {
+  /** One of the toolchain's headers alone. */
+  static Preamble of(List<String> headers, int cost, Set<Path> users) {
+    List<Include> includes = headers.stream().map(name -> new Include(name, false)).toList();
+    return new Preamble(includes, cost, users, headers.stream().anyMatch(SystemHeaders::isThrust));
   }
 
-  boolean hasThrust() {
-    return headers.stream().anyMatch(SystemHeaders::isThrust);
+  List<String> headers() {
+    return includes.stream().map(Include::name).toList();
+  }
+
+  boolean isStandard() {
+    return headers().stream().allMatch(SystemHeaders::isStandard);
   }
 
   String text() {
     StringBuilder text = new StringBuilder();
-    for (String header : headers) {
-      text.append("#include <").append(header).append(">\n");
+    for (Include header : includes) {
+      text.append(header.quoted() ? "#include \"" : "#include <").append(header.name());
+      text.append(header.quoted() ? "\"\n" : ">\n");
     }
     return text.toString();
   }
 
   String title() {
-    return headers.isEmpty() ? "the CUDA headers" : String.join(" ", headers);
+    return includes.isEmpty() ? "the CUDA headers" : String.join(" ", headers());
   }
 }

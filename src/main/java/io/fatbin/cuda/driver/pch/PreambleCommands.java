@@ -6,7 +6,9 @@ import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,12 +31,38 @@ final class PreambleCommands {
 
   Command precompile(CompilerPass pass, Preamble preamble, @Nullable HelperOutput base)
       throws IOException {
-    List<String> more = new ArrayList<>(pass.hasDriver() ? List.of("-S") : List.of());
-    more.addAll(pass.toFrontEnd("-emit-pch", "-fno-pch-timestamp", "-fpch-instantiate-templates"));
-    if (base != null) {
-      more.addAll(using(pass, base));
-    }
+    List<String> more =
+        Lists.concat(emitting(pass, base), pass.toFrontEnd("-fpch-instantiate-templates"));
     return helper(pass, "precompile", preamble, more, preamble.text());
+  }
+
+  /**
+   * The same for a project's headers. Their templates are left for the end of the source, which may
+   * add to what they mean. The result holds absolute paths, and so serves this folder alone.
+   */
+  Command precompileProject(CompilerPass pass, Preamble preamble, @Nullable HelperOutput base)
+      throws IOException {
+    String folder = new Digest().add(Folders.real(project.directory()).toString()).finish();
+    return helper(
+        pass,
+        "precompile",
+        preamble,
+        emitting(pass, base),
+        preamble.text() + "// " + folder + "\n");
+  }
+
+  /** Gives the unoptimized IR of a preamble's headers, included after this precompiled header. */
+  Command toIr(CompilerPass pass, Preamble preamble, @Nullable HelperOutput pch)
+      throws IOException {
+    List<String> more = Lists.concat(CompilerPass.UNOPTIMIZED_IR, List.of("-w"), using(pass, pch));
+    return helper(pass, "inspect", preamble, more, preamble.text() + ProjectPreambleCheck.PROBE);
+  }
+
+  private static List<String> emitting(CompilerPass pass, @Nullable HelperOutput base) {
+    return Lists.concat(
+        pass.hasDriver() ? List.of("-S") : List.<String>of(),
+        pass.toFrontEnd("-emit-pch", "-fno-pch-timestamp"),
+        using(pass, base));
   }
 
   /** The command whose output {@link PreambleDefinitions} reads. */
@@ -44,8 +72,8 @@ final class PreambleCommands {
     return helper(pass, "inspect", preamble, more, "\n");
   }
 
-  static List<String> using(CompilerPass pass, HelperOutput pch) {
-    return pass.toFrontEnd("-include-pch", pch.file().toString());
+  static List<String> using(CompilerPass pass, @Nullable HelperOutput pch) {
+    return pch == null ? List.of() : pass.toFrontEnd("-include-pch", pch.file().toString());
   }
 
   /** Warnings without the preamble's own place in their include stacks. */

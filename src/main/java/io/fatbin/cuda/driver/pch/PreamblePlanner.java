@@ -6,10 +6,12 @@ import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.FastPath;
 import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.FileText;
+import io.fatbin.cuda.fs.Fingerprint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -35,13 +37,16 @@ public final class PreamblePlanner {
   private final Set<Path> edited = new HashSet<>();
   private final Map<String, IdentityHashMap<Set<Path>, Long>> staleUsers = new HashMap<>();
   private final Map<String, PreambleTree> trees = new HashMap<>();
+  private final Map<String, ProjectPreambles> projectTrees = new HashMap<>();
   private final PreambleValidator validator;
+  private final ProjectPreambleCheck projectCheck;
 
   PreamblePlanner(CompileContext context, boolean cuda, int clangMajor) {
     this.context = context;
     this.cuda = cuda;
     this.pinsDevice = clangMajor >= 23;
     this.validator = new PreambleValidator(context.texts(), context.cache());
+    this.projectCheck = new ProjectPreambleCheck(context.texts(), context.project().directory());
     this.commands = new PreambleCommands(context.project(), context.cache());
   }
 
@@ -112,6 +117,7 @@ public final class PreamblePlanner {
     private final StringBuilder warnings = new StringBuilder();
     private PreambleDefinitions definitions = PreambleDefinitions.NONE;
     private @Nullable HelperOutput last;
+    private @Nullable HelperOutput ofToolchain;
     private final List<String> used = new ArrayList<>();
     private String refusal = "";
 
@@ -151,7 +157,65 @@ public final class PreamblePlanner {
         assumed.addAll(macros);
         warnings.append(pch.log());
       }
-      return last == null ? new FastPath.Plain() : use(last);
+      ofToolchain = last;
+      Optional<FastPath.Decision> request =
+          refusal.isEmpty() && pinned.isEmpty() ? addProjectHeaders(answers) : Optional.empty();
+      return request.orElseGet(() -> last == null ? new FastPath.Plain() : use(last));
+    }
+
+    /** Goes on with the preambles of the project's headers. Returns the next request, if any. */
+    private Optional<FastPath.Decision> addProjectHeaders(Iterator<Optional<HelperOutput>> answers)
+        throws IOException {
+      String obstacle = ProjectPreambleCheck.obstacle(pass);
+      for (ProjectPreambles.Link link : projectTree(pass).chain(source)) {
+        Preamble preamble = link.preamble();
+        if (!obstacle.isEmpty() || (preamble.hasThrust() && (pass.isHost() || pinsDevice))) {
+          refusal =
+              preamble.title()
+                  + " is not precompiled "
+                  + (obstacle.isEmpty() ? "with Thrust or CUB" : obstacle);
+          break;
+        }
+        if (!answers.hasNext()) {
+          boolean make =
+              PreambleCosts.paysWithChecks(preamble.cost(), staleUsers(preamble, pass))
+                  || isEditedAgain(source, link.files());
+          Command helper = commands.precompileProject(pass, preamble, last);
+          return Optional.of(new FastPath.NeedsHelper(helper, last, make));
+        }
+        HelperOutput pch = answers.next().orElse(null);
+        String doubt = pch == null ? "was not made" : doubt(pch, link);
+        List<Optional<HelperOutput>> ir = new ArrayList<>();
+        for (HelperOutput base :
+            doubt.isEmpty() ? Arrays.asList(pch, last) : List.<HelperOutput>of()) {
+          if (!answers.hasNext()) {
+            return Optional.of(
+                new FastPath.NeedsHelper(commands.toIr(pass, preamble, base), base, true));
+          }
+          ir.add(answers.next());
+        }
+        if (doubt.isEmpty() && !ProjectPreambleCheck.sameIr(ir.get(0), ir.get(1))) {
+          doubt = "would reorder definitions, or forget that host code uses a device variable";
+        }
+        if (pch == null || !doubt.isEmpty()) {
+          refusal = "the preamble of " + preamble.title() + " " + doubt;
+          break;
+        }
+        last = pch;
+        used.add(preamble.title());
+        warnings.append(pch.log());
+      }
+      return Optional.empty();
+    }
+
+    private String doubt(HelperOutput pch, ProjectPreambles.Link link) {
+      Set<String> macros = new HashSet<>();
+      link.whole().forEach(header -> macros.addAll(header.assumed()));
+      // All of these now come before the project's headers.
+      Set<String> passed = tree(pass).prefix(source).assumedBy(tree(pass).headers(source));
+      String doubt = projectCheck.doubt(pch, pass, link.whole());
+      doubt = doubt.isEmpty() ? validator.mention(pch, macros, file -> true) : doubt;
+      return doubt.isEmpty() ? validator.mention(pch, passed, pass.search()::inToolchain) : doubt;
     }
 
     FastPath.Decision refuse(String reason) {
@@ -181,18 +245,30 @@ public final class PreamblePlanner {
 
     private FastPath.Shortened use(HelperOutput pch) {
       IncludePrefix prefix = tree(pass).prefix(source);
+      HelperOutput shared = ofToolchain;
+      boolean own = !pch.equals(shared);
       return new FastPath.Shortened(
-          command -> command.plus(PreambleCommands.using(pass, pch)),
+          command ->
+              (own && !pass.isHost()
+                      ? command.checking(ProjectPreambleCheck::checkDeviceIr)
+                      : command)
+                  .plus(PreambleCommands.using(pass, pch)),
           pch,
           new FastPath.ShadowingPaths(
-              pass.tool().identity() + pch.id(),
-              () -> pass.dependencies().placesBeyond(common.dependencies(), pch.read())),
+              pass.tool().identity() + (shared == null ? "" : shared.id()),
+              () ->
+                  pass.dependencies()
+                      .placesBeyond(
+                          common.dependencies(), shared == null ? Set.of() : shared.read())),
           // A file may have been edited since it was scanned, and before the compile started.
           read ->
-              scanner(pass).prefixOf(source).headers().equals(prefix.headers())
+              scanner(pass).prefixOf(source).hasHeadersOf(prefix)
                   && validator.bearsOut(read, assumed, pass),
-          this::doubt,
-          log -> commands.withoutPreamble(warnings + log));
+          output -> doubt(output) + (own ? projectCheck.doubtAboutOutput(output, pch, pass) : ""),
+          log -> {
+            String all = commands.withoutPreamble(warnings + log);
+            return own ? projectCheck.withRelativePaths(all) : all;
+          });
     }
   }
 
@@ -221,16 +297,35 @@ public final class PreamblePlanner {
   }
 
   private boolean worthMaking(Preamble preamble, CompilerPass pass, Path source, Command helper) {
-    Set<Path> stale = stale(pass.variant());
-    long uses =
-        staleUsers
-            .computeIfAbsent(pass.variant(), key -> new IdentityHashMap<>())
-            .computeIfAbsent(
-                preamble.users(), users -> users.stream().filter(stale::contains).count());
-    return PreambleCosts.pays(preamble, uses)
-        || (edited.contains(source) && stale(CompilerPass.HOST).size() <= EDITED_AT_ONCE)
+    return PreambleCosts.pays(preamble, staleUsers(preamble, pass))
+        || isEditedAgain(source, List.of())
         // Modules of one source each would otherwise never have one.
         || context.cache().wantedByAnother(helper.commandDigest(), context.project().id() + source);
+  }
+
+  private long staleUsers(Preamble preamble, CompilerPass pass) {
+    Set<Path> stale = stale(pass.variant());
+    return staleUsers
+        .computeIfAbsent(pass.variant(), key -> new IdentityHashMap<>())
+        .computeIfAbsent(preamble.users(), users -> users.stream().filter(stale::contains).count());
+  }
+
+  /**
+   * Whether somebody keeps editing a source, and not these headers. Its own preambles would only
+   * slow a single edit down.
+   */
+  private boolean isEditedAgain(Path source, List<Path> headers) {
+    if (!edited.contains(source) || stale(CompilerPass.HOST).size() > EDITED_AT_ONCE) {
+      return false;
+    }
+    Path folder = context.project().directory();
+    String stamps = Fingerprint.ofStamps(headers.stream().map(folder::resolve).toList());
+    return context.cache().wantedByAnother(folder.resolve(source) + stamps, context.round());
+  }
+
+  private ProjectPreambles projectTree(CompilerPass pass) {
+    return projectTrees.computeIfAbsent(
+        pass.headerView(), key -> new ProjectPreambles(tree(pass), scanner(pass)));
   }
 
   private IncludePrefixScanner scanner(CompilerPass pass) {

@@ -50,6 +50,15 @@ final class PreambleTree {
     return chains.computeIfAbsent(source, this::findChain);
   }
 
+  Set<Path> sources() {
+    return found.keySet();
+  }
+
+  /** A source's path through the tree. */
+  List<String> headers(Path source) {
+    return prefixes.getOrDefault(source, List.of());
+  }
+
   IncludePrefix prefix(Path source) {
     return requireNonNull(found.get(source));
   }
@@ -62,19 +71,19 @@ final class PreambleTree {
   private List<Preamble> findChain(Path source) {
     List<Preamble> chain = new ArrayList<>();
     if (cuda) {
-      chain.add(new Preamble(List.of(), PreambleCosts.FORCED_HEADERS_COST, root.users));
+      chain.add(Preamble.of(List.of(), PreambleCosts.FORCED_HEADERS_COST, root.users));
     }
-    List<String> prefix = prefixes.getOrDefault(source, List.of());
-    Set<Integer> kinds = new HashSet<>();
+    List<String> prefix = headers(source);
+    PreambleCosts.Sum sum = new PreambleCosts.Sum();
     Node node = root;
     int start = 0;
     int cost = 0;
     for (int i = 0; i < prefix.size(); i++) {
       node = requireNonNull(node.children.get(prefix.get(i)));
-      // Standard headers include much of one another, and so do Thrust's: the first costs the most.
-      cost += cost(prefix.get(i)) / (kinds.add(cost(prefix.get(i))) ? 1 : 5);
+      sum.addHeader(prefix.get(i));
+      cost += sum.take();
       Node next = i + 1 < prefix.size() ? node.children.get(prefix.get(i + 1)) : null;
-      Preamble preamble = new Preamble(prefix.subList(start, i + 1), cost, node.users);
+      Preamble preamble = Preamble.of(prefix.subList(start, i + 1), cost, node.users);
       if ((next == null || next.users.size() < node.users.size())
           && PreambleCosts.pays(preamble, Math.max(2, node.users.size()))) {
         chain.add(preamble);

@@ -6,6 +6,7 @@ import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.includes.ScannedFiles;
 import io.fatbin.cuda.engine.cache.LocalCache;
 import io.fatbin.cuda.engine.graph.HelperOutput;
+import io.fatbin.cuda.fs.Snapshot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -15,9 +16,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Decides whether a precompiled header (preamble) is safe for a source. Caches what it reads. */
 final class PreambleValidator {
@@ -26,7 +29,7 @@ final class PreambleValidator {
   private final Map<HelperOutput, Optional<Path>> projectFiles = new HashMap<>();
   private final Map<HelperOutput, PreambleDefinitions> definitions = new HashMap<>();
   private final Map<Path, Set<String>> words = new HashMap<>();
-  private final Map<HelperOutput, int[]> vocabularies = new HashMap<>();
+  private final Map<String, int[]> vocabularies = new HashMap<>();
 
   PreambleValidator(ScannedFiles texts, LocalCache cache) {
     this.cache = cache;
@@ -45,9 +48,22 @@ final class PreambleValidator {
     if (losesDefinitions(pch, preamble, pass)) {
       return "would lose definitions on OpenMP's device side";
     }
-    return mentioned(pch, macros)
-        .map(name -> "mentions " + name + ", which the source sets or tests first")
-        .orElse("");
+    return mention(pch, macros, file -> true);
+  }
+
+  /** Says which of the macros occurs in a preamble's files of some kind; empty if none does. */
+  String mention(HelperOutput pch, Set<String> macros, Predicate<Path> kind) {
+    for (Snapshot files : macros.isEmpty() ? List.<Snapshot>of() : pch.sources()) {
+      if (files.read().stream().anyMatch(kind)) {
+        int[] codes = vocabularies.computeIfAbsent(files.id(), id -> vocabulary(files));
+        for (String name : macros) {
+          if (Arrays.binarySearch(codes, name.hashCode()) >= 0) {
+            return "mentions " + name + ", which the source sets or tests first";
+          }
+        }
+      }
+    }
+    return "";
   }
 
   /** A project's file gets in when it shadows a header that the toolchain's include. */
@@ -66,17 +82,6 @@ final class PreambleValidator {
         && (!preamble.isStandard()
             || pch.read().stream()
                 .anyMatch(file -> file.endsWith("__clang_cuda_complex_builtins.h")));
-  }
-
-  /** One of the names that occurs in the preamble's headers. */
-  private Optional<String> mentioned(HelperOutput pch, Set<String> names) {
-    for (String name : names) {
-      int[] codes = vocabularies.computeIfAbsent(pch, this::vocabulary);
-      if (Arrays.binarySearch(codes, name.hashCode()) >= 0) {
-        return Optional.of(name);
-      }
-    }
-    return Optional.empty();
   }
 
   /**
@@ -105,17 +110,17 @@ final class PreambleValidator {
   }
 
   /** The words' sorted hash codes. They are cached, as nearly every include prefix has a guard. */
-  private int[] vocabulary(HelperOutput pch) {
-    byte[] bytes = cache.remember("words " + pch.id(), () -> readVocabulary(pch));
+  private int[] vocabulary(Snapshot files) {
+    byte[] bytes = cache.remember("words " + files.id(), () -> readVocabulary(files));
     IntBuffer stored = ByteBuffer.wrap(bytes).asIntBuffer();
     int[] codes = new int[stored.remaining()];
     stored.get(codes);
     return codes;
   }
 
-  private byte[] readVocabulary(HelperOutput pch) {
+  private byte[] readVocabulary(Snapshot files) {
     Set<String> all = new HashSet<>();
-    pch.read().forEach(file -> all.addAll(words.computeIfAbsent(file, texts::words)));
+    files.read().forEach(file -> all.addAll(words.computeIfAbsent(file, texts::words)));
     ByteBuffer codes = ByteBuffer.allocate(all.size() * Integer.BYTES);
     all.stream().mapToInt(String::hashCode).sorted().forEach(codes::putInt);
     return codes.array();

@@ -55,13 +55,14 @@ public record TaskRunner(
    */
   public TaskOutcome runShortened(ActionKey action, FastPath.Shortened way, Snapshot unshadowed)
       throws IOException {
-    Command shortened;
+    TaskOutcome run;
     try {
-      shortened = way.shorten().apply((Command) action.task());
+      run = run(action, way.shorten().apply((Command) action.task()), way, List.of());
     } catch (UncheckedIOException helperOutputEvicted) {
       return TaskOutcome.failed("a file has left the cache");
+    } catch (BuildException failedCheck) {
+      return TaskOutcome.failed(String.valueOf(failedCheck.getMessage()));
     }
-    TaskOutcome run = run(action, shortened, way, List.of());
     if (run.exitCode() != 0) {
       return run;
     }

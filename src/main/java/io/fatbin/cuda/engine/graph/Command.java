@@ -9,10 +9,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -150,6 +152,39 @@ public record Command(
     List<Call> all = new ArrayList<>(calls);
     all.set(0, new Call(calls.get(0).tool(), Lists.concat(calls.get(0).arguments(), more)));
     return withCalls(all, outputs);
+  }
+
+  /** This command, with a check of what its first program writes, before anything changes that. */
+  public Command checking(Consumer<String> check) {
+    if (calls.size() == 1) {
+      PostProcessor both = after(check, postProcessor);
+      return withPostProcessor(both.name(), both.change());
+    }
+    Call next = calls.get(1);
+    PostProcessor both = after(check, next.before() == null ? null : next.before().postProcessor());
+    List<Call> all = new ArrayList<>(calls);
+    all.set(1, new Call(next.tool(), next.arguments(), new Edit(scratch.get(0), both)));
+    return withCalls(all, outputs);
+  }
+
+  private static PostProcessor after(Consumer<String> check, @Nullable PostProcessor next) {
+    return new PostProcessor(
+        next == null ? "" : next.name(),
+        text -> {
+          check.accept(text);
+          return next == null ? text : next.change().apply(text);
+        });
+  }
+
+  /** This command's first program alone, which writes to the first output in place of its own. */
+  public Command firstProgramOnly() {
+    List<String> arguments = new ArrayList<>(calls.get(0).arguments());
+    Collections.replaceAll(arguments, scratch.get(0).toString(), outputs.get(0).toString());
+    return withCalls(List.of(new Call(calls.get(0).tool(), arguments)), outputs);
+  }
+
+  public Command withOutputs(List<Path> kept) {
+    return withCalls(calls, kept);
   }
 
   /** This command without some arguments, in whichever program has them. */

@@ -16,7 +16,9 @@ public class PreambleTreeTest {
 
   private static IncludePrefix includes(String... names) {
     return new IncludePrefix(
-        Stream.of(names).map(name -> new IncludePrefix.Header(name, Set.of(), 0)).toList(), "");
+        Stream.of(names).map(name -> new IncludePrefix.Header(name, Set.of(), 0)).toList(),
+        List.of(),
+        "");
   }
 
   private static List<List<String>> headers(PreambleTree tree, Path source) {

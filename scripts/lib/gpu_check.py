@@ -9,6 +9,8 @@ from pathlib import Path
 
 FOLDER, VERSION, TOOLS, ARCHS = Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]), sys.argv[4]
 BUNDLE, MODULES = FOLDER / "bundle", FOLDER / "modules"
+# OpenMP's runtime needs all of LLVM, which is larger than the rest together.
+OPENMP_BUNDLE = FOLDER / "openmp"
 SOURCES, CONFORMANCE = Path("src/test/resources/gpu"), Path("src/test/resources/conformance")
 COMPILERS = ("clang", "nvcc")
 BUNDLE_GOAL = f"io.fatbin:cuda-maven-plugin:{VERSION}:test-bundle"
@@ -127,7 +129,8 @@ def add_modules():
     for folder in MODULES.glob("*/target"):
         name = folder.parent.name
         if (tests := folder / f"{name}-1-cuda-tests.zip").exists():
-            unpack(tests, lambda entry: BUNDLE / entry.replace("test/", f"test/{name}/", 1))
+            bundle = OPENMP_BUNDLE if name.startswith("openmp") else BUNDLE
+            unpack(tests, lambda entry: bundle / entry.replace("test/", f"test/{name}/", 1))
         elif "archive" not in name:
             unpack_binaries(folder / f"{name}-1.zip", "programs")
     script("dlopen", "programs/dlopen " + " ".join(f"programs/libshared-{value}.so" for value in range(1, 5)))
@@ -167,6 +170,16 @@ def add_examples(compiler):
     script(f"{home}/reactor", f"./expect 'The length is 5.0' {java} -jar {home}/application.jar")
 
 
+def trim_jcuda():
+    """Keeps the one library that the example loads."""
+    jar = next(BUNDLE.glob("jars/jcuda-natives-*.jar"))
+    with zipfile.ZipFile(jar) as archive:
+        kept = {name: archive.read(name) for name in archive.namelist() if "JCudaDriver" in name}
+    with zipfile.ZipFile(jar, "w") as archive:
+        for name, content in kept.items():
+            archive.writestr(name, content)
+
+
 def add_java():
     subprocess.run([JDK / "bin/jlink", "--add-modules=java.base,java.logging", "--strip-java-debug-attributes",
                     "--no-header-files", "--no-man-pages", f"--output={BUNDLE}/jre"], check=True)
@@ -181,5 +194,7 @@ for each in COMPILERS:
     add_examples(each)
 add_java()
 copy([SOURCES / "bundle/expect", SOURCES / "bundle/compare-timings"], BUNDLE)
-result = Path(shutil.make_archive(str(FOLDER), "zip", BUNDLE))
-print(f"Wrote {result} ({result.stat().st_size / 1e6:.0f} MB)")
+trim_jcuda()
+for suffix, content in (("", BUNDLE), ("-openmp", OPENMP_BUNDLE)):
+    result = Path(shutil.make_archive(f"{FOLDER}{suffix}", "zip", content))
+    print(f"Wrote {result} ({result.stat().st_size / 1e6:.0f} MB)")

@@ -1,5 +1,4 @@
 """Builds the programs of src/test/resources/gpu and the examples, and joins them into one test bundle."""
-import os
 import shlex
 import shutil
 import subprocess
@@ -14,7 +13,6 @@ OPENMP_BUNDLE = FOLDER / "openmp"
 SOURCES, CONFORMANCE = Path("src/test/resources/gpu"), Path("src/test/resources/conformance")
 COMPILERS = ("clang", "nvcc")
 BUNDLE_GOAL = f"io.fatbin:cuda-maven-plugin:{VERSION}:test-bundle"
-JDK = TOOLS / "jdk-25"
 
 # The programs of the folder "language" are built in each of these ways.
 SETTINGS = {
@@ -30,9 +28,9 @@ SETTINGS = {
 }
 
 
-def maven(folder, *arguments, **environment):
+def maven(folder, *arguments):
     command = ["mvn", "--batch-mode", "--quiet", "--file", folder, *arguments]
-    if subprocess.run(command, env=os.environ | environment).returncode:
+    if subprocess.run(command).returncode:
         sys.exit(f"{folder} could not be built.")
 
 
@@ -146,8 +144,7 @@ def build_example(name, compiler, *arguments):
     for file in folder.rglob("pom.xml"):
         file.write_text(file.read_text().replace("@project.version@", VERSION))
     archs = [] if name == "jcuda" else [f"-Dcuda.gpuArchs={ARCHS}"]
-    java = {"JAVA_HOME": str(JDK)} if name == "ffm" else {}
-    maven(folder, "package", "-DskipTests", f"-Dcuda.compiler={compiler}", *archs, *arguments, **java)
+    maven(folder, "package", "-DskipTests", f"-Dcuda.compiler={compiler}", *archs, *arguments)
     return folder
 
 
@@ -181,9 +178,9 @@ def trim_jcuda():
 
 
 def add_java():
-    subprocess.run([JDK / "bin/jlink", "--add-modules=java.base,java.logging", "--strip-java-debug-attributes",
+    subprocess.run(["jlink", "--add-modules=java.base,java.logging", "--strip-java-debug-attributes",
                     "--no-header-files", "--no-man-pages", f"--output={BUNDLE}/jre"], check=True)
-    subprocess.run([JDK / "bin/javac", "-cp", f"{BUNDLE}/jars/*", "-d", BUNDLE / "jars",
+    subprocess.run(["javac", "-cp", f"{BUNDLE}/jars/*", "-d", BUNDLE / "jars",
                     SOURCES / "bundle/RunJUnit.java"], check=True)
 
 

@@ -5,8 +5,7 @@ import shutil
 from builders import Builder, CMake, plugin_element
 from workloads import kernels
 
-JAVA = ("<properties><maven.compiler.source>17</maven.compiler.source>"
-        "<maven.compiler.target>17</maven.compiler.target></properties>")
+JAVA = "<properties><maven.compiler.release>25</maven.compiler.release></properties>"
 MODULES = 10
 
 
@@ -111,7 +110,7 @@ class CMakeProject(Project):
             f"[ -d target/cmake ] || {tools}/cmake -G Ninja -B target/cmake {settings} || exit\n"
             f"exec {tools}/ninja -C target/cmake -j {self.options.jobs}\n")
         return ("<plugin><groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId>"
-                "<version>3.5.0</version><executions><execution><phase>process-classes</phase>"
+                "<version>3.8.1</version><executions><execution><phase>process-classes</phase>"
                 "<goals><goal>exec</goal></goals><configuration><executable>sh</executable>"
                 "<commandlineArgs>build.sh</commandlineArgs></configuration></execution></executions></plugin>")
 

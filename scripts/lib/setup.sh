@@ -64,15 +64,24 @@ need_cuda_12() {
     cuda-cudart-static cuda-driver-dev "$@"
 }
 
-need_jdk_25() {
-  local home
-  [ ! -x "$tools/jdk-25/bin/javac" ] || return 0
-  for home in /usr/lib/jvm/*-25-* "$tools/openjdk-25/lib/jvm"; do
-    [ -x "$home/bin/javac" ] && break
-  done
-  [ -x "$home/bin/javac" ] || from_conda openjdk-25 openjdk=25
-  mkdir -p "$tools"
-  ln -sfn "$home" "$tools/jdk-25"
+need_java() {
+  [ "$(javac -version 2>&1 | grep -Eom1 '[0-9]+' | head -n 1)" -ge 25 ] 2>/dev/null || {
+    from_conda openjdk openjdk=25
+    export JAVA_HOME=$tools/openjdk/lib/jvm
+    PATH=$JAVA_HOME/bin:$PATH
+  }
+  mvn --version 2>/dev/null | grep -Eq 'Apache Maven (3\.[1-9][0-9]|[4-9])' || {
+    local version=3.10.3
+    local archive=$tools/maven/apache-maven-$version-bin.tar.gz
+    if [ ! -x "$tools/maven/apache-maven-$version/bin/mvn" ]; then
+      need mvn maven
+      echo "Installing Maven $version into $tools/maven"
+      mvn --batch-mode --quiet --non-recursive dependency:copy "-DoutputDirectory=$tools/maven" \
+        "-Dartifact=org.apache.maven:apache-maven:$version:tar.gz:bin"
+      tar -xzf "$archive" -C "$tools/maven"
+    fi
+    PATH=$tools/maven/apache-maven-$version/bin:$PATH
+  }
 }
 
 # For other hosts, LTO, HIP and OpenMP.
@@ -84,8 +93,7 @@ need_offloading_tools() {
 
 # All that a build with the plugin takes.
 need_build_tools() {
-  need javac default-jdk-headless
-  need mvn maven
+  need_java
   need g++ g++
   has clang++-23 || need_clang 22
   if [ -z "${CUDA_PATH:-}${CUDA_HOME:-}" ] && ! has nvcc && [ ! -d /usr/local/cuda ]; then

@@ -6,8 +6,7 @@
   <version>1.0</version>
 
   <properties>
-    <maven.compiler.source>25</maven.compiler.source>
-    <maven.compiler.target>25</maven.compiler.target>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <cuda.gpuArchs>sm_80,sm_90</cuda.gpuArchs>
     <argLine>--enable-native-access=ALL-UNNAMED</argLine>

@@ -6,8 +6,7 @@
   <version>1.0</version>
 
   <properties>
-    <maven.compiler.source>17</maven.compiler.source>
-    <maven.compiler.target>17</maven.compiler.target>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <cuda.gpuArchs>compute_80</cuda.gpuArchs>
     <cuda.embed>ptx</cuda.embed>

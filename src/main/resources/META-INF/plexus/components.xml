@@ -1,5 +1,4 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Declared here because Maven before 3.9.6 ignores annotated classes compiled for Java 17. -->
 <component-set>
   <components>
     <component>
@@ -15,8 +14,8 @@
               <test-compile>io.fatbin:cuda-maven-plugin:test-compile</test-compile>
               <test>io.fatbin:cuda-maven-plugin:test</test>
               <package>io.fatbin:cuda-maven-plugin:link,io.fatbin:cuda-maven-plugin:package</package>
-              <install>org.apache.maven.plugins:maven-install-plugin:3.1.4:install</install>
-              <deploy>org.apache.maven.plugins:maven-deploy-plugin:3.1.4:deploy</deploy>
+              <install>org.apache.maven.plugins:maven-install-plugin:3.2.0:install</install>
+              <deploy>org.apache.maven.plugins:maven-deploy-plugin:3.2.0:deploy</deploy>
             </phases>
           </lifecycle>
         </lifecycles>

@@ -85,11 +85,10 @@ public class ArchitectureTest {
         CLASSES.stream()
             .filter(each -> each.isTopLevelClass() && !each.getSimpleName().equals("package-info"))
             .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
-    sizes.forEach(
-        (name, size) -> {
-          assertTrue(name + " has " + size + " classes; split it", size <= 16);
-          assertTrue(name, CLASSES.getPackage(name).isAnnotatedWith(NullMarked.class));
-        });
+    sizes.forEach((name, size) -> {
+      assertTrue(name + " has " + size + " classes; split it", size <= 16);
+      assertTrue(name, CLASSES.getPackage(name).isAnnotatedWith(NullMarked.class));
+    });
   }
 
   @Test

@@ -22,7 +22,8 @@ public final class DependencyCheck {
       for (BuildRecord.Binary library : dependency.libraries()) {
         if (!library.archs().isEmpty()) {
           common = new ArrayList<>(common == null ? library.archs() : common);
-          common.removeIf(arch -> !serves(library, ArchList.parse(arch).targets().get(0).arch()));
+          common.removeIf(
+              arch -> !serves(library, ArchList.parse(arch).targets().getFirst().arch()));
         }
       }
     }

@@ -101,7 +101,7 @@ public final class DirectorySync {
     try {
       Path file = folder.resolve(name).normalize();
       return file.startsWith(folder) && !file.equals(folder);
-    } catch (InvalidPathException e) {
+    } catch (InvalidPathException _) {
       return false;
     }
   }
@@ -125,8 +125,8 @@ public final class DirectorySync {
   }
 
   /**
-   * Maven 3.8's jar plugin sets the time of each file that it packs, in whole milliseconds. So the
-   * files are given such a time, and their change time is left out.
+   * Versions 2.x of the jar plugin set the time of each file that they pack, in whole milliseconds.
+   * So the files are given such a time, and their change time is left out.
    */
   private String proof(String origin, Set<String> names) {
     return new Digest()

@@ -81,7 +81,7 @@ public final class ZipContents {
               + "Set classifier to {os}-{arch}, which gives each platform its own.",
           Lists.join(platforms));
     }
-    return platforms.isEmpty() ? "any" : platforms.get(0);
+    return platforms.isEmpty() ? "any" : platforms.getFirst();
   }
 
   /** The build record, which is written once the binaries have been built. */
@@ -154,7 +154,7 @@ public final class ZipContents {
         inputs,
         List.of(zip),
         files -> {
-          UnixZip.write(files.get(0), entries());
+          UnixZip.write(files.getFirst(), entries());
           return "";
         });
   }

@@ -31,7 +31,7 @@ public final class InitArray {
     for (Elf.Section table :
         wanted.isEmpty() ? List.<Elf.Section>of() : elf.sections(".rela.init_array")) {
       List<Elf.Relocation> entries = elf.relocations(table.info());
-      Elf.Relocation last = entries.get(entries.size() - 1);
+      Elf.Relocation last = entries.getLast();
       if (last.symbol().section() == wanted.get().section()
           && last.symbol().value() + last.addend() == wanted.get().value()) {
         return moveLast(object, elf, table, ".rela.init_array." + priority);

@@ -34,6 +34,6 @@ public final class LaunchStubs {
         names.add(symbol.substring(0, start) + length + symbol.substring(name.end()));
       }
     }
-    return names;
+    return List.copyOf(names);
   }
 }

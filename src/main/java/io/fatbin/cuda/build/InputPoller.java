@@ -49,9 +49,8 @@ public final class InputPoller implements InputWatch {
       List<String> names = list(folder);
       listings.put(folder, names);
       // A compiler that fails may not report the header that is to blame.
-      names.forEach(
-          name ->
-              seen(folder.resolve(name), FileStamp.of(directory.resolve(folder).resolve(name))));
+      names.forEach(name ->
+          seen(folder.resolve(name), FileStamp.of(directory.resolve(folder).resolve(name))));
     }
     outdated = false;
   }
@@ -83,10 +82,9 @@ public final class InputPoller implements InputWatch {
       }
     }
     return listings.entrySet().stream()
-        .anyMatch(
-            folder ->
-                (outsideToo || !folder.getKey().isAbsolute())
-                    && !folder.getValue().equals(list(folder.getKey())));
+        .anyMatch(folder ->
+            (outsideToo || !folder.getKey().isAbsolute())
+                && !folder.getValue().equals(list(folder.getKey())));
   }
 
   /** Editors' hidden and backup files are left out. */
@@ -95,12 +93,11 @@ public final class InputPoller implements InputWatch {
     try {
       return new TreeScanner(
               place, inner -> inner.getName().startsWith(".") || inner.equals(target))
-          .names(
-              name ->
-                  !name.startsWith(".")
-                      && !name.contains("/.")
-                      && (Language.of(name).isPresent() || Language.isHeader(name)));
-    } catch (UncheckedIOException | BuildException missingOrMisnamed) {
+          .names(name ->
+              !name.startsWith(".")
+                  && !name.contains("/.")
+                  && (Language.of(name).isPresent() || Language.isHeader(name)));
+    } catch (UncheckedIOException | BuildException _) {
       return List.of();
     }
   }

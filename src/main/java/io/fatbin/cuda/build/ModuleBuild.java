@@ -218,7 +218,7 @@ public final class ModuleBuild {
     String remote =
         workspace.remote().map(server -> server.folder() + " " + server.writes()).orElse("");
     String key = settings.cache() + " " + settings.cacheSize() + settings.cacheDirectory() + remote;
-    return session.engines().computeIfAbsent(key, unknown -> new Engine(workspace));
+    return session.engines().computeIfAbsent(key, _ -> new Engine(workspace));
   }
 
   /** Builds something that is not the module's, in a folder of its own, with the module's cache. */
@@ -271,7 +271,7 @@ public final class ModuleBuild {
     if (settings.cache()) {
       try {
         return LocalCache.open(settings.cacheDirectory(), settings.cacheSize(), true);
-      } catch (IOException e) {
+      } catch (IOException _) {
         String problem = "Building without the cache: " + settings.cacheDirectory();
         reporter().warnOnce(problem + " cannot be written. Set cacheDirectory to another folder.");
       }

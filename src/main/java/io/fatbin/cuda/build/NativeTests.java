@@ -60,7 +60,7 @@ public record NativeTests(ModuleBuild build) {
     Path reports = directory.resolve(build.project().buildDirectory()).resolve("surefire-reports");
     List<String> words = new ArrayList<>(launcher);
     if (!words.isEmpty()) {
-      words.set(0, findLauncher(words.get(0)).toString());
+      words.set(0, findLauncher(words.getFirst()).toString());
     }
     List<TestResult> results =
         new TestRunner(directory, reports, words, limit, build.reporter()).run(programs);
@@ -77,7 +77,7 @@ public record NativeTests(ModuleBuild build) {
       List<TestPlan.Program> programs, List<String> launcher, Duration limit, String name)
       throws IOException {
     Project project = build.project();
-    Output linked = programs.get(0).output();
+    Output linked = programs.getFirst().output();
     List<Path> folders =
         LinkerWrapper.folders(linked.toolchain(), linked.request()).stream()
             .map(project.directory()::resolve)

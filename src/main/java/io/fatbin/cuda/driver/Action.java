@@ -57,7 +57,8 @@ final class Action {
 
   /** Joins the images of one source. */
   static Action bundle(Kind kind, List<Action> images, String type) {
-    return new Action(kind, images, type, images.get(0).source, images.get(0).offload, true, null);
+    return new Action(
+        kind, images, type, images.getFirst().source, images.getFirst().offload, true, null);
   }
 
   static Action link(Kind kind, List<Action> objects) {

@@ -101,10 +101,10 @@ final class JobBuilder {
       case BACKEND -> backend.device(graph, source, action.arch().orElseThrow());
       case ASSEMBLER ->
           backend.assemble(
-              graph, source, action.arch().orElseThrow(), () -> result(action.inputs().get(0)));
+              graph, source, action.arch().orElseThrow(), () -> result(action.inputs().getFirst()));
       case LINKER -> backend.bundle(graph, source, images(action));
       case CLANG_OFFLOAD_PACKAGER -> offloadPackage(backend.format(), action);
-      default -> result(action.inputs().get(0));
+      default -> result(action.inputs().getFirst());
     };
   }
 
@@ -117,7 +117,7 @@ final class JobBuilder {
     List<Path> inputs = new ArrayList<>(images.stream().map(DeviceImage::file).toList());
     if (format.bitcode()) {
       for (Action image : action.inputs()) {
-        inputs.add(result(image.inputs().get(0).inputs().get(0)));
+        inputs.add(result(image.inputs().getFirst().inputs().getFirst()));
       }
     }
     if (hasPtx(format)) {
@@ -130,7 +130,7 @@ final class JobBuilder {
             inputs,
             List.of(plan.paths().device(action.source(), ".offload")),
             outputs -> {
-              writePackage(action.source(), format, images, inputs, outputs.get(0));
+              writePackage(action.source(), format, images, inputs, outputs.getFirst());
               return "";
             }));
   }
@@ -201,18 +201,18 @@ final class JobBuilder {
               Set<String> registered = Set.of();
               if (Elf.matches(bytes)) {
                 Elf elf = new Elf(bytes);
-                backend.checkParameters(source, elf, texts, outputs.get(0));
+                backend.checkParameters(source, elf, texts, outputs.getFirst());
                 registered = images.isEmpty() ? registered : DeviceNames.registeredBy(elf);
               }
               return LaunchCheck.run(
-                  subject, registered, List.copyOf(images.values()), directory, outputs.get(0));
+                  subject, registered, List.copyOf(images.values()), directory, outputs.getFirst());
             }));
   }
 
   private List<DeviceImage> images(Action bundle) {
     List<DeviceImage> images = new ArrayList<>();
     for (Action image : bundle.inputs()) {
-      boolean assembled = image.inputs().get(0).kind() == Action.Kind.ASSEMBLER;
+      boolean assembled = image.inputs().getFirst().kind() == Action.Kind.ASSEMBLER;
       images.add(new DeviceImage(image.arch().orElseThrow(), assembled, result(image)));
     }
     return images;
@@ -222,7 +222,7 @@ final class JobBuilder {
   private static Optional<Action> embedded(Action host) {
     Action action = host;
     while (action.kind() != Action.Kind.OFFLOAD && !action.inputs().isEmpty()) {
-      action = action.inputs().get(0);
+      action = action.inputs().getFirst();
     }
     return action.inputs().stream().skip(1).findFirst();
   }

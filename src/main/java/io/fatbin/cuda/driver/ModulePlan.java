@@ -100,12 +100,11 @@ public final class ModulePlan {
     }
     Path root = project.outputDirectory();
     Path work = root.resolve("work");
-    graph.sweep(
-        file ->
-            file.startsWith(root.resolve("bin"))
-                || file.startsWith(root.resolve("lib"))
-                || (file.startsWith(work)
-                    && !workFolders.contains(work.resolve(file.getName(work.getNameCount())))));
+    graph.sweep(file ->
+        file.startsWith(root.resolve("bin"))
+            || file.startsWith(root.resolve("lib"))
+            || (file.startsWith(work)
+                && !workFolders.contains(work.resolve(file.getName(work.getNameCount())))));
     return compiled;
   }
 
@@ -172,7 +171,7 @@ public final class ModulePlan {
       lines.add(call.quoted());
     }
     if (command.postProcessor() != null) {
-      lines.add("# " + command.outputs().get(0) + ": " + command.postProcessor().name());
+      lines.add("# " + command.outputs().getFirst() + ": " + command.postProcessor().name());
     }
   }
 

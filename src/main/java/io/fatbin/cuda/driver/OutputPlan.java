@@ -185,7 +185,7 @@ public final class OutputPlan {
         switch (kind) {
           case LIBRARY -> List.of();
           case FATBIN -> List.of(".fatbin");
-          case PTX -> List.of("." + toolchain.targets().get(0).arch() + ".ptx");
+          case PTX -> List.of("." + toolchain.targets().getFirst().arch() + ".ptx");
           case CUBIN ->
               toolchain.targets().stream()
                   .filter(GpuTarget::cubin)

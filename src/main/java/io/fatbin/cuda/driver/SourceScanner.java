@@ -143,7 +143,7 @@ public final class SourceScanner {
           start, folder);
     }
     List<File> named = namedBy(pattern, folder);
-    File last = named.isEmpty() ? folder.toFile() : named.get(named.size() - 1);
+    File last = named.isEmpty() ? folder.toFile() : named.getLast();
     if (!last.exists()) {
       throw new BuildException(
           "%sdoes not exist in %s.%s",

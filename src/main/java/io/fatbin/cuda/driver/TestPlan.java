@@ -115,31 +115,30 @@ public final class TestPlan {
       shared.add(hasMain(object) ? withoutMain(graph, object) : object);
       DeviceFormat format = code.relocatable().get(object);
       if (format != null) {
-        relocatable.put(shared.get(shared.size() - 1), format);
+        relocatable.put(shared.getLast(), format);
       }
     }
     List<Path> checks = Lists.concat(code.checks(), tests.checks());
-    programs.forEach(
-        (name, own) -> {
-          List<Path> objects = Lists.concat(own, shared);
-          Map<Path, DeviceFormat> formats = new LinkedHashMap<>();
-          objects.stream()
-              .filter(relocatable::containsKey)
-              .forEach(object -> formats.put(object, relocatable.get(object)));
-          graph.add(
-              LinkerWrapper.job(
-                  new LinkPlan(
-                      plan.request(),
-                      toolchain,
-                      project,
-                      OutputPaths.forTests(project).link(name),
-                      objects,
-                      formats,
-                      checks,
-                      executable(name),
-                      module.libraries(subject.request(), imports),
-                      mixed)));
-        });
+    programs.forEach((name, own) -> {
+      List<Path> objects = Lists.concat(own, shared);
+      Map<Path, DeviceFormat> formats = new LinkedHashMap<>();
+      objects.stream()
+          .filter(relocatable::containsKey)
+          .forEach(object -> formats.put(object, relocatable.get(object)));
+      graph.add(
+          LinkerWrapper.job(
+              new LinkPlan(
+                  plan.request(),
+                  toolchain,
+                  project,
+                  OutputPaths.forTests(project).link(name),
+                  objects,
+                  formats,
+                  checks,
+                  executable(name),
+                  module.libraries(subject.request(), imports),
+                  mixed)));
+    });
     String names = String.join("\0", programs.keySet());
     graph.add(
         new JavaTask(
@@ -148,7 +147,7 @@ public final class TestPlan {
             programs.keySet().stream().map(this::executable).toList(),
             List.of(list()),
             outputs -> {
-              Files.writeString(outputs.get(0), names);
+              Files.writeString(outputs.getFirst(), names);
               return "";
             }));
     graph.sweep(file -> file.startsWith(executable("")));

@@ -185,7 +185,7 @@ public final class Engine {
   /** Deletes what earlier builds made and this one has no job for, and the folders left empty. */
   private void sweep(Graph graph) throws IOException {
     for (JobResult result : List.copyOf(state.results())) {
-      if (graph.isObsolete(result.outputs().get(0).path())) {
+      if (graph.isObsolete(result.outputs().getFirst().path())) {
         state.remove(result);
         for (JobResult.OutputFile output : result.outputs()) {
           if (graph.isObsolete(output.path())) {

@@ -64,7 +64,7 @@ final class Progress {
     if (now - lastLine >= interval && !busy.isEmpty()) {
       String others = busy.size() > 1 ? ", and " + (busy.size() - 1) + " more" : "";
       int done = queue.size() - queue.unfinished();
-      reporter.info("[" + done + "/" + queue.size() + "] " + busy.get(0) + others);
+      reporter.info("[" + done + "/" + queue.size() + "] " + busy.getFirst() + others);
       lastLine = now;
       interval = Math.min(LAST_INTERVAL_MILLIS, interval + interval / 4);
     }

@@ -164,7 +164,7 @@ final class Scheduler {
     }
     return job.inputs().isEmpty()
         ? 1
-        : 1 + workspace.directory().resolve(job.inputs().get(0)).toFile().length() / 50;
+        : 1 + workspace.directory().resolve(job.inputs().getFirst()).toFile().length() / 50;
   }
 
   /** Checks the ready jobs. Those that miss here are sought in the remote cache together. */
@@ -234,7 +234,7 @@ final class Scheduler {
       boolean again = last != null && last.commandDigest().equals(action.commandDigest());
       command
           .fastPath()
-          .announce(again ? workspace.directory().resolve(command.outputs().get(0)) : null);
+          .announce(again ? workspace.directory().resolve(command.outputs().getFirst()) : null);
       anticipate(node, node.longestPath() - 1);
     }
     runnable.add(

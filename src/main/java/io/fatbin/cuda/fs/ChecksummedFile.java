@@ -62,7 +62,7 @@ public final class ChecksummedFile {
   public static <T> Optional<T> read(Path file, Decoder<T> content) {
     try {
       return open(Files.readAllBytes(file), content);
-    } catch (IOException e) {
+    } catch (IOException _) {
       return Optional.empty();
     }
   }
@@ -75,7 +75,7 @@ public final class ChecksummedFile {
       }
       DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes, 0, end));
       return in.readInt() == VERSION ? Optional.of(content.read(in)) : Optional.empty();
-    } catch (IOException | IllegalArgumentException e) {
+    } catch (IOException | IllegalArgumentException _) {
       return Optional.empty();
     }
   }

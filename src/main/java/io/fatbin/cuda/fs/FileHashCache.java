@@ -114,7 +114,7 @@ public final class FileHashCache {
   private static String digestOrAbsent(Path file) {
     try {
       return Digest.of(file);
-    } catch (IOException e) {
+    } catch (IOException _) {
       // To a job an unreadable file is as good as none, and the job's own error will name it.
       return ABSENT;
     }

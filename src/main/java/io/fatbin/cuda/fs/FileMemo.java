@@ -43,7 +43,7 @@ public final class FileMemo<T> {
   public static byte[] bytesOrNone(Path file) {
     try {
       return Files.readAllBytes(file);
-    } catch (IOException e) {
+    } catch (IOException _) {
       return new byte[0];
     }
   }

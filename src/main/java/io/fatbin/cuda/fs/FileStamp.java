@@ -44,7 +44,7 @@ public record FileStamp(long size, long modified, long changed, long file) {
       long device = (Long) requireNonNull(unix.get("dev"));
       long id = Long.reverse(device) ^ (Long) requireNonNull(unix.get("ino"));
       return new FileStamp(size, nanos(unix.get("lastModifiedTime")), nanos(unix.get("ctime")), id);
-    } catch (IOException e) {
+    } catch (IOException _) {
       return NO_FILE;
     }
   }

@@ -57,7 +57,7 @@ public final class Fingerprint {
         }
         long modified = file.lastModifiedTime().to(TimeUnit.NANOSECONDS);
         text.append(' ').append(file.size()).append(' ').append(modified);
-      } catch (IOException e) {
+      } catch (IOException _) {
         text.append(" is missing");
       }
       text.append('\n');

@@ -36,7 +36,7 @@ public final class FolderLock implements AutoCloseable {
   private static boolean tryLock(FileChannel channel) throws IOException {
     try {
       return channel.tryLock() != null;
-    } catch (OverlappingFileLockException heldInThisJvm) {
+    } catch (OverlappingFileLockException _) {
       return false;
     }
   }

@@ -37,7 +37,7 @@ public final class Folders {
     for (String name : matching) {
       entries.add(folder.resolve(name));
     }
-    return entries;
+    return List.copyOf(entries);
   }
 
   /** Those of the paths that are folders, without repeats. */
@@ -65,7 +65,7 @@ public final class Folders {
   public static Path real(Path path) {
     try {
       return path.toRealPath();
-    } catch (IOException e) {
+    } catch (IOException _) {
       return path;
     }
   }

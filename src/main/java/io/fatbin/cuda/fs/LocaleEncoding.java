@@ -1,10 +1,8 @@
 package io.fatbin.cuda.fs;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.support.BuildException;
-import java.nio.charset.Charset;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
@@ -14,10 +12,9 @@ import java.nio.file.Path;
  * and keys are in UTF-8, so any other encoding serves for ASCII alone.
  */
 public final class LocaleEncoding {
-  /** Up to Java 17, arguments are written in the default encoding, and names in the locale's. */
+
   private static final boolean IS_UTF_8 =
-      System.getProperty("sun.jnu.encoding", "UTF-8").equalsIgnoreCase("UTF-8")
-          && (Charset.defaultCharset().equals(UTF_8) || Runtime.version().feature() > 17);
+      System.getProperty("sun.jnu.encoding", "UTF-8").equalsIgnoreCase("UTF-8");
 
   private LocaleEncoding() {}
 
@@ -48,8 +45,7 @@ public final class LocaleEncoding {
 
   private static BuildException refusal(String what, String text) {
     return new BuildException(
-        "%s '%s' is not ASCII, and Maven does not run in UTF-8.\n"
-            + "Run it with LC_ALL=C.UTF-8, and with no other file.encoding.",
+        "%s '%s' is not ASCII, and Maven does not run in UTF-8.\n" + "Run it with LC_ALL=C.UTF-8.",
         what, text);
   }
 }

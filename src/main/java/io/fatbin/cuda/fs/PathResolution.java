@@ -69,7 +69,7 @@ public final class PathResolution {
       return links == MOST_LINKS
           ? Optional.of(place)
           : follow(folder.resolve(Files.readSymbolicLink(place)), links + 1);
-    } catch (IOException gone) {
+    } catch (IOException _) {
       return Optional.empty();
     }
   }

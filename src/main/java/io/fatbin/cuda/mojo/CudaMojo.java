@@ -47,21 +47,20 @@ public abstract class CudaMojo extends CudaParameters {
 
   @Override
   public final void execute() throws MojoFailureException {
-    translateErrors(
-        () -> {
-          if (new RequestReader(this).skip()) {
-            getLog().info("Skipped");
-            skipped();
-          } else if (isBystander()) {
-            getLog().info("This module has no CUDA build");
-          } else {
-            ParameterNameCheck.check(this);
-            if (hasWork()) {
-              start();
-            }
-          }
-          finish();
-        });
+    translateErrors(() -> {
+      if (new RequestReader(this).skip()) {
+        getLog().info("Skipped");
+        skipped();
+      } else if (isBystander()) {
+        getLog().info("This module has no CUDA build");
+      } else {
+        ParameterNameCheck.check(this);
+        if (hasWork()) {
+          start();
+        }
+      }
+      finish();
+    });
   }
 
   void start() throws IOException {
@@ -107,7 +106,7 @@ public abstract class CudaMojo extends CudaParameters {
               state,
               roundState(),
               reporter(roundState().id())));
-    } catch (CompilerSelection.Changed again) {
+    } catch (CompilerSelection.Changed _) {
       runUntilSettled();
     }
   }

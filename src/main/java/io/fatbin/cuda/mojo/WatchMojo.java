@@ -85,7 +85,7 @@ public final class WatchMojo extends TestMojo {
     try {
       IoErrors.explain(this::runUntilSettled);
       return true;
-    } catch (InputWatch.Outdated edited) {
+    } catch (InputWatch.Outdated _) {
       getLog().info("An input has changed; starting again.");
     } catch (BuildException e) {
       getLog().error(String.valueOf(e.getMessage()));

@@ -44,7 +44,7 @@ public final class LocalProcesses implements ProcessRunner {
     } catch (InterruptedException e) {
       throw Interrupts.asIoException(e);
     } catch (ExecutionException e) {
-      throw new IOException(builder.command().get(0) + " was stopped", e);
+      throw new IOException(builder.command().getFirst() + " was stopped", e);
     }
   }
 

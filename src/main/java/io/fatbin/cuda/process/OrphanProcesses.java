@@ -42,7 +42,7 @@ public final class OrphanProcesses {
     try {
       return "\0"
           + new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/environ")), UTF_8);
-    } catch (IOException goneOrAnotherUsers) {
+    } catch (IOException _) {
       return "";
     }
   }

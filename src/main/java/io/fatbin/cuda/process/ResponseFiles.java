@@ -61,7 +61,7 @@ public final class ResponseFiles {
     String text;
     try {
       text = new String(Files.readAllBytes(file), UTF_8) + "\n";
-    } catch (IOException e) {
+    } catch (IOException _) {
       return List.of();
     }
     List<String> words = new ArrayList<>();
@@ -81,6 +81,6 @@ public final class ResponseFiles {
       }
     }
     words.addAll(word.length() == 0 ? List.of() : List.of(word.toString()));
-    return words;
+    return List.copyOf(words);
   }
 }

@@ -22,7 +22,7 @@ final class Html {
     }
     StringBuilder html = new StringBuilder("<table id=\"" + id + "\"><thead><tr>");
     for (int i = 0; i < headings.size(); i++) {
-      html.append(rows.get(0).get(i) instanceof Number ? "<th class=\"n\">" : "<th>")
+      html.append(rows.getFirst().get(i) instanceof Number ? "<th class=\"n\">" : "<th>")
           .append("<button>")
           .append(text(headings.get(i)))
           .append("</button></th>");

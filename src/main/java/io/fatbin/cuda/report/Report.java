@@ -73,9 +73,9 @@ public final class Report {
       }
     }
     List<String> plain =
-        names.isEmpty() ? names : Demangler.names(names, outputs.get(0).toolchain());
+        names.isEmpty() ? names : Demangler.names(names, outputs.getFirst().toolchain());
     for (int i = 0; i < rows.size(); i++) {
-      rows.get(i).add(0, plain.get(i));
+      rows.get(i).addFirst(plain.get(i));
     }
     List<String> what = List.of("Kernel", "Output", "Source", "Arch");
     List<String> figures = List.of("Registers", "Shared", "Stack", "Spill stores", "Spill loads");

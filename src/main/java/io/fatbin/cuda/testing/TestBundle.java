@@ -56,8 +56,8 @@ public final class TestBundle {
     for (String name : ArtifactEntry.namesIn(module.resolve(RESOURCES))) {
       addFile(RESOURCES.resolve(name));
     }
-    if (!launcher.isEmpty() && launcher.get(0).contains("/")) {
-      Path file = Path.of(launcher.get(0)).normalize();
+    if (!launcher.isEmpty() && launcher.getFirst().contains("/")) {
+      Path file = Path.of(launcher.getFirst()).normalize();
       if (!file.isAbsolute() && !file.startsWith("..") && Files.exists(module.resolve(file))) {
         addFile(file);
       }
@@ -84,7 +84,7 @@ public final class TestBundle {
         inputs,
         List.of(zip),
         files -> {
-          UnixZip.write(files.get(0), List.copyOf(entries.values()));
+          UnixZip.write(files.getFirst(), List.copyOf(entries.values()));
           return "";
         });
   }

@@ -75,7 +75,7 @@ public final class ToolchainFinder {
     if ((match.isEmpty() || untested.isPresent()) && choice.allowsNvcc()) {
       try {
         match = Optional.of(NvccMatcher.of(host, toolkit, programs, machine, probes));
-        untested.ifPresent(reason -> passedOver.add(0, reason));
+        untested.ifPresent(reason -> passedOver.addFirst(reason));
       } catch (BuildException e) {
         passedOver.add(String.valueOf(e.getMessage()));
       }

@@ -143,11 +143,10 @@ public class UnpackerTest {
     Pattern.compile("PK\1\2")
         .matcher(new String(bytes, ISO_8859_1))
         .results()
-        .forEach(
-            header ->
-                ByteBuffer.wrap(bytes)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .putInt(header.start() + 24, size));
+        .forEach(header ->
+            ByteBuffer.wrap(bytes)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(header.start() + 24, size));
     return Files.write(zip, bytes);
   }
 }

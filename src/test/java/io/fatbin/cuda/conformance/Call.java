@@ -132,11 +132,10 @@ record Call(String function, List<String> types) {
    */
   String with(String prefix) {
     return IntStream.range(0, types.size())
-        .mapToObj(
-            i ->
-                types.get(i).equals("const void *")
-                    ? "(const void *)~(size_t)" + prefix + i
-                    : prefix + i)
+        .mapToObj(i ->
+            types.get(i).equals("const void *")
+                ? "(const void *)~(size_t)" + prefix + i
+                : prefix + i)
         .collect(Collectors.joining(", ", function + "(", ")"));
   }
 

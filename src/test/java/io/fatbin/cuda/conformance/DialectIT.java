@@ -95,10 +95,9 @@ public class DialectIT {
       if (!NO_ATTRIBUTE.matcher(name).matches()) {
         assertTrue(name + " has no probe", USES.containsKey(name));
         if (row(name)
-            .filter(
-                row ->
-                    row.handling() == NvccDifference.Handling.NVCC
-                        && compilers.clangMajor() < row.mendedIn())
+            .filter(row ->
+                row.handling() == NvccDifference.Handling.NVCC
+                    && compilers.clangMajor() < row.mendedIn())
             .isPresent()) {
           refused.add(name + " needs nvcc");
           refusedUses.add(USES.get(name));

@@ -129,19 +129,17 @@ public class FunctionsIT {
     // These only ask whether a number is whole, for which any rounding will do.
     meaning
         .keySet()
-        .removeIf(
-            name ->
-                call.function().matches("(std::)?(pow|lgamma)f?")
-                    && name.matches("cvt\\.r[mz]i(\\.ftz)?\\.f(\\d+)\\.f\\2"));
+        .removeIf(name ->
+            call.function().matches("(std::)?(pow|lgamma)f?")
+                && name.matches("cvt\\.r[mz]i(\\.ftz)?\\.f(\\d+)\\.f\\2"));
 
     // Elsewhere these read libdevice's tables and bound its loops, as the optimizer sees fit.
     meaning
         .keySet()
-        .removeIf(
-            name ->
-                (name.contains(".nc.") && !call.function().equals("__ldg"))
-                    || (name.matches("(min|max)\\.[su]\\d+")
-                        && !call.function().matches(".*(min|max).*")));
+        .removeIf(name ->
+            (name.contains(".nc.") && !call.function().equals("__ldg"))
+                || (name.matches("(min|max)\\.[su]\\d+")
+                    && !call.function().matches(".*(min|max).*")));
     Pattern.compile("type \\d+")
         .matcher(ptx.body(kernel))
         .results()

@@ -178,15 +178,13 @@ public class IncrementalTest {
     for (int i = 0; i < 4; i++) {
       Rig other = new Rig(root.resolve("module" + i));
       other.cacheSize = 40_000;
-      builds.add(
-          () -> {
-            for (int round = 0; round < 40; round++) {
-              assertEquals(
-                  List.of(), other.write("src/x", "v" + round % 7).clean().build().failures());
-              assertEquals("v" + round % 7 + "\n", other.read("out/all"));
-            }
-            return null;
-          });
+      builds.add(() -> {
+        for (int round = 0; round < 40; round++) {
+          assertEquals(List.of(), other.write("src/x", "v" + round % 7).clean().build().failures());
+          assertEquals("v" + round % 7 + "\n", other.read("out/all"));
+        }
+        return null;
+      });
     }
     for (Future<Void> build : threads.invokeAll(builds)) {
       build.get();

@@ -85,7 +85,7 @@ final class Rig {
           List<Path> objects = new ArrayList<>();
           for (Path source : sources) {
             objects.add(Path.of("out", source.getFileName() + ".o"));
-            graph.add(compile(source, objects.get(objects.size() - 1)));
+            graph.add(compile(source, objects.getLast()));
           }
           graph.add(
               new JavaTask(
@@ -113,13 +113,12 @@ final class Rig {
             List.of(source.toString(), object.toString(), flags),
             List.of(source),
             List.of(object))
-        .withDependencies(
-            (report, covered) ->
-                new DependencyParser.Dependencies(
-                    List.of(
-                        new DependencyParser.Group(
-                            paths(report, "read "), () -> paths(report, "sought "))),
-                    true));
+        .withDependencies((report, covered) ->
+            new DependencyParser.Dependencies(
+                List.of(
+                    new DependencyParser.Group(
+                        paths(report, "read "), () -> paths(report, "sought "))),
+                true));
   }
 
   RunSummary run(String fingerprint, Engine.Plan plan) throws IOException {

@@ -27,7 +27,7 @@ public class ClassifiedJarIT extends Scenario {
     Pom pom =
         Pom.jar("app", "classifier=gpu")
             .also(
-                PLUGINS + "maven-jar-plugin:3.4.2",
+                PLUGINS + "maven-jar-plugin:3.5.1",
                 """
                 <configuration>
                   <excludes><exclude>application-local.properties</exclude></excludes>
@@ -35,7 +35,7 @@ public class ClassifiedJarIT extends Scenario {
                 </configuration>
                 """)
             .also(
-                PLUGINS + "maven-shade-plugin:3.6.1",
+                PLUGINS + "maven-shade-plugin:3.6.2",
                 """
                 <executions><execution><goals><goal>shade</goal></goals></execution></executions>
                 <configuration><filters><filter>
@@ -96,7 +96,7 @@ public class ClassifiedJarIT extends Scenario {
     Pom pom =
         Pom.jar("app", "classifier=gpu")
             .also(
-                PLUGINS + "maven-jar-plugin:3.4.2",
+                PLUGINS + "maven-jar-plugin:3.5.1",
                 "<configuration><classifier>plain</classifier></configuration>");
     Jni.module(app, pom, "", "7");
     new Sandbox(root.resolve("user"))

@@ -31,7 +31,7 @@ public class ConsumersIT extends Scenario {
         .online()
         .maven(
             true,
-            "package org.apache.maven.plugins:maven-deploy-plugin:3.1.4:deploy"
+            "package org.apache.maven.plugins:maven-deploy-plugin:3.2.0:deploy"
                 + " -DaltDeploymentRepository=files::"
                 + root.resolve("repository").toUri());
     Sandbox user =
@@ -85,7 +85,7 @@ public class ConsumersIT extends Scenario {
                 "loaderClass=Loader")
             .uses("nested", "")
             .also(
-                "org.springframework.boot:spring-boot-maven-plugin:3.5.7",
+                "org.springframework.boot:spring-boot-maven-plugin:4.2.1",
                 "<executions><execution><goals><goal>repackage</goal></goals></execution></executions>");
     app.pom(boot)
         .source("k.cu", "__global__ void k() {}")

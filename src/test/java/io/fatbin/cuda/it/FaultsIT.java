@@ -133,9 +133,8 @@ public class FaultsIT extends Scenario {
   /** The programs that work in the module's folder, but Maven. */
   private List<ProcessHandle> tools() {
     return ProcessHandle.allProcesses()
-        .filter(
-            process ->
-                Folders.real(Path.of("/proc/" + process.pid() + "/cwd")).equals(app.directory()))
+        .filter(process ->
+            Folders.real(Path.of("/proc/" + process.pid() + "/cwd")).equals(app.directory()))
         .filter(process -> process.info().commandLine().orElse("").contains(".part"))
         .toList();
   }

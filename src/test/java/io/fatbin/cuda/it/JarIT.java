@@ -114,10 +114,7 @@ public class JarIT extends Scenario {
     jni(app, Pom.jar("app"), "a", "1").build();
     Path folder = app.directory().resolve("target/classes/" + NATIVE);
     FileTime written = Files.getLastModifiedTime(folder);
-    // Maven 3.8's jar plugin does this to each file that it packs.
-    for (Path file : Disk.files(app.directory().resolve("target/classes"))) {
-      file.toFile().setLastModified(file.toFile().lastModified());
-    }
+
     assertLacks(app.build().log(), "Building jar");
     assertEquals(written, Files.getLastModifiedTime(folder));
   }

@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 import org.junit.Test;
 
 /** The generated loader runs its jar's own code, and no other. */
@@ -137,19 +136,18 @@ public class LoaderIT extends Scenario {
             "files")
         .build();
     Path volume = volume();
-    for (String home : List.of(System.getProperty("java.home"), Tools.jdk25().toString())) {
-      assertEquals(
-          "0",
-          app.tool(
-              "env",
-              "VOLUME=" + volume,
-              home + "/bin/java",
-              "--enable-native-access=ALL-UNNAMED",
-              "-Djava.io.tmpdir=" + volume,
-              "-cp",
-              "target/app-1.jar",
-              "a.Api"));
-    }
+
+    assertEquals(
+        "0",
+        app.tool(
+            "env",
+            "VOLUME=" + volume,
+            System.getProperty("java.home") + "/bin/java",
+            "--enable-native-access=ALL-UNNAMED",
+            "-Djava.io.tmpdir=" + volume,
+            "-cp",
+            "target/app-1.jar",
+            "a.Api"));
     app.tool(
         System.getProperty("java.home") + "/bin/javac",
         "--release=8",

@@ -155,7 +155,7 @@ public class PipelineIT extends Scenario {
         assertEquals(2, module.registered("app", "sm_80").size());
         assertContains(module.read("work/app/device/k.cu.sm_80.ptx"), ".loc");
         results.add(module.results());
-        results.get(results.size() - 1).keySet().removeIf(name -> name.contains("recorded"));
+        results.getLast().keySet().removeIf(name -> name.contains("recorded"));
       }
       assertEquals(results.get(0), results.get(1));
     }

@@ -83,7 +83,7 @@ public class RecipesIT extends Scenario {
     module("geometry", readme()).write("src/main/include/sides.h", "#define SIDES 3\n");
     return module(
             "shapes",
-            "<properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target></properties><dependencies>"
+            "<properties><maven.compiler.release>25</maven.compiler.release></properties><dependencies>"
                 + Manual.block("dependencies.md", "<type>cuda</type>")
                 + "</dependencies><build><plugins>"
                 + Manual.block("java.md", "<plugin>")

@@ -100,21 +100,19 @@ public class KeysTest {
     if (Map.class.isAssignableFrom(type)) {
       Map<String, Object> values = samples(of[1]);
       values.forEach((path, value) -> all.put(path, new TreeMap<>(Map.of(items.get(SAME), value))));
-      items.forEach(
-          (path, item) ->
-              all.put(
-                  path.equals(SAME) ? SAME : join("key", path),
-                  new TreeMap<>(Map.of(item, values.get(SAME)))));
+      items.forEach((path, item) ->
+          all.put(
+              path.equals(SAME) ? SAME : join("key", path),
+              new TreeMap<>(Map.of(item, values.get(SAME)))));
     } else {
-      items.forEach(
-          (path, item) ->
-              all.put(
-                  path,
-                  type == Optional.class
-                      ? Optional.of(item)
-                      : Set.class.isAssignableFrom(type)
-                          ? new TreeSet<>(Set.of(item))
-                          : List.of(item)));
+      items.forEach((path, item) ->
+          all.put(
+              path,
+              type == Optional.class
+                  ? Optional.of(item)
+                  : Set.class.isAssignableFrom(type)
+                      ? new TreeSet<>(Set.of(item))
+                      : List.of(item)));
     }
     return all;
   }

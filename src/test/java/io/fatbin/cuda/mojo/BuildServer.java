@@ -88,7 +88,7 @@ public final class BuildServer implements AutoCloseable {
       rule.setVariableValueToObject(mojo, "cacheDirectory", request[1]);
       try {
         mojo.execute();
-        return log.get(log.size() - 1);
+        return log.getLast();
       } catch (MojoFailureException e) {
         return "Failed: " + e.getMessage();
       }

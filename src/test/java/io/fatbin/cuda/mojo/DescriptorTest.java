@@ -47,10 +47,9 @@ public class DescriptorTest {
     Pattern.compile("(?m)^\\| (`[^|\\n]+`) \\|([^|\\n]*)\\|.+\\|$")
         .matcher(Files.readString(Path.of("docs/reference.md")))
         .results()
-        .forEach(
-            row ->
-                List.of(row.group(1).replace("`", "").split(", "))
-                    .forEach(name -> cells.put(name, row.group(2).strip())));
+        .forEach(row ->
+            List.of(row.group(1).replace("`", "").split(", "))
+                .forEach(name -> cells.put(name, row.group(2).strip())));
     return cells;
   }
 
@@ -77,12 +76,11 @@ public class DescriptorTest {
         }
       }
     }
-    cells.forEach(
-        (name, cell) -> {
-          if (cell.matches("`[^`]+`")) {
-            assertEquals(name, cell, literals.get(name));
-          }
-        });
+    cells.forEach((name, cell) -> {
+      if (cell.matches("`[^`]+`")) {
+        assertEquals(name, cell, literals.get(name));
+      }
+    });
   }
 
   @Test

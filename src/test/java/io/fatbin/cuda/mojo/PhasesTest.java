@@ -86,7 +86,7 @@ public class PhasesTest extends Harness {
                       + " ir",
                   triple, host, fatbin));
         });
-    assertEquals("21: linker, {20}, image, (host-cuda)", log.get(log.size() - 1));
+    assertEquals("21: linker, {20}, image, (host-cuda)", log.getLast());
   }
 
   @Test

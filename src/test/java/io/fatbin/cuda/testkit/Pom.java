@@ -107,7 +107,7 @@ public final class Pom {
       <groupId>org.example</groupId><artifactId>%s</artifactId><version>1</version>
       <packaging>%s</packaging>
       <properties>
-        <maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target>
+        <maven.compiler.release>25</maven.compiler.release>
         <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
         %s%s
       </properties>

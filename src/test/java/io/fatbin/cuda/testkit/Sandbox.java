@@ -28,7 +28,6 @@ public final class Sandbox extends Built {
   private final Map<String, String> environment = new HashMap<>();
   private Path cache;
   private boolean online;
-  private Path maven = Path.of(System.getProperty("it.maven"));
 
   /** What one run of Maven printed. */
   public record Run(String log) {
@@ -118,11 +117,6 @@ public final class Sandbox extends Built {
     return variable("PATH", folder + ":" + System.getenv("PATH"));
   }
 
-  public Sandbox with(Path otherMaven) {
-    maven = otherMaven;
-    return this;
-  }
-
   public Sandbox cache(Path folder) {
     cache = folder;
     return this;
@@ -150,7 +144,7 @@ public final class Sandbox extends Built {
     List<String> line =
         new ArrayList<>(
             List.of(
-                maven.toString(),
+                System.getProperty("it.maven"),
                 "--batch-mode",
                 "-Dmaven.repo.local=" + System.getProperty("it.repository"),
                 "-Dcuda.cacheDirectory=" + cache));

@@ -66,10 +66,6 @@ public final class Tools {
     return INSTALLED.resolve("gradle/bin/gradle");
   }
 
-  public static Path jdk25() {
-    return INSTALLED.resolve("jdk-25");
-  }
-
   public static Path cuobjdump() {
     return find("cuobjdump", "cuobjdump");
   }

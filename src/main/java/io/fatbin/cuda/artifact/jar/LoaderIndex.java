@@ -90,7 +90,7 @@ final class LoaderIndex {
           "%s has no section headers, so it cannot be packed.\nUse a copy that still has them.",
           library.file());
     }
-    Elf.Section symbols = elf.sections(".dynsym").get(0);
+    Elf.Section symbols = elf.sections(".dynsym").getFirst();
     StringBuilder text = new StringBuilder("\t" + (library.own() ? library.soname() : ""));
     text.append('\t').append(symbols.offset()).append('\t').append(symbols.size());
     Set<String> own =

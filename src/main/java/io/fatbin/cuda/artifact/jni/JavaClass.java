@@ -1,57 +1,75 @@
 package io.fatbin.cuda.artifact.jni;
 
 import io.fatbin.cuda.support.BuildException;
+import java.lang.classfile.Attributes;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.FieldModel;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.attribute.InnerClassInfo;
+import java.lang.classfile.attribute.InnerClassesAttribute;
+import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.constant.ConstantDesc;
+import java.lang.reflect.AccessFlag;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.FieldVisitor;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
 
-/** The parts of a class file that a JNI header is made from: native methods and constants. */
-final class JavaClass extends ClassVisitor {
-  private final Map<String, Object> constants = new LinkedHashMap<>();
-  private final List<Method> natives = new ArrayList<>();
-  private final Map<String, String> outers = new HashMap<>();
-  private String name = "";
-  private @Nullable String parent;
-  private boolean local;
-
+/**
+ * The parts of a class file that a JNI header is made from.
+ *
+ * @param name the name as the JVM has it: {@code a/Outer$Inner}
+ * @param sourceName the name as a source has it: {@code a.Outer.Inner}
+ * @param isLocal whether it is declared inside a method; javac writes no header for those
+ * @param constants the static fields of primitive types that have a constant value
+ */
+record JavaClass(
+    String name,
+    String sourceName,
+    Optional<String> parent,
+    boolean isLocal,
+    Map<String, Object> constants,
+    List<Method> natives) {
   /** A native method. */
   record Method(String name, String descriptor, boolean isStatic) {}
 
-  private JavaClass() {
-    super(Opcodes.ASM9);
-  }
-
   static JavaClass read(String file, byte[] bytes) {
-    JavaClass read = new JavaClass();
     try {
-      // ASM refuses versions that it has not heard of, but the parts that are read do not change.
-      ByteBuffer.wrap(bytes).putShort(6, (short) Opcodes.V17);
-      new ClassReader(bytes).accept(read, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
+      // The JDK refuses versions after its own, but the parts that are read do not change.
+      ByteBuffer.wrap(bytes).putShort(6, (short) ClassFile.JAVA_25_VERSION);
+      ClassModel model = ClassFile.of().parse(bytes);
+      return new JavaClass(
+          model.thisClass().asInternalName(),
+          sourceName(model),
+          model.superclass().map(ClassEntry::asInternalName),
+          model.findAttribute(Attributes.enclosingMethod()).isPresent(),
+          constants(model),
+          model.methods().stream()
+              .filter(method -> method.flags().has(AccessFlag.NATIVE))
+              .map(JavaClass::method)
+              .toList());
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       throw new BuildException(e, "%s is no valid class file. Run mvn clean.", file);
     }
-    return read;
   }
 
-  /** The name as the JVM has it: {@code a/Outer$Inner}. */
-  String name() {
-    return name;
-  }
-
-  /** The name as a source has it: {@code a.Outer.Inner}. */
-  String sourceName() {
-    String text = name;
-    for (String outer = outers.get(name);
+  private static String sourceName(ClassModel model) {
+    Map<String, String> outers = new HashMap<>();
+    for (InnerClassInfo inner :
+        model
+            .findAttribute(Attributes.innerClasses())
+            .map(InnerClassesAttribute::classes)
+            .orElse(List.of())) {
+      inner
+          .outerClass()
+          .ifPresent(
+              outer -> outers.put(inner.innerClass().asInternalName(), outer.asInternalName()));
+    }
+    String text = model.thisClass().asInternalName();
+    for (String outer = outers.get(text);
         outer != null && outer.length() < text.length();
         outer = outers.get(outer)) {
       text = outer + "." + text.substring(outer.length() + 1);
@@ -59,72 +77,24 @@ final class JavaClass extends ClassVisitor {
     return text.replace('/', '.');
   }
 
-  Optional<String> parent() {
-    return Optional.ofNullable(parent);
-  }
-
-  /** Whether it is declared inside a method; javac writes no header for those. */
-  boolean isLocal() {
-    return local;
-  }
-
-  /** The static fields of primitive types that have a constant value. */
-  Map<String, Object> constants() {
+  private static Map<String, Object> constants(ClassModel model) {
+    Map<String, Object> constants = new LinkedHashMap<>();
+    for (FieldModel field : model.fields()) {
+      Optional<ConstantDesc> value =
+          field
+              .findAttribute(Attributes.constantValue())
+              .map(each -> each.constant().constantValue());
+      if (field.flags().has(AccessFlag.STATIC) && value.orElse(null) instanceof Number number) {
+        constants.put(field.fieldName().stringValue(), number);
+      }
+    }
     return constants;
   }
 
-  List<Method> natives() {
-    return natives;
-  }
-
-  @Override
-  public void visit(
-      int version,
-      int access,
-      String own,
-      @Nullable String signature,
-      @Nullable String superName,
-      String[] interfaces) {
-    name = own;
-    parent = superName;
-  }
-
-  @Override
-  public void visitOuterClass(String owner, @Nullable String method, @Nullable String descriptor) {
-    local = true;
-  }
-
-  @Override
-  public void visitInnerClass(
-      String inner, @Nullable String outer, @Nullable String simple, int access) {
-    if (outer != null) {
-      outers.put(inner, outer);
-    }
-  }
-
-  @Override
-  public @Nullable FieldVisitor visitField(
-      int access,
-      String field,
-      String descriptor,
-      @Nullable String signature,
-      @Nullable Object value) {
-    if ((access & Opcodes.ACC_STATIC) != 0 && value instanceof Number) {
-      constants.put(field, value);
-    }
-    return null;
-  }
-
-  @Override
-  public @Nullable MethodVisitor visitMethod(
-      int access,
-      String method,
-      String descriptor,
-      @Nullable String signature,
-      String[] exceptions) {
-    if ((access & Opcodes.ACC_NATIVE) != 0) {
-      natives.add(new Method(method, descriptor, (access & Opcodes.ACC_STATIC) != 0));
-    }
-    return null;
+  private static Method method(MethodModel method) {
+    return new Method(
+        method.methodName().stringValue(),
+        method.methodType().stringValue(),
+        method.flags().has(AccessFlag.STATIC));
   }
 }

@@ -1,12 +1,13 @@
 package io.fatbin.cuda.artifact.jni;
 
 import io.fatbin.cuda.artifact.ArtifactEntry;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.objectweb.asm.Type;
 
 /** Generates a class's JNI header, in the form that {@code javac -h} gives it. */
 final class JniHeader {
@@ -42,10 +43,11 @@ final class JniHeader {
       text.append(
           "/*\n * Class:     " + name + "\n * Method:    " + JniNames.ofMember(method.name()));
       text.append("\n * Signature: " + signature(method) + "\n */\n");
-      String result = type(Type.getReturnType(method.descriptor()));
+      MethodTypeDesc types = MethodTypeDesc.ofDescriptor(method.descriptor());
+      String result = type(types.returnType());
       text.append("JNIEXPORT " + result + " JNICALL " + JniNames.function(owner, method));
       text.append("\n  (JNIEnv *, " + (method.isStatic() ? "jclass" : "jobject"));
-      for (Type parameter : Type.getArgumentTypes(method.descriptor())) {
+      for (ClassDesc parameter : types.parameterList()) {
         text.append(", ").append(type(parameter));
       }
       text.append(");\n\n");
@@ -62,37 +64,36 @@ final class JniHeader {
 
   private String slashed(String name) {
     List<JavaClass> known = lineage.apply(name);
-    return known.isEmpty() ? name : known.get(known.size() - 1).sourceName().replace('.', '/');
+    return known.isEmpty() ? name : known.getLast().sourceName().replace('.', '/');
   }
 
   private static String literal(Object value) {
-    if (value instanceof Float) {
-      return value.toString().replace("Infinity", "Inf") + "f";
-    }
-    if (value instanceof Double) {
-      return value.toString().replace("Infinity", "InfD");
-    }
-    return value + (value instanceof Long ? "LL" : "L");
+    return switch (value) {
+      case Float _ -> value.toString().replace("Infinity", "Inf") + "f";
+      case Double _ -> value.toString().replace("Infinity", "InfD");
+      case Long _ -> value + "LL";
+      default -> value + "L";
+    };
   }
 
-  private String type(Type type) {
-    return switch (type.getSort()) {
-      case Type.VOID -> "void";
-      case Type.ARRAY ->
-          type.getDimensions() == 1 && type.getElementType().getSort() != Type.OBJECT
-              ? type(type.getElementType()) + "Array"
-              : "jobjectArray";
-      case Type.OBJECT ->
-          switch (type.getInternalName()) {
-            case "java/lang/String" -> "jstring";
-            case "java/lang/Class" -> "jclass";
-            default ->
-                lineage.apply(type.getInternalName()).stream()
-                        .anyMatch(each -> each.name().equals("java/lang/Throwable"))
-                    ? "jthrowable"
-                    : "jobject";
-          };
-      default -> "j" + type.getClassName();
+  private String type(ClassDesc type) {
+    String descriptor = type.descriptorString();
+    if (type.isPrimitive()) {
+      return descriptor.equals("V") ? "void" : "j" + type.displayName();
+    }
+    if (type.isArray()) {
+      return type.componentType().isPrimitive()
+          ? type(type.componentType()) + "Array"
+          : "jobjectArray";
+    }
+    String name = descriptor.substring(1, descriptor.length() - 1);
+    return switch (name) {
+      case "java/lang/String" -> "jstring";
+      case "java/lang/Class" -> "jclass";
+      default ->
+          lineage.apply(name).stream().anyMatch(each -> each.name().equals("java/lang/Throwable"))
+              ? "jthrowable"
+              : "jobject";
     };
   }
 }

@@ -65,7 +65,7 @@ final class DiagnosticMerger {
     List<RunSummary.Message> ordered = new ArrayList<>(messages);
     ordered.sort(
         Comparator.comparing((RunSummary.Message message) -> message.label().subject())
-            .thenComparing(message -> message.label().variant().length())
+            .thenComparingInt(message -> message.label().variant().length())
             .thenComparing(message -> message.label().variant()));
     Map<String, Diagnostic> merged = new LinkedHashMap<>();
     for (RunSummary.Message message : ordered) {

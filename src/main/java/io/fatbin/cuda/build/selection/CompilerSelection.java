@@ -88,7 +88,7 @@ public final class CompilerSelection {
       return output;
     }
     if (toolchain.compiler() instanceof Nvcc) {
-      String why = toolchain.passedOver().get(0).split("\n", 2)[0];
+      String why = toolchain.passedOver().getFirst().split("\n", 2)[0];
       reporter.infoOnce("Using " + toolchain + ", because no clang suits: " + why);
       return output;
     }
@@ -212,7 +212,7 @@ public final class CompilerSelection {
       if (reason.isPresent() && withNvcc(candidate).isPresent()) {
         return reason.get();
       }
-    } catch (BuildException refused) {
+    } catch (BuildException _) {
       // The build itself will meet that, and choose or report.
     }
     Files.deleteIfExists(memory);
@@ -246,7 +246,7 @@ public final class CompilerSelection {
       Output nvcc = toolchains.withNvcc(candidate.output());
       ReproducerPlan.sources(candidate.backends(), nvcc);
       return Optional.of(nvcc);
-    } catch (BuildException | IOException unfit) {
+    } catch (BuildException | IOException _) {
       return Optional.empty();
     }
   }

@@ -78,7 +78,7 @@ final class ArchDependence {
       for (Snapshot files : ir.sources()) {
         boundaries.or(ofToolchain(files, used));
       }
-    } catch (UncheckedIOException gone) {
+    } catch (UncheckedIOException _) {
       return ArchTests.everyBoundary();
     }
     // For the launch bounds, which no header tests.
@@ -97,7 +97,7 @@ final class ArchDependence {
     return read.isEmpty()
         ? new BitSet()
         : ofToolchain.computeIfAbsent(
-            key, unknown -> BitSet.valueOf(context.cache().remember(key, () -> scan(read, used))));
+            key, _ -> BitSet.valueOf(context.cache().remember(key, () -> scan(read, used))));
   }
 
   private byte[] scan(List<Path> toolchain, boolean used) {

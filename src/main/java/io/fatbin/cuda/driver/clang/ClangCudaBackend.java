@@ -75,7 +75,7 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
     if (peers.size() > 1) {
       ArchDependence dependence =
           dependences.computeIfAbsent(
-              peers.get(0), oldest -> new ArchDependence(plan, passes.pass(oldest)));
+              peers.getFirst(), oldest -> new ArchDependence(plan, passes.pass(oldest)));
       Function<GpuArch, Command> frontEnds =
           each -> macroCheck.after(passes.compileToIr(source, each));
       compile =

@@ -143,7 +143,7 @@ final class ClangCudaFlags {
         flags.add("-D" + macro.getKey() + "=" + macro.getValue());
       }
     }
-    return flags;
+    return List.copyOf(flags);
   }
 
   private Map<String, String> predefined(List<String> more) {

@@ -69,7 +69,7 @@ final class ClangPasses {
 
   /** The flags that choose one side of a CUDA or HIP source. */
   static List<String> side(CompilePlan plan, @Nullable GpuArch arch, List<String> forRdc) {
-    GpuArch named = arch == null ? plan.toolchain().targets().get(0).arch() : arch;
+    GpuArch named = arch == null ? plan.toolchain().targets().getFirst().arch() : arch;
     // Which of these a pass has no use for differs between clang's versions.
     List<String> flags = new ArrayList<>(List.of("--start-no-unused-arguments", "-fuse-cuid=none"));
     flags.add(arch == null ? "--cuda-host-only" : "--cuda-device-only");

@@ -42,23 +42,22 @@ final class NvccMacroCheck {
   /** The command, with this check of the files that it reads. */
   Command after(Command compile) {
     // Whoever defines it has chosen the branch.
-    if (compile.calls().get(0).arguments().stream()
+    if (compile.calls().getFirst().arguments().stream()
         .anyMatch(flag -> flag.equals("-D__NVCC__") || flag.startsWith("-D__NVCC__="))) {
       return compile;
     }
     DependencyParser headers = requireNonNull(compile.dependencies());
-    return compile.withDependencies(
-        (report, covered) -> {
-          DependencyParser.Dependencies found = headers.read(report, covered);
-          String error =
-              found.read().stream()
-                  .filter(file -> toolkit.stream().noneMatch(file::startsWith))
-                  .map(file -> check(file))
-                  .filter(text -> !text.isEmpty())
-                  .findFirst()
-                  .orElse("");
-          return new DependencyParser.Dependencies(found.groups(), found.repeatable(), error);
-        });
+    return compile.withDependencies((report, covered) -> {
+      DependencyParser.Dependencies found = headers.read(report, covered);
+      String error =
+          found.read().stream()
+              .filter(file -> toolkit.stream().noneMatch(file::startsWith))
+              .map(file -> check(file))
+              .filter(text -> !text.isEmpty())
+              .findFirst()
+              .orElse("");
+      return new DependencyParser.Dependencies(found.groups(), found.repeatable(), error);
+    });
   }
 
   private String check(Path file) {

@@ -157,7 +157,7 @@ public final class OpenMpBackend extends ClangBackend implements CompilerBackend
   }
 
   private static List<String> flags(CompilePlan plan, @Nullable GpuArch arch) {
-    GpuArch named = arch == null ? plan.toolchain().targets().get(0).arch() : arch;
+    GpuArch named = arch == null ? plan.toolchain().targets().getFirst().arch() : arch;
     return List.of(
         "-fopenmp",
         "--start-no-unused-arguments",

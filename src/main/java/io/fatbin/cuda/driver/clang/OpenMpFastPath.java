@@ -55,7 +55,7 @@ record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
     String host;
     try {
       host = Files.readString(hostIr, ISO_8859_1);
-    } catch (NoSuchFileException running) {
+    } catch (NoSuchFileException _) {
       // Helper outputs are also requested ahead of time, while the host's job still runs.
       return new Plain();
     }

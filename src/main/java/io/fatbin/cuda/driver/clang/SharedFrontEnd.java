@@ -66,7 +66,7 @@ final class SharedFrontEnd implements FastPath {
   public void announce(@Nullable Path earlier) {
     this.earlier = earlier;
     forecast = dependence.forecast(source);
-    preambles(alike(forecast).get(0)).ifPresent(path -> path.announce(earlier));
+    preambles(alike(forecast).getFirst()).ifPresent(path -> path.announce(earlier));
   }
 
   @Override
@@ -79,7 +79,7 @@ final class SharedFrontEnd implements FastPath {
     BitSet boundaries = (BitSet) forecast.clone();
     while (true) {
       List<GpuArch> alike = alike(boundaries);
-      GpuArch oldest = alike.get(0);
+      GpuArch oldest = alike.getFirst();
       Optional<FastPath> preambles = preambles(oldest);
       // The forecast may have named another arch.
       preambles.ifPresent(path -> path.announce(earlier));
@@ -108,11 +108,10 @@ final class SharedFrontEnd implements FastPath {
   /** The archs between which and this one there is no boundary, oldest first. */
   private List<GpuArch> alike(BitSet boundaries) {
     return peers.stream()
-        .filter(
-            peer -> {
-              int next = boundaries.nextSetBit(10 * Math.min(peer.number(), arch.number()) + 1);
-              return next < 0 || next > 10 * Math.max(peer.number(), arch.number());
-            })
+        .filter(peer -> {
+          int next = boundaries.nextSetBit(10 * Math.min(peer.number(), arch.number()) + 1);
+          return next < 0 || next > 10 * Math.max(peer.number(), arch.number());
+        })
         .toList();
   }
 
@@ -130,13 +129,13 @@ final class SharedFrontEnd implements FastPath {
         plain ->
             plain
                 .fromText(
-                    plain.scratch().get(0),
+                    plain.scratch().getFirst(),
                     IrText.retargeted(FileText.bytesOf(ir.file()), oldest, arch))
                 .withDependencies(
                     (report, covered) -> new DependencyParser.Dependencies(List.of(project), true)),
         ir,
         way.shadowing(),
-        unused -> way.acceptsInputs().test(read) && alike(dependence.of(ir)).contains(oldest),
+        _ -> way.acceptsInputs().test(read) && alike(dependence.of(ir)).contains(oldest),
         way.doubt(),
         log -> way.plainLog().apply(ir.log()) + log);
   }

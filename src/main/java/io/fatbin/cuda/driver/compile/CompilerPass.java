@@ -63,12 +63,12 @@ public record CompilerPass(
       own.subList(at, at + 2).clear();
     }
     own.removeAll(List.of("-emit-llvm-bc", "-v"));
-    Tool clang = new Tool(Path.of(frontEnd.get(0)), tool.identity(), tool.environment());
+    Tool clang = new Tool(Path.of(frontEnd.getFirst()), tool.identity(), tool.environment());
     return new CompilerPass(variant, clang, own, search, dependencies, frontEnd, preambles);
   }
 
   public boolean hasDriver() {
-    return !flags.get(0).equals("-cc1");
+    return !flags.getFirst().equals("-cc1");
   }
 
   /** The arguments that get these to the front end. */

@@ -23,11 +23,10 @@ public final class Demangler {
     List<String> mangled =
         matcher.results().map(MatchResult::group).distinct().limit(MOST_IN_A_MESSAGE).toList();
     List<String> plain = names(mangled, toolchain);
-    return matcher.replaceAll(
-        name -> {
-          int index = mangled.indexOf(name.group());
-          return Matcher.quoteReplacement(index < 0 ? name.group() : plain.get(index));
-        });
+    return matcher.replaceAll(name -> {
+      int index = mangled.indexOf(name.group());
+      return Matcher.quoteReplacement(index < 0 ? name.group() : plain.get(index));
+    });
   }
 
   /** Each name as C++ writes it; one that cannot be read stays as it is. */

@@ -23,7 +23,7 @@ public final class HipTools {
         images.stream().map(DeviceImage::file).toList(),
         List.of(bundle),
         outputs -> {
-          HipBundle.write(outputs.get(0), hostTriple, files);
+          HipBundle.write(outputs.getFirst(), hostTriple, files);
           return "";
         });
   }

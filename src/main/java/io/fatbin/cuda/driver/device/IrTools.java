@@ -64,7 +64,7 @@ public final class IrTools {
     Path list = ptx.resolveSibling(ptx.getFileName() + ".rsp");
     List<String> arguments = Lists.concat(backEndFlags(compiler, arch), flags);
     arguments.addAll(
-        List.of("@" + list, "-S", "-x", "ir", modules.get(0).toString(), "-o", ptx.toString()));
+        List.of("@" + list, "-S", "-x", "ir", modules.getFirst().toString(), "-o", ptx.toString()));
     return PtxRewriter.after(
         new Command(label, compiler.clang().tool(), arguments, inputs, List.of(ptx))
             .withText(list, ResponseFiles.of(joined)));

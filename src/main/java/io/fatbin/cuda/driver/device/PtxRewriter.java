@@ -53,10 +53,8 @@ public final class PtxRewriter {
   /** Unless it is given a time and a size, ptxas writes each source's own into the line table. */
   private static String withoutFileTimes(String ptx) {
     return FILE.matcher(ptx)
-        .replaceAll(
-            file ->
-                Matcher.quoteReplacement(
-                    file.group(1) + "\"" + fileName(file.group(2)) + "\", 1, 1"));
+        .replaceAll(file ->
+            Matcher.quoteReplacement(file.group(1) + "\"" + fileName(file.group(2)) + "\", 1, 1"));
   }
 
   /** Ptxas ends a name at any quote, even an escaped one. */

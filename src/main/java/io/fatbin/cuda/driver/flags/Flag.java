@@ -25,7 +25,7 @@ public record Flag(Kind kind, String name, String value, List<String> words) {
 
   public static List<Flag> parse(List<String> words) {
     List<Flag> flags = new ArrayList<>();
-    for (int i = 0; i < words.size(); i += flags.get(flags.size() - 1).words.size()) {
+    for (int i = 0; i < words.size(); i += flags.getLast().words.size()) {
       flags.add(at(words, i));
     }
     return flags;

@@ -175,7 +175,7 @@ public final class HeaderDependencies implements DependencyParser {
   /** Profiles, response files and the like; forced includes; and headers that a define names. */
   private Group flagGroup(List<String> listed, List<String> flags) {
     Set<Path> places = new HashSet<>();
-    Path source = listed.isEmpty() ? Path.of("") : Path.of(listed.get(0));
+    Path source = listed.isEmpty() ? Path.of("") : Path.of(listed.getFirst());
     for (String word : flags) {
       Include.mentionedIn(word).forEach(header -> places.addAll(search.places(header, source)));
     }

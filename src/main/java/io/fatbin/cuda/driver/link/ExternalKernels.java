@@ -120,12 +120,11 @@ final class ExternalKernels {
           .forEach(kernel -> aliases.put(kernel, stub));
     }
     List<String> flags = new ArrayList<>();
-    aliases.forEach(
-        (name, target) -> {
-          if ((name + target).matches("\\w+")) {
-            flags.add("-Wl,--undefined=" + target + ",--defsym=" + name + "=" + target);
-          }
-        });
+    aliases.forEach((name, target) -> {
+      if ((name + target).matches("\\w+")) {
+        flags.add("-Wl,--undefined=" + target + ",--defsym=" + name + "=" + target);
+      }
+    });
     return flags;
   }
 }

@@ -86,7 +86,8 @@ public final class LinkerWrapper {
     return new Digest()
         .add(toolchain.host().driver().identity())
         .addAll(linker)
-        .add(Fingerprint.ofInstalled(List.of(Path.of(linker.get(0)), toolchain.host().linker())))
+        .add(
+            Fingerprint.ofInstalled(List.of(Path.of(linker.getFirst()), toolchain.host().linker())))
         .finish();
   }
 

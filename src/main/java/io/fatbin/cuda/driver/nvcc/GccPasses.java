@@ -60,7 +60,8 @@ final class GccPasses {
     String variant = arch == null ? CompilerPass.HOST : arch.toString();
     HeaderSearchPath headers = HeaderSearchPath.of(search, toolchain.toolkit().includeFolders());
     List<Path> parts =
-        List.of(Path.of(frontEnd.get(0)), toolchain.assembler(), toolchain.toolkit().libdevice());
+        List.of(
+            Path.of(frontEnd.getFirst()), toolchain.assembler(), toolchain.toolkit().libdevice());
     return plan.context()
         .pass(variant, toolchain.host().driver(), flags, frontEnd, headers, user, parts, false);
   }
@@ -76,10 +77,9 @@ final class GccPasses {
         Lists.concat(suspects, List.of("-Wno-error", "-E", "-x", "c", "/dev/null"));
     String warnings = toolchain.ask(toolchain.host().driver(), probe).err();
     return user.stream()
-        .filter(
-            flag ->
-                !warnings.contains("'" + flag + "' is valid for C++")
-                    && !warnings.contains("'" + flag + "' is not valid for C"))
+        .filter(flag ->
+            !warnings.contains("'" + flag + "' is valid for C++")
+                && !warnings.contains("'" + flag + "' is not valid for C"))
         .toList();
   }
 

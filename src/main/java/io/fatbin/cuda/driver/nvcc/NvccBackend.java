@@ -59,7 +59,7 @@ public final class NvccBackend implements CompilerBackend.Offloading {
     steps = new NvccDryRun(plan, nvcc);
     tools = new CudaTools(plan.toolchain(), plan.options().withPtxasFlags(steps.assembler()));
     List<GpuTarget> targets = plan.toolchain().targets();
-    newest = targets.get(targets.size() - 1).arch();
+    newest = targets.getLast().arch();
     hostPass = GccPasses.pass(plan, Language.CUDA, null, steps.preprocessor(null));
     hostCompile = new NvccHostCompile(plan, hostPass, steps.hostCompiler());
     for (GpuTarget target : targets) {
@@ -109,7 +109,7 @@ public final class NvccBackend implements CompilerBackend.Offloading {
     arguments.addAll(List.of("--stub_file_name", outputs.get(1).toString()));
     arguments.addAll(List.of("--gen_c_file_name", file.apply("c").toString()));
     arguments.addAll(List.of("--gen_device_file_name", file.apply("gpu").toString()));
-    arguments.addAll(List.of("-o", outputs.get(0).toString()));
+    arguments.addAll(List.of("-o", outputs.getFirst().toString()));
     if (plan.request().pipeline().lto()) {
       outputs.add(file.apply("ltoir"));
       arguments.addAll(List.of("-olto", outputs.get(2).toString()));

@@ -72,7 +72,7 @@ final class NvccDryRun {
   /** For the preprocessor: of the host, or of an arch. */
   List<String> preprocessor(@Nullable GpuArch arch) {
     List<String> reader = arch == null ? stepOf("cudafe++") : cicc(arch);
-    return flags(find(step -> step.contains("-E") && reader.contains(step.get(step.size() - 1))));
+    return flags(find(step -> step.contains("-E") && reader.contains(step.getLast())));
   }
 
   /** For cudafe++, which turns a source into plain C++ for the host. */
@@ -103,11 +103,12 @@ final class NvccDryRun {
   }
 
   private List<String> cicc(GpuArch arch) {
-    return find(step -> step.get(0).endsWith("cicc") && step.contains("compute_" + arch.code()));
+    return find(
+        step -> step.getFirst().endsWith("cicc") && step.contains("compute_" + arch.code()));
   }
 
   private List<String> stepOf(String program) {
-    return find(step -> step.get(0).endsWith(program));
+    return find(step -> step.getFirst().endsWith(program));
   }
 
   private List<String> find(Predicate<List<String>> wanted) {

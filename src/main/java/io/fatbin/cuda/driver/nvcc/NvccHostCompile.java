@@ -83,7 +83,7 @@ record NvccHostCompile(CompilePlan plan, CompilerPass pass, List<String> own) {
     arguments.addAll(plan.prefixMap(plan.userFlags(null)));
     arguments.addAll(withoutPreprocessorFlags(plan.userFlags(null)));
     arguments.addAll(step);
-    arguments.addAll(List.of(inputs.get(0).toString(), "-o", output.toString()));
+    arguments.addAll(List.of(inputs.getFirst().toString(), "-o", output.toString()));
     return new Command(label, pass.tool(), arguments, inputs, List.of(output));
   }
 

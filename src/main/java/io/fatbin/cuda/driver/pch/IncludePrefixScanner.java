@@ -199,6 +199,6 @@ final class IncludePrefixScanner {
     String key =
         include.quoted() ? includer.resolveSibling("") + "\"" + include.name() : include.name();
     return resolved.computeIfAbsent(
-        key, unused -> search.places(include, includer).stream().filter(texts::isFile).findFirst());
+        key, _ -> search.places(include, includer).stream().filter(texts::isFile).findFirst());
   }
 }

@@ -194,7 +194,7 @@ public final class PreamblePlanner {
           }
           ir.add(answers.next());
         }
-        if (doubt.isEmpty() && !ProjectPreambleCheck.sameIr(ir.get(0), ir.get(1))) {
+        if (doubt.isEmpty() && !ProjectPreambleCheck.sameIr(ir.getFirst(), ir.get(1))) {
           doubt = "would reorder definitions, or forget that host code uses a device variable";
         }
         if (pch == null || !doubt.isEmpty()) {

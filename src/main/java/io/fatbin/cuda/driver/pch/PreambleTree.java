@@ -40,7 +40,7 @@ final class PreambleTree {
     // The costly headers that most sources share go first, so that paths part as late as they can.
     Comparator<String> order =
         Comparator.comparing((String header) -> cost(header) <= 1)
-            .thenComparing(header -> -uses.getOrDefault(header, 0))
+            .thenComparingInt(header -> -uses.getOrDefault(header, 0))
             .thenComparing(Comparator.naturalOrder());
     found.forEach((source, prefix) -> add(source, prefix.sorted(order)));
   }

@@ -104,7 +104,7 @@ final class PreambleValidator {
             ir.get(), PreambleDefinitions.of(Files.readAllLines(ir.get().file(), ISO_8859_1)));
       }
       return ir.map(definitions::get);
-    } catch (IOException evicted) {
+    } catch (IOException _) {
       return Optional.empty();
     }
   }

@@ -49,11 +49,10 @@ final class ProjectPreambleCheck {
 
   private static final Pattern UNDEFINED_ON_DEVICE =
       Pattern.compile(
-          "\n"
-              + "declare [^@\n"
-              + "]*@(?!llvm\\.(?!stacksave)|(?:vprintf|malloc|free|__assertfail|__nvvm_reflect\\w*|__cxa_(?:pure|deleted)_virtual)\\()([^(]+)|\n"
-              + "@(\\S+) = external (?![^\n"
-              + "]*addrspace\\(3\\))");
+          "\\ndeclare [^@\\n]*@(?!llvm\\.(?!stacksave)"
+              + "|(?:vprintf|malloc|free|__assertfail|__nvvm_reflect\\w*"
+              + "|__cxa_(?:pure|deleted)_virtual)\\()([^(]+)"
+              + "|\\n@(\\S+) = external (?![^\\n]*addrspace\\(3\\))");
   private static final Pattern CALLED = Pattern.compile("(\\w+) ?\\(");
   private static final Pattern OF_DEVICE_HEADERS = Pattern.compile("_ZL|__nv|_Z.*__cuda_builtin");
 
@@ -158,7 +157,7 @@ final class ProjectPreambleCheck {
 
   /** Messages with the headers' paths as the source would have found them. */
   String withRelativePaths(String log) {
-    return log.replace(directories.get(0), "").replace(directories.get(1), "");
+    return log.replace(directories.getFirst(), "").replace(directories.get(1), "");
   }
 
   /**

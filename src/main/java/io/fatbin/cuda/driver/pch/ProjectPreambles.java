@@ -98,7 +98,7 @@ final class ProjectPreambles {
       List<IncludePrefix.Whole> whole, int first, int last) {
     List<IncludePrefix.Whole> named = new ArrayList<>();
     for (int i = last; i >= first; i = whole.get(i).firstNested() - 1) {
-      named.add(0, whole.get(i));
+      named.addFirst(whole.get(i));
     }
     return named;
   }

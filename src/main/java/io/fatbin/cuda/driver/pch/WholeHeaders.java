@@ -110,7 +110,7 @@ final class WholeHeaders {
     if (items.contains(DirectiveLexer.DOUBT)) {
       return Optional.empty();
     }
-    Matcher test = GUARD_TEST.matcher(items.isEmpty() ? "" : items.get(0));
+    Matcher test = GUARD_TEST.matcher(items.isEmpty() ? "" : items.getFirst());
     String name = test.matches() ? test.group(1) : "";
     boolean encloses = !name.isEmpty();
     boolean defined = false;

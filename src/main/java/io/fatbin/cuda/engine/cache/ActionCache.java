@@ -71,7 +71,7 @@ public final class ActionCache {
   public Optional<HelperOutput> findHelperOutput(ActionKey action) {
     for (JobResult result : cache.results(action.key())) {
       if (matches(result)) {
-        String digest = result.outputs().get(0).digest();
+        String digest = result.outputs().getFirst().digest();
         Path blob = cache.blob(digest);
         LocalCache.touchLarge(blob);
         if (files.digest(blob).equals(digest)) {
@@ -87,8 +87,8 @@ public final class ActionCache {
   /** Moves a helper's output into the cache, if it is fit for use. Called from the workers. */
   public Optional<HelperOutput> storeHelperOutput(
       ActionKey action, JobResult result, List<Snapshot> read) throws IOException {
-    String digest = result.outputs().get(0).digest();
-    Path made = directory.resolve(result.outputs().get(0).path());
+    String digest = result.outputs().getFirst().digest();
+    Path made = directory.resolve(result.outputs().getFirst().path());
     if (!result.round().isEmpty() || !cache.putBlob(made, digest, true)) {
       Files.deleteIfExists(made);
       return Optional.empty();
@@ -145,7 +145,7 @@ public final class ActionCache {
     try (InputStream in = Files.newInputStream(blob)) {
       Files.copy(in, copy);
       return Digest.of(copy).equals(digest);
-    } catch (IOException e) {
+    } catch (IOException _) {
       return false;
     }
   }

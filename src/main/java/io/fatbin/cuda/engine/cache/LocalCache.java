@@ -178,7 +178,7 @@ public final class LocalCache {
       AtomicFiles.Maker maker = move ? to -> Files.move(file, to) : to -> Files.copy(file, to);
       AtomicFiles.create(blob(digest), maker);
       return true;
-    } catch (IOException e) {
+    } catch (IOException _) {
       return false;
     }
   }
@@ -198,7 +198,7 @@ public final class LocalCache {
     try {
       written.addAndGet(Math.max(CacheEviction.BLOCK, ChecksummedFile.write(file(name), content)));
       return true;
-    } catch (IOException e) {
+    } catch (IOException _) {
       return false;
     }
   }

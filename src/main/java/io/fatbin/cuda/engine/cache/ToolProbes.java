@@ -83,7 +83,7 @@ public final class ToolProbes {
   private static <T> void askQuietly(T question, Consumer<T> asker) {
     try {
       asker.accept(question);
-    } catch (BuildException ignored) {
+    } catch (BuildException _) {
       // It is thrown again in its turn.
     }
   }

@@ -34,7 +34,7 @@ public record MemoryPressure(Path root) {
         }
       }
       return Optional.empty();
-    } catch (IOException | NumberFormatException noLimit) {
+    } catch (IOException | NumberFormatException _) {
       return Optional.empty();
     }
   }

@@ -58,7 +58,7 @@ public record TaskRunner(
     TaskOutcome run;
     try {
       run = run(action, way.shorten().apply((Command) action.task()), way, List.of());
-    } catch (UncheckedIOException helperOutputEvicted) {
+    } catch (UncheckedIOException _) {
       return TaskOutcome.failed("a file has left the cache");
     } catch (BuildException failedCheck) {
       return TaskOutcome.failed(String.valueOf(failedCheck.getMessage()));
@@ -105,12 +105,12 @@ public record TaskRunner(
               run.log() + "\nerror: it did not write " + task.outputs().get(i));
         }
       }
-      String doubt = way.doubt().apply(partials.get(0));
+      String doubt = way.doubt().apply(partials.getFirst());
       if (!doubt.isEmpty()) {
         return TaskOutcome.failed(doubt);
       }
       if (task instanceof Command command && command.postProcessor() != null) {
-        command.postProcessor().apply(partials.get(0));
+        command.postProcessor().apply(partials.getFirst());
       }
       for (int i = 0; i < partials.size(); i++) {
         Files.move(partials.get(i), directory.resolve(task.outputs().get(i)), ATOMIC_MOVE);

@@ -33,7 +33,7 @@ public final class Trace {
 
   /** The work that ended last. Whatever becomes ready now has waited for it. */
   @Nullable Span last() {
-    return spans.isEmpty() ? null : spans.get(spans.size() - 1);
+    return spans.isEmpty() ? null : spans.getLast();
   }
 
   /** The critical path is the chain of causes that leads to the last piece of work. */
@@ -59,7 +59,7 @@ public final class Trace {
         laneEnds.set(lane, span.end());
         json.beginObject().name("name").value(span.label().toString());
         json.name("cat").value(span.label().verb()).name("ph").value("X");
-        json.name("ts").value((span.start() - ordered.get(0).start()) * 1000);
+        json.name("ts").value((span.start() - ordered.getFirst().start()) * 1000);
         json.name("dur").value((span.end() - span.start()) * 1000);
         json.name("args").beginObject().name("critical").value(critical.contains(span)).endObject();
         json.name("pid").value(1).name("tid").value(lane + 1L).endObject();

@@ -69,17 +69,15 @@ public final class Workers implements AutoCloseable {
       Label label, Trace.@Nullable Span cause, Work work, Consumer<IOException> onError) {
     Ticket ticket = new Ticket(label);
     busy.add(ticket);
-    threads.execute(
-        () -> {
-          Runnable next = inSlot(ticket, work, onError);
-          long ended = System.currentTimeMillis();
-          completions.add(
-              () -> {
-                busy.remove(ticket);
-                trace.add(new Trace.Span(label, Math.min(ticket.started, ended), ended, cause));
-                next.run();
-              });
-        });
+    threads.execute(() -> {
+      Runnable next = inSlot(ticket, work, onError);
+      long ended = System.currentTimeMillis();
+      completions.add(() -> {
+        busy.remove(ticket);
+        trace.add(new Trace.Span(label, Math.min(ticket.started, ended), ended, cause));
+        next.run();
+      });
+    });
   }
 
   private Runnable inSlot(Ticket ticket, Work work, Consumer<IOException> onError) {

@@ -133,7 +133,7 @@ public record Command(
   /** As {@link #then}, with this command's first output post-processed in between. */
   public Command then(
       PostProcessor between, Tool tool, List<String> arguments, List<Path> results) {
-    return then(new Call(tool, arguments, new Edit(outputs.get(0), between)), results);
+    return then(new Call(tool, arguments, new Edit(outputs.getFirst(), between)), results);
   }
 
   private Command then(Call next, List<Path> results) {
@@ -143,14 +143,14 @@ public record Command(
   /** This command from its second program on, with that one's input given as a text. */
   public Command fromText(Path file, String text) {
     List<Call> rest = new ArrayList<>(calls.subList(1, calls.size()));
-    rest.set(0, new Call(rest.get(0).tool(), rest.get(0).arguments()));
+    rest.set(0, new Call(rest.getFirst().tool(), rest.getFirst().arguments()));
     return withCalls(rest, outputs).withText(file, text);
   }
 
   /** This command with more arguments for its first program. */
   public Command plus(List<String> more) {
     List<Call> all = new ArrayList<>(calls);
-    all.set(0, new Call(calls.get(0).tool(), Lists.concat(calls.get(0).arguments(), more)));
+    all.set(0, new Call(calls.getFirst().tool(), Lists.concat(calls.getFirst().arguments(), more)));
     return withCalls(all, outputs);
   }
 
@@ -163,7 +163,7 @@ public record Command(
     Call next = calls.get(1);
     PostProcessor both = after(check, next.before() == null ? null : next.before().postProcessor());
     List<Call> all = new ArrayList<>(calls);
-    all.set(1, new Call(next.tool(), next.arguments(), new Edit(scratch.get(0), both)));
+    all.set(1, new Call(next.tool(), next.arguments(), new Edit(scratch.getFirst(), both)));
     return withCalls(all, outputs);
   }
 
@@ -178,9 +178,9 @@ public record Command(
 
   /** This command's first program alone, which writes to the first output in place of its own. */
   public Command firstProgramOnly() {
-    List<String> arguments = new ArrayList<>(calls.get(0).arguments());
-    Collections.replaceAll(arguments, scratch.get(0).toString(), outputs.get(0).toString());
-    return withCalls(List.of(new Call(calls.get(0).tool(), arguments)), outputs);
+    List<String> arguments = new ArrayList<>(calls.getFirst().arguments());
+    Collections.replaceAll(arguments, scratch.getFirst().toString(), outputs.getFirst().toString());
+    return withCalls(List.of(new Call(calls.getFirst().tool(), arguments)), outputs);
   }
 
   public Command withOutputs(List<Path> kept) {

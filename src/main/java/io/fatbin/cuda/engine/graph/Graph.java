@@ -32,7 +32,7 @@ public final class Graph {
   /** Adds a job, and returns its first output. */
   public Path output(Job job) {
     add(job);
-    return job.outputs().get(0);
+    return job.outputs().getFirst();
   }
 
   /** Has the matching outputs of earlier builds deleted, unless a job of this graph makes them. */

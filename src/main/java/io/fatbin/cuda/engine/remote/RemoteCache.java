@@ -177,7 +177,7 @@ public final class RemoteCache implements AutoCloseable {
               || FileText.contains(blob, 0, size, cache.prefix())
           ? Optional.empty()
           : Optional.of(server.putBlob(content, scratch));
-    } catch (NoSuchFileException evicted) {
+    } catch (NoSuchFileException _) {
       return Optional.empty();
     } finally {
       Files.deleteIfExists(scratch);
@@ -209,33 +209,32 @@ public final class RemoteCache implements AutoCloseable {
       entries(key).stream()
           .filter(other -> !other.inputIds().equals(own.inputIds()))
           .forEach(all::add);
-    } catch (ZipException | EOFException damaged) {
+    } catch (ZipException | EOFException _) {
       // Writing replaces it.
     }
     server.putEntry(key, RemoteEntry.encode(key, all));
   }
 
   private Future<?> start(Transfer transfer) {
-    return threads.submit(
-        () -> {
-          try {
-            if (!server.givenUp().get()) {
-              transfer.run();
-            }
-          } catch (ZipException | EOFException e) {
-            // To a writer it is a miss, which it goes on to mend.
-            if (!server.writes()) {
-              giveUp("it sent damaged data");
-            }
-          } catch (UnknownHostException e) {
-            giveUp("its host is unknown");
-          } catch (IOException e) {
-            giveUp(String.valueOf(e.getMessage()));
-          } catch (RuntimeException | Error e) {
-            // Nobody would ask the future for it.
-            giveUp(e.toString());
-          }
-        });
+    return threads.submit(() -> {
+      try {
+        if (!server.givenUp().get()) {
+          transfer.run();
+        }
+      } catch (ZipException | EOFException _) {
+        // To a writer it is a miss, which it goes on to mend.
+        if (!server.writes()) {
+          giveUp("it sent damaged data");
+        }
+      } catch (UnknownHostException _) {
+        giveUp("its host is unknown");
+      } catch (IOException e) {
+        giveUp(String.valueOf(e.getMessage()));
+      } catch (RuntimeException | Error e) {
+        // Nobody would ask the future for it.
+        giveUp(e.toString());
+      }
+    });
   }
 
   private void await(List<Future<?>> transfers) throws IOException {
@@ -244,7 +243,7 @@ public final class RemoteCache implements AutoCloseable {
         long started = System.currentTimeMillis();
         try {
           transfer.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
-        } catch (TimeoutException | ExecutionException notDone) {
+        } catch (TimeoutException | ExecutionException _) {
           // The allowance decides.
         } catch (InterruptedException e) {
           throw Interrupts.asIoException(e);

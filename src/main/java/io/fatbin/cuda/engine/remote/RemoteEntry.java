@@ -25,11 +25,10 @@ record RemoteEntry(JobResult result, List<Snapshot> discovered, List<String> blo
 
   static byte[] encode(String key, List<RemoteEntry> entries) throws IOException {
     List<RemoteEntry> kept = entries.subList(0, Math.min(KEPT, entries.size()));
-    return ChecksummedFile.seal(
-        out -> {
-          out.writeUTF(key);
-          ChecksummedFile.writeList(out, kept, RemoteEntry::write);
-        });
+    return ChecksummedFile.seal(out -> {
+      out.writeUTF(key);
+      ChecksummedFile.writeList(out, kept, RemoteEntry::write);
+    });
   }
 
   private void write(DataOutputStream out) throws IOException {

@@ -31,7 +31,7 @@ public final class BuildState {
   }
 
   public @Nullable JobResult result(Job job) {
-    return results.get(job.outputs().get(0));
+    return results.get(job.outputs().getFirst());
   }
 
   public Collection<JobResult> results() {
@@ -42,12 +42,12 @@ public final class BuildState {
   public void put(JobResult result, Snapshot declared, List<Snapshot> discovered) {
     intern(declared);
     discovered.forEach(this::intern);
-    results.put(result.outputs().get(0).path(), result);
+    results.put(result.outputs().getFirst().path(), result);
     changed = true;
   }
 
   public void remove(JobResult result) {
-    results.remove(result.outputs().get(0).path());
+    results.remove(result.outputs().getFirst().path());
     changed = true;
   }
 
@@ -105,7 +105,7 @@ public final class BuildState {
     BuildState state = new BuildState();
     for (int left = in.readInt(); left > 0; left--) {
       JobResult result = JobResult.read(in);
-      state.results.put(result.outputs().get(0).path(), result);
+      state.results.put(result.outputs().getFirst().path(), result);
     }
     for (int left = in.readInt(); left > 0; left--) {
       state.intern(Snapshot.read(in));

@@ -35,7 +35,7 @@ public final class UpToDateChecker {
           "its last result cannot be repeated: it depends on the time or on a file that is not"
               + " tracked, or an input was being edited");
     }
-    String declared = last.snapshots().get(0);
+    String declared = last.snapshots().getFirst();
     if (!declared.equals(action.declared().id())) {
       return difference(declared).or(() -> Optional.of("its list of inputs changed"));
     }
@@ -67,7 +67,7 @@ public final class UpToDateChecker {
       }
       snapshots.add(snapshot);
     }
-    return snapshots;
+    return List.copyOf(snapshots);
   }
 
   /** The first way in which a result's discovered inputs differ now. */

@@ -67,7 +67,7 @@ public record DependencyResolver(
           queue.addAll(node.getChildren());
         }
       }
-      return dependencies;
+      return List.copyOf(dependencies);
     } catch (RepositoryException e) {
       throw new BuildException(
           e,
@@ -80,10 +80,8 @@ public record DependencyResolver(
   List<Path> classPath() {
     DefaultDependencyResolutionRequest request =
         new DefaultDependencyResolutionRequest(module, maven.getRepositorySession());
-    request.setResolutionFilter(
-        (node, parents) ->
-            node.getDependency() == null
-                || !node.getDependency().getScope().matches("test|runtime"));
+    request.setResolutionFilter((node, parents) ->
+        node.getDependency() == null || !node.getDependency().getScope().matches("test|runtime"));
     try {
       return resolver.resolve(request).getResolvedDependencies().stream()
           .map(each -> each.getArtifact().getFile().toPath())

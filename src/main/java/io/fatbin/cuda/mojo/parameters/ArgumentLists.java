@@ -27,7 +27,7 @@ public record ArgumentLists(ExpressionEvaluator evaluator) {
     for (PlexusConfiguration child : element.getChildren()) {
       ParameterValues.optional(parameter, text(parameter, child)).ifPresent(arguments::add);
     }
-    return arguments;
+    return List.copyOf(arguments);
   }
 
   List<String> defines(@Nullable PlexusConfiguration element) {

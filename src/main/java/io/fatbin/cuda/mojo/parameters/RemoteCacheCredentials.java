@@ -90,7 +90,7 @@ final class RemoteCacheCredentials {
       if (folder.getHost() != null && folder.getPort() <= Character.MAX_VALUE) {
         return folder;
       }
-    } catch (URISyntaxException e) {
+    } catch (URISyntaxException _) {
       // Reported below.
     }
     throw new BuildException(

@@ -47,7 +47,7 @@ public record Clang(Tool tool, String version, int major, Path bin) {
     String identity = file + exit.text() + Fingerprint.ofInstalled(parts(exit.text()));
     Tool tool = new Tool(executable, identity, environment);
     List<Path> installed = DryRun.field(exit.text(), "InstalledDir");
-    Path bin = installed.isEmpty() ? executable.resolveSibling("") : installed.get(0);
+    Path bin = installed.isEmpty() ? executable.resolveSibling("") : installed.getFirst();
     return Optional.of(new Clang(tool, version.group(1), Integer.parseInt(version.group(2)), bin));
   }
 

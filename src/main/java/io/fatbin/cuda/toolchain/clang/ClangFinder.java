@@ -66,12 +66,12 @@ public final class ClangFinder {
     // One that is newer than those tested is the last resort.
     usable.sort(
         Comparator.comparingInt(clang -> clang.major() > NEWEST ? clang.major() : -clang.major()));
-    return usable;
+    return List.copyOf(usable);
   }
 
   private List<Path> candidates(Toolkit toolkit) {
     List<Path> found = machine.programs("clang++");
-    toolkit.vendor().ownClang(toolkit).ifPresent(own -> found.add(0, own));
+    toolkit.vendor().ownClang(toolkit).ifPresent(own -> found.addFirst(own));
     for (int major = OLDEST; major <= NEWEST + 4; major++) {
       found.addAll(machine.programs("clang++-" + major));
       Path installed = machine.root().resolve("usr/lib/llvm-" + major + "/bin/clang++");

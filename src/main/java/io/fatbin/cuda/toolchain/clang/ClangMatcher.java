@@ -70,7 +70,7 @@ public final class ClangMatcher {
               .formatted(clang, what, shim.toolkit(), Lists.join(archs.supportedBy(supports))));
       return Optional.empty();
     }
-    return host(clang, wanted.get(0), problems)
+    return host(clang, wanted.getFirst(), problems)
         .map(host -> new CompilerMatch(new ClangCompiler(clang, shim), host, supports));
   }
 
@@ -107,7 +107,7 @@ public final class ClangMatcher {
     // Clang picks the newest GCC, even one that was installed without its C++ library.
     Optional<Path> onPath =
         configured.isEmpty()
-            ? Gcc.probe(Gcc.names(hostChoice.triple()).get(0), machine, probes).map(Gcc::folder)
+            ? Gcc.probe(Gcc.names(hostChoice.triple()).getFirst(), machine, probes).map(Gcc::folder)
             : Optional.empty();
     if (onPath.isPresent() && !onPath.equals(host.gcc().map(Folders::real))) {
       HostToolchain other =

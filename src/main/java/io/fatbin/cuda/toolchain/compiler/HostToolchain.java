@@ -59,7 +59,7 @@ public record HostToolchain(
     DryRun run = link(clang, flags, machine, probes);
     List<String> linkFlags =
         run.gcc().filter(Provisioner::holds).isPresent() ? OWN_LIBRARY : List.of();
-    Path linker = Path.of(run.command().get(0));
+    Path linker = Path.of(run.command().getFirst());
     return new HostToolchain(run.triple(), run.gcc(), clang, List.copyOf(flags), linkFlags, linker);
   }
 

@@ -25,7 +25,8 @@ public final class NvccMatcher {
       Machine machine,
       ToolProbes probes) {
     Nvcc nvcc = Nvcc.of(toolkit, programs, probes);
-    String problem = "nvcc needs " + Gcc.names(choice.triple()).get(0) + ", which is not on PATH.";
+    String problem =
+        "nvcc needs " + Gcc.names(choice.triple()).getFirst() + ", which is not on PATH.";
     for (String name :
         choice.compiler() != null ? List.of(choice.compiler()) : Gcc.names(choice.triple())) {
       Optional<Gcc> gcc =

@@ -33,13 +33,12 @@ public record CondaPackages(String title, String parameter, List<String> specs) 
     Set<String> more = new TreeSet<>();
     for (String library : libraries) {
       String name = library.replaceFirst("^:lib(.*)\\.a$", "$1");
-      LIBRARIES.forEach(
-          (names, conda) -> {
-            if (name.replace(STATIC, "").matches(names)) {
-              more.add(conda + "-dev");
-              more.add(conda + (name.contains(STATIC) ? "-static" : "-dev"));
-            }
-          });
+      LIBRARIES.forEach((names, conda) -> {
+        if (name.replace(STATIC, "").matches(names)) {
+          more.add(conda + "-dev");
+          more.add(conda + (name.contains(STATIC) ? "-static" : "-dev"));
+        }
+      });
     }
     List<String> specs = new ArrayList<>();
     Collections.addAll(specs, "cuda-version=" + version, "cuda-nvcc-tools", "cuda-nvcc-impl");

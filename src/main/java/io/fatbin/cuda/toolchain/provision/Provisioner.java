@@ -77,7 +77,8 @@ public record Provisioner(
   }
 
   private void run(CondaPackages packages, Path home, Path log) throws IOException {
-    List<String> line = new ArrayList<>(List.of(installers.get(0).toString(), "create", "--yes"));
+    List<String> line =
+        new ArrayList<>(List.of(installers.getFirst().toString(), "create", "--yes"));
     Collections.addAll(line, "--prefix", home.toString());
     Collections.addAll(line, "--override-channels", "--channel", "conda-forge");
     line.addAll(packages.specs());

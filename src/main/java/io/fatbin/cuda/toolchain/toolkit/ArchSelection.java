@@ -57,8 +57,8 @@ public record ArchSelection(
       List<GpuArch> plain =
           supportedBy(compiler).stream().filter(arch -> arch.suffix().isEmpty()).toList();
       for (GpuArch arch : plain) {
-        if (every || arch.number() % 10 == 0 || arch.equals(plain.get(0))) {
-          int newestMajor = plain.get(plain.size() - 1).number() / 10 * 10;
+        if (every || arch.number() % 10 == 0 || arch.equals(plain.getFirst())) {
+          int newestMajor = plain.getLast().number() / 10 * 10;
           targets.add(new GpuTarget(arch, true, arch.number() == newestMajor));
         }
       }

@@ -22,7 +22,7 @@ final class InstalledGpus {
     Map<Path, List<String>> queries = new LinkedHashMap<>();
     List<Path> smi = machine.programs("nvidia-smi");
     if (!smi.isEmpty()) {
-      queries.put(smi.get(0), List.of("--query-gpu=compute_cap", "--format=csv,noheader"));
+      queries.put(smi.getFirst(), List.of("--query-gpu=compute_cap", "--format=csv,noheader"));
     }
     programs.own("__nvcc_device_query").ifPresent(query -> queries.put(query, List.of()));
     StringBuilder problems =

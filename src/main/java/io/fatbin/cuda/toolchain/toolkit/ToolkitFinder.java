@@ -135,7 +135,7 @@ public final class ToolkitFinder {
     Set<Path> headers = new LinkedHashSet<>();
     Set<Path> libdevice = new LinkedHashSet<>();
     for (ToolkitLayout layout : ToolkitLayout.around(Folders.real(folder), platform)) {
-      if (!layout.name().equals("pip") || Files.exists(layout.bin().get(0))) {
+      if (!layout.name().equals("pip") || Files.exists(layout.bin().getFirst())) {
         headers.addAll(layout.include());
         libdevice.addAll(layout.libdevice());
       }

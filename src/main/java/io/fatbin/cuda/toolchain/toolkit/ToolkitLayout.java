@@ -69,7 +69,7 @@ public record ToolkitLayout(
       lib.add(part.resolve(lib64 ? "lib64" : "lib"));
     }
     // The headers are the same for all processors, but this machine's libraries are of no use.
-    if (!platform.isApple() && !arch.equals(Machine.processor()) && parts.get(0).equals(home)) {
+    if (!platform.isApple() && !arch.equals(Machine.processor()) && parts.getFirst().equals(home)) {
       include.add(target(home, Machine.processor()).resolve("include"));
       lib = List.of();
     }

@@ -123,10 +123,9 @@ public class SharedFrontEndIT extends Scenario {
     byArch.forEach(differing::addAll);
     differing.removeIf(each -> byArch.stream().allMatch(all -> all.contains(each)));
     assertTrue(differing.toString(), differing.size() > 50);
-    differing.removeIf(
-        each ->
-            ArchTests.usesArchSpecificCode(each.split("\\{")[0])
-                || each.contains("__cuda_maven_hidden_"));
+    differing.removeIf(each ->
+        ArchTests.usesArchSpecificCode(each.split("\\{")[0])
+            || each.contains("__cuda_maven_hidden_"));
     assertEquals(Set.of(), differing);
   }
 

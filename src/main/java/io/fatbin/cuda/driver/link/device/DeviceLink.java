@@ -59,7 +59,7 @@ public abstract class DeviceLink {
     if (!matches) {
       throw new BuildException(
           "error: %s holds device code for %s, which this module is not built for.\n%s",
-          code.files().get(0),
+          code.files().getFirst(),
           EnumNames.of(code.offload()),
           code.offload() == Offload.OPENMP ? "Set openmp to true." : "Check gpuArchs.");
     }
@@ -146,7 +146,7 @@ public abstract class DeviceLink {
             List.copyOf(checks),
             outputs ->
                 LaunchCheck.run(
-                    plan.subject(), registered(), images, plan.directory(), outputs.get(0))));
+                    plan.subject(), registered(), images, plan.directory(), outputs.getFirst())));
   }
 
   private Set<String> registered() throws IOException {
@@ -174,7 +174,7 @@ public abstract class DeviceLink {
           "error: %s has several images for %s.\nDo not merge objects with ld -r.",
           object.name(), arch);
     }
-    return matching.get(0).content();
+    return matching.getFirst().content();
   }
 
   static BuildException lacks(String object, Collection<?> archs, GpuArch wanted) {

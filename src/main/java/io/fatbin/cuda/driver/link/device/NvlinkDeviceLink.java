@@ -34,7 +34,7 @@ abstract class NvlinkDeviceLink extends DeviceLink {
       List<Path> bitcode = new ArrayList<>();
       extract(arch).forEach((unit, image) -> (unit.bitcode() ? bitcode : inputs).add(image));
       if (!bitcode.isEmpty()) {
-        inputs.add(0, optimize(arch, bitcode));
+        inputs.addFirst(optimize(arch, bitcode));
       }
       inputs.addAll(fromNvcc);
       images.add(new DeviceImage(arch, true, file(arch + ".cubin")));

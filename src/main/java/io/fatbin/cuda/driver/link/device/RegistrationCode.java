@@ -45,7 +45,7 @@ final class RegistrationCode {
             List.of(source),
             outputs -> {
               String text = ClasspathText.text(RegistrationCode.class, template);
-              Files.writeString(outputs.get(0), macros.get() + "\n" + text);
+              Files.writeString(outputs.getFirst(), macros.get() + "\n" + text);
               return "";
             }));
     List<String> arguments = new ArrayList<>(plan.toolchain().host().flags());

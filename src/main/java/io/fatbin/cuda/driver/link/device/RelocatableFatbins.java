@@ -38,7 +38,7 @@ final class RelocatableFatbins {
         images.add(new DeviceImage(target.arch(), !target.ptx(), image));
       }
       ofLto.add(link.file("lto.fatbin"));
-      link.jobs.add(link.tools.bundle(plan.subject(), images, true, ofLto.get(0)));
+      link.jobs.add(link.tools.bundle(plan.subject(), images, true, ofLto.getFirst()));
     }
     link.jobs.add(
         new JavaTask(
@@ -46,7 +46,7 @@ final class RelocatableFatbins {
             Lists.join(link.code.units()) + Lists.join(plan.toolchain().targets()),
             Lists.concat(link.code.files(), ofLto),
             List.of(file()),
-            outputs -> write(outputs.get(0))));
+            outputs -> write(outputs.getFirst())));
   }
 
   /** The fatbins, one after another. */
@@ -78,7 +78,7 @@ final class RelocatableFatbins {
         ? ""
         : link.plan.subject()
             + ": warning: it will not run on later GPUs than gpuArchs names, because "
-            + lacking.get(0)
+            + lacking.getFirst()
             + " holds no PTX. Build that again, or name the archs with -real.";
   }
 

@@ -105,7 +105,7 @@ public final class LibraryResolver {
   public List<String> arguments() {
     List<String> group = new ArrayList<>(arguments);
     if (group.size() > 1 && !plan.toolchain().platform().isApple()) {
-      group.add(0, "-Wl,--start-group");
+      group.addFirst("-Wl,--start-group");
       group.add("-Wl,--end-group");
     }
     return group;
@@ -164,7 +164,7 @@ public final class LibraryResolver {
               List.of(library),
               List.of(folder.resolve(soname)),
               outputs -> {
-                Files.copy(file, outputs.get(0));
+                Files.copy(file, outputs.getFirst());
                 return "";
               }));
     }
@@ -239,7 +239,7 @@ public final class LibraryResolver {
   private Optional<String> soname(Path library) {
     try {
       return Optional.of(Dynamic.sonameOf(plan.directory().resolve(library)));
-    } catch (IOException e) {
+    } catch (IOException _) {
       return Optional.empty();
     }
   }

@@ -25,7 +25,7 @@ import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 
 /** The zip that runs the native tests without the project, Maven or a toolkit. */
-public class TestBundleIT extends Scenario {
+public class BundleIT extends Scenario {
   private static final String ZIP = "app-1-cuda-tests.zip";
 
   private Path bundle;

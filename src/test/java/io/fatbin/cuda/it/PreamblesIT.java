@@ -188,8 +188,7 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
     thrice("b.cpp", "#define _GLIBCXX_ASSERTIONS\n#include <vector>\nstd::vector<int> @;\n");
     assertContains(
         app.build(STATIC, "explain").log(),
-        "0a.cpp uses preambles of string; its leading includes end in src/main/cuda/first.h: using"
-            + " Name",
+        "0a.cpp uses preambles of string; its leading includes end in src/main/cuda/0a.cpp: Name",
         "0b.cpp uses no preamble; the preamble of vector mentions _GLIBCXX_ASSERTIONS, which");
   }
 
@@ -279,6 +278,7 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
         .source("k.cu", text.replace("N", "1"))
         .build();
     app.source("k.cu", text.replace("N", "2")).build();
+    app.source("k.cu", text.replace("N", "4")).build();
     String log = app.source("k.cu", text.replace("N", "3")).build("verbose").log();
     assertShortened(log, "k.cu");
     assertLacks(log, "-emit-pch");

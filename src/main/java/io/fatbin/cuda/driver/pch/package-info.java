@@ -8,6 +8,9 @@
  * makes the PCHs of the chain that save more time than they cost, and compiles with the last that
  * {@link PreambleValidator} accepts. {@link PreambleOutputCheck} then inspects the output.
  *
+ * <p>{@link ProjectPreambles} continues each chain with the project's own headers, which {@link
+ * WholeHeaders} collects and {@link ProjectPreambleCheck} guards.
+ *
  * <p>The invariants:
  *
  * <ul>

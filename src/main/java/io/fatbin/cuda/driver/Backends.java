@@ -36,7 +36,9 @@ public final class Backends {
 
   CompilerBackend of(CompilePlan plan, Language language) {
     if (plan.toolchain().compiler() instanceof Nvcc nvcc) {
-      return language.isForGpus() ? new NvccBackend(plan, nvcc) : new GccBackend(plan, language);
+      return language.isForGpus()
+          ? new NvccBackend(plan, nvcc, usePreambles)
+          : new GccBackend(plan, language);
     }
     if (language.isForGpus()) {
       return plan.toolchain().toolkit().vendor() == Vendor.AMD

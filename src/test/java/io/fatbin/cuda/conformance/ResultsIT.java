@@ -27,7 +27,7 @@ import org.junit.rules.TemporaryFolder;
  */
 public class ResultsIT {
   /** An argument comes from the thread's cell of its number, or points to it. See compare.cu. */
-  private static final String PROLOGUE =
+  static final String PROLOGUE =
       Call.HEADERS
           + """
           #include <type_traits>
@@ -103,7 +103,7 @@ public class ResultsIT {
     }
   }
 
-  private static String kernel(int index, Call call) {
+  static String kernel(int index, Call call) {
     String arguments =
         IntStream.range(0, call.types().size())
             .mapToObj(i -> argument(call, i))

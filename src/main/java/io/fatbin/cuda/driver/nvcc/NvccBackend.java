@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * CUID here; so no arch waits for the host's pass.
  */
 public final class NvccBackend implements CompilerBackend.Offloading {
+  private static final int OLDEST_SHARED = 75;
 
   private final CompilePlan plan;
   private final Nvcc nvcc;
@@ -48,11 +49,16 @@ public final class NvccBackend implements CompilerBackend.Offloading {
   private final CudaTools tools;
   private final GpuArch newest;
   private final ExtendedLambdas extendedLambdas;
+  private final boolean sharesCicc;
+  private final ArchForecast forecast;
+  private final Map<GpuArch, List<GpuArch>> peersByArch = new TreeMap<>();
   private final CompilerPass hostPass;
   private final NvccHostCompile hostCompile;
   private final Map<GpuArch, CompilerPass> devicePasses = new TreeMap<>();
 
-  public NvccBackend(CompilePlan plan, Nvcc nvcc) {
+  public NvccBackend(CompilePlan plan, Nvcc nvcc, boolean sharesCicc) {
+    this.sharesCicc = sharesCicc;
+    forecast = new ArchForecast(plan);
     this.plan = plan;
     this.nvcc = nvcc;
     extendedLambdas = new ExtendedLambdas(plan);
@@ -101,8 +107,46 @@ public final class NvccBackend implements CompilerBackend.Offloading {
 
   @Override
   public Path device(Graph graph, Source source, GpuArch arch) {
-    Function<String, Path> file = suffix -> plan.paths().device(source, arch, suffix);
+    Command compile = compile(source, arch, "");
+    List<GpuArch> peers = peersByArch.computeIfAbsent(arch, this::peersOf);
+    if (peers.size() > 1) {
+      Supplier<List<GpuArch>> alike = () -> forecast.alike(source.path(), arch, peers);
+      compile =
+          compile.withFastPath(
+              new SharedCicc(
+                  arch,
+                  plan.directory(),
+                  compile.fastPath(),
+                  alike,
+                  each -> compile(source, each, "shared.")));
+    }
+    return graph.output(
+        plan.options().debug() == DebugInfo.NONE ? compile : PtxRewriter.after(compile));
+  }
 
+  /** The archs whose flags differ from this one's in the arch alone. */
+  private List<GpuArch> peersOf(GpuArch arch) {
+    return devicePasses.keySet().stream()
+        .filter(
+            other ->
+                other.equals(arch)
+                    || (mayShare(arch)
+                        && mayShare(other)
+                        && plan.userFlags(other).equals(plan.userFlags(arch))))
+        .toList();
+  }
+
+  private boolean mayShare(GpuArch arch) {
+    return sharesCicc
+        && arch.suffix().isEmpty()
+        && arch.number() >= OLDEST_SHARED
+        && !plan.request().pipeline().lto()
+        && plan.options().debug() != DebugInfo.FULL;
+  }
+
+  /** From the source to PTX and the stubs, with a text before each file's extension. */
+  private Command compile(Source source, GpuArch arch, String infix) {
+    Function<String, Path> file = suffix -> plan.paths().device(source, arch, infix + suffix);
     List<Path> outputs = new ArrayList<>(List.of(file.apply("ptx"), file.apply("stub.c")));
     List<String> arguments = new ArrayList<>(steps.deviceCompiler(arch));
     arguments.addAll(List.of("--include_file_name", name(includedFatbin(source))));
@@ -115,11 +159,8 @@ public final class NvccBackend implements CompilerBackend.Offloading {
       arguments.addAll(List.of("-olto", outputs.get(2).toString()));
     }
     CompilerPass pass = requireNonNull(devicePasses.get(arch));
-    Command compile =
-        afterPreprocessor(pass, source, nvcc.deviceCompiler(), arguments, outputs, file)
-            .withScratch(List.of(file.apply("c"), file.apply("gpu")));
-    return graph.output(
-        plan.options().debug() == DebugInfo.NONE ? compile : PtxRewriter.after(compile));
+    return afterPreprocessor(pass, source, nvcc.deviceCompiler(), arguments, outputs, file)
+        .withScratch(List.of(file.apply("c"), file.apply("gpu")));
   }
 
   @Override

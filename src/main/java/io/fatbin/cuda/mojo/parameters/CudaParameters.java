@@ -268,7 +268,7 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.remoteCacheServer", defaultValue = "cuda-cache")
   @Nullable String remoteCacheServer;
 
-  /** Whether clang uses precompiled headers, and one front end for several archs. */
+  /** Whether to use precompiled headers, and one front end for several archs. */
   @Parameter(property = "cuda.preambles", defaultValue = "true")
   @Nullable String preambles;
 

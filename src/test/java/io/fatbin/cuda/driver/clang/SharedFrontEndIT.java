@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.clang;
 
+import io.fatbin.cuda.testkit.Declarations;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
@@ -21,8 +22,7 @@ import org.junit.Test;
 public class SharedFrontEndIT extends Scenario {
   private static final String CLANG = "clangPath=" + System.getProperty("it.clang", "clang++-22");
   private static final String TOOLKIT = "cudaPath=" + System.getProperty("it.cudaPath", "");
-  private static final Pattern ATTRIBUTE =
-      Pattern.compile("__attribute__ ?\\(\\((?:[^()]|\\([^()]*\\))*\\)\\)");
+  
 
   /** The archs for which clang has read a source. */
   private static List<String> parsed(String log, String source) {
@@ -113,49 +113,17 @@ public class SharedFrontEndIT extends Scenario {
     app.source("k.cu", "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n");
     String commands =
         app.maven(true, "cuda:phases", "commands", "gpuArchs=75,80,90,120", CLANG, TOOLKIT).log();
-    List<Set<String>> byArch = new ArrayList<>();
+    List<String> byArch = new ArrayList<>();
     for (String line :
         commands.lines().filter(each -> each.contains("--cuda-device-only")).toList()) {
       String flags = line.substring(line.indexOf('/'), line.indexOf(" -S -emit-llvm"));
-      byArch.add(declarations(app.tool("sh", "-c", flags + " -E -P src/main/cuda/k.cu")));
+      byArch.add(app.tool("sh", "-c", flags + " -E -P src/main/cuda/k.cu"));
     }
-    Set<String> differing = new TreeSet<>();
-    byArch.forEach(differing::addAll);
-    differing.removeIf(each -> byArch.stream().allMatch(all -> all.contains(each)));
+    Set<String> differing = Declarations.notInAll(byArch);
     assertTrue(differing.toString(), differing.size() > 50);
     differing.removeIf(each ->
         ArchTests.usesArchSpecificCode(each.split("\\{")[0])
             || each.contains("__cuda_maven_hidden_"));
     assertEquals(Set.of(), differing);
-  }
-
-  /** Splits preprocessed text after each declaration that stands in a namespace. */
-  private static Set<String> declarations(String text) {
-    Set<String> all = new HashSet<>();
-    StringBuilder current = new StringBuilder();
-    int depth = 0;
-    Matcher token =
-        Pattern.compile("\"(?:\\\\.|[^\"\\\\])*+\"|'.'|[{};]|[^{};\"']+|.")
-            .matcher(ATTRIBUTE.matcher(text).replaceAll(""));
-    while (token.find()) {
-      current.append(token.group());
-      boolean opensScope =
-          depth == 0
-              && current
-                  .toString()
-                  .matches("(?s).*(extern \"C(\\+\\+)?\"|namespace[\\s\\w]*)\\s*\\{");
-      depth =
-          Math.max(
-              0,
-              depth
-                  + (token.group().equals("{") && !opensScope
-                      ? 1
-                      : token.group().equals("}") ? -1 : 0));
-      if (opensScope || (depth == 0 && token.group().matches("[;}]"))) {
-        all.add(current.toString().strip().replaceAll("\\s+", " "));
-        current.setLength(0);
-      }
-    }
-    return all;
   }
 }

@@ -1,0 +1,44 @@
+package io.fatbin.cuda.driver.nvcc;
+
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import java.util.List;
+
+/**
+ * Tells whether cicc could tell two archs apart by a preprocessed source. The text begins with the
+ * CUDA runtime's headers, which declare more for later archs. That matters only if the rest uses it.
+ */
+public final class PreprocessedText {
+  /** Each name that those headers declare for some archs only holds one of these. */
+  private static final List<String> BY_GENERATION =
+      List.of(
+          ("__nv_associate __nv_memcpy_async __nv_atomic __reduce_ __cluster _cluster cluster_dims isCluster __isC"
+          + " __internal_ Atomic atomicCAS atomicExch launch_bounds block_size(").split(" "));
+
+  /** Each function that cicc implements differently by arch holds one of these. */
+  private static final List<String> BY_ARCH =
+      List.of(
+          ("sinpi cospi tgamma __nvvm_ __vabs __vadd __viadd __vibm __vim __vmax __vmin __vneg __vsad __vset __vsub").split(" "));
+
+  private PreprocessedText() {}
+
+  /** Equal for the texts of archs that can share their PTX. */
+  static String digest(String text, GpuArch arch) {
+    int end = text.indexOf("\"<command-line>\" 2", text.indexOf("cuda_runtime.h\" 1"));
+    String rest = text.substring(Math.max(0, end));
+    return dependsOnArch(rest)
+        ? arch.toString()
+        : new Digest().add(dependsOnGeneration(rest) ? text : rest).finish();
+  }
+
+  /** Whether code may call a function for which each arch has its own PTX. */
+  public static boolean dependsOnArch(String code) {
+    return BY_ARCH.stream().anyMatch(code::contains);
+  }
+
+  /** Whether code may use what the runtime's headers declare for some archs only. */
+  public static boolean dependsOnGeneration(String code) {
+    return BY_GENERATION.stream().anyMatch(code::contains)
+        || (code.contains("atomicAdd") && (code.contains("float2") || code.contains("float4")));
+  }
+}

@@ -1,0 +1,135 @@
+package io.fatbin.cuda.driver.nvcc;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.FastPath;
+import io.fatbin.cuda.engine.graph.HelperOutput;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.fs.AtomicFiles;
+import io.fatbin.cuda.fs.FileText;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.support.BuildException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fast path that runs cicc, nvcc's compiler from a preprocessed source to PTX, once for several
+ * archs. The oldest gives the PTX. Each of the others takes it if its own preprocessed text agrees,
+ * and still gets its own run of ptxas.
+ */
+final class SharedCicc implements FastPath {
+  private static final String SEPARATOR = "\0";
+
+  private final GpuArch arch;
+  private final Path directory;
+  private final @Nullable FastPath own;
+  private final Supplier<List<GpuArch>> forecast;
+  private final Function<GpuArch, Command> compiles;
+  private String explanation = "";
+
+  /**
+   * Creates the fast path of one arch.
+   *
+   * @param own its other fast path, which needs no helper
+   * @param forecast the archs that will probably agree with this one, oldest first
+   * @param compiles an arch's preprocessor and cicc, whose outputs are the PTX and the stubs, under
+   *     names that no job has
+   */
+  SharedCicc(
+      GpuArch arch,
+      Path directory,
+      @Nullable FastPath own,
+      Supplier<List<GpuArch>> forecast,
+      Function<GpuArch, Command> compiles) {
+    this.arch = arch;
+    this.directory = directory;
+    this.own = own;
+    this.forecast = forecast;
+    this.compiles = compiles;
+  }
+
+  /** Only tests show that the PTX of two archs is equal, so a result says how it was made. */
+  @Override
+  public String keyPart() {
+    return "may share cicc";
+  }
+
+  @Override
+  public String explanation() {
+    return explanation;
+  }
+
+  @Override
+  public Decision next(Iterator<Optional<HelperOutput>> answers) throws IOException {
+    Decision decision = own == null ? new Plain() : own.next(answers);
+    List<GpuArch> alike = forecast.get();
+    if (alike.size() == 1) {
+      return decision;
+    }
+    GpuArch oldest = alike.get(0);
+    Shortened way = decision instanceof Shortened some ? some : Shortened.unchanged(null);
+    if (!answers.hasNext()) {
+      return new NeedsHelper(helper(way.shorten().apply(compiles.apply(oldest)), oldest), null, true);
+    }
+    HelperOutput shared = answers.next().orElse(null);
+    if (shared == null) {
+      return new Plain();
+    }
+    explanation = oldest.equals(arch) ? "" : "shares the PTX of " + oldest;
+    return new Shortened(
+        plain -> taking(way.shorten().apply(plain), shared, oldest),
+        shared,
+        way.shadowing(),
+        read -> way.acceptsInputs().test(read) && way.acceptsInputs().test(shared.read()),
+        output -> "",
+        log -> shared.log());
+  }
+
+  /** A helper has one output, so this puts the text's digest and the stubs before the PTX. */
+  private Command helper(Command compile, GpuArch oldest) {
+    AtomicReference<String> digest = new AtomicReference<>();
+    Path stubs = compile.outputs().get(1);
+    Label label = compile.label();
+    return compile
+        .withLabel(new Label("parse", label.subject(), label.variant()))
+        .withOutputs(compile.outputs().subList(0, 1))
+        .checking(text -> digest.set(PreprocessedText.digest(text, oldest)))
+        .withPostProcessor(
+            "with the text's digest and the stubs",
+            ptx -> {
+              String text = FileText.bytesOf(directory.resolve(stubs));
+              directory.resolve(stubs).toFile().delete();
+              return String.join(SEPARATOR, digest.get(), text, ptx);
+            });
+  }
+
+  /** Only preprocesses, into the PTX's file, and then puts the shared PTX there. */
+  private Command taking(Command plain, HelperOutput shared, GpuArch oldest) {
+    List<String> parts = List.of(FileText.bytesOf(shared.file()).split(SEPARATOR, 3));
+    UnaryOperator<String> then =
+        plain.postProcessor() == null ? text -> text : plain.postProcessor().change();
+    String stubs = new String(parts.get(1).getBytes(ISO_8859_1), UTF_8);
+    return plain
+        .firstProgramOnly()
+        .withText(AtomicFiles.partial(plain.outputs().get(1)), stubs)
+        .withPostProcessor(
+            "takes the shared PTX",
+            text -> {
+              if (!PreprocessedText.digest(text, arch).equals(parts.get(0))) {
+                throw new BuildException("its text is not that of " + oldest);
+              }
+              return then.apply(
+                  parts.get(2).replaceFirst("\n\\.target " + oldest + "\\b", "\n.target " + arch));
+            });
+  }
+}

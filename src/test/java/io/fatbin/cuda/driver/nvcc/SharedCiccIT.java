@@ -1,0 +1,77 @@
+package io.fatbin.cuda.driver.nvcc;
+
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+
+import io.fatbin.cuda.testkit.Declarations;
+import io.fatbin.cuda.testkit.Pom;
+import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Tools;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.Test;
+
+/** Under nvcc, archs share their PTX only where each would get the same from its own run. */
+public class SharedCiccIT extends Scenario {
+  private static final String KERNEL = "__global__ void %s(int *p, float2 *v) { %s; }\n";
+
+  /** The archs for which cicc has compiled a source. */
+  private static List<String> compiled(String log, String source) {
+    return Pattern.compile("(?m)/cicc .*-arch compute_(\\w+) .*_file_name \\S*/" + source + " ")
+        .matcher(log)
+        .results()
+        .map(run -> run.group(1))
+        .sorted()
+        .toList();
+  }
+
+  @Test
+  public void eachSourceIsCompiledOnceForTheArchsThatItCannotTellApart() throws IOException {
+    app.pom(Pom.cuda("app", "outputType=static", "compiler=nvcc", "gpuArchs=75,80,90,100,120"))
+        .source("same.cu", "__global__ void same(int *p) { int unused; atomicAdd(p, tanhf(*p)); }")
+        .source("tile.h", "#if __CUDA_ARCH__ >= 900\n#define TILE 9\n#else\n#define TILE 8\n#endif")
+        .source(
+            "hidden.cu",
+            "#define NAME \"tile.h\"\n#include NAME\n" + KERNEL.formatted("hidden", "*p = TILE"))
+        .source(
+            "own.cu",
+            "template <class T> __device__ T atomicAdd(T *p, T v) { return *p = v; }\n"
+                + KERNEL.formatted("own", "atomicAdd(v, v[1])"));
+    String log = assertSameWithoutPreambles();
+    assertEquals(List.of("100", "75"), compiled(log, "same.cu"));
+    assertEquals(List.of("100", "75", "90"), compiled(log, "hidden.cu"));
+    assertContains(log, "\"unused\" was declared but never referenced");
+    assertContains(app.read("work/app/device/own.cu.sm_90.ptx"), "add.v2.f32");
+  }
+
+  @Test
+  public void mistakeOnOneArchIsReportedForIt() throws IOException {
+    app.pom(Pom.cuda("app", "outputType=static", "compiler=nvcc", "gpuArchs=75,80"))
+        .source(
+            "k.cu",
+            "#define CALL(f) __red##f\n" + KERNEL.formatted("k", "*p = CALL(uce_add_sync)(1, *p)"));
+    assertContains(app.fail(), "sm_75", "__reduce_add_sync");
+    assertSameWithoutPreambles("gpuArchs=80,86,90");
+  }
+
+  /** This is what lets the plugin pass over the text of these headers. */
+  @Test
+  public void toolkitDiffersByArchOnlyInWhatIsKnownTo() throws IOException {
+    app.source("k.cu", "");
+    for (List<String> group : List.of(List.of("75", "80", "86", "89", "90"), List.of("100", "120"))) {
+      List<String> byArch = new ArrayList<>();
+      for (String arch : group) {
+        byArch.add(
+            app.tool(Tools.nvcc().toString(), "-arch=sm_" + arch, "-E", "-Xcompiler=-P", "src/main/cuda/k.cu"));
+      }
+      Set<String> differing = Declarations.notInAll(byArch);
+      assertTrue(group.contains("100") || differing.size() > 50);
+      differing.removeIf(each -> PreprocessedText.dependsOnGeneration(each.split("\\{")[0]) || PreprocessedText.dependsOnArch(each));
+      assertEquals(Set.of(), differing);
+    }
+  }
+}

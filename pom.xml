@@ -36,8 +36,9 @@
     <plugin.tools.version>3.16.0</plugin.tools.version>
     <!-- Where scripts/test puts the tools that the examples need. -->
     <it.tools>${user.home}/.cache/cuda-maven-plugin-tools</it.tools>
-    <!-- The tests start Maven hundreds of times, each too short for the optimizing JIT. -->
-    <it.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</it.jvm>
+    <!-- The tests start Maven hundreds of times, each too short for the optimizing JIT.
+         The first start leaves an archive of its classes for the others. -->
+    <it.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${project.build.directory}/maven.jsa -Xlog:disable</it.jvm>
     <it.withNvcc>Pipeline|Incremental|Inputs|Dependencies|NativeTests</it.withNvcc>
   </properties>
 

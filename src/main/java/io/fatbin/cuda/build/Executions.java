@@ -115,9 +115,8 @@ public record Executions(
   /** Whether the module publishes headers and has no sources. */
   private boolean isHeaderOnly() {
     Path basedir = project.directory();
-    Path usual = Path.of("src/main/cuda");
-    return !Files.exists(basedir.resolve(usual))
+    return !Files.exists(basedir.resolve(Project.SOURCES))
         && Files.isDirectory(basedir.resolve(Project.PUBLIC_HEADERS))
-        && entries.stream().allMatch(entry -> entry.request().sources().directory().equals(usual));
+        && entries.stream().allMatch(entry -> entry.request().sources().roots().equals(List.of(Project.SOURCES)));
   }
 }

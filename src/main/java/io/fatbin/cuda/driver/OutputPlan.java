@@ -56,9 +56,9 @@ public final class OutputPlan {
     this.paths = paths;
     this.plan = new CompilePlan(context, request, toolchain, paths);
     this.sources = SourceScanner.scan(plan).stream().filter(chosen).toList();
-    for (SourceGroup group : SourceGroup.of(request, sources)) {
-      CompilePlan ofGroup =
-          new CompilePlan(context, request.with(group.options()), toolchain, paths);
+    for (SourceGroup group : SourceGroup.of(output.request(), sources)) {
+      Request translated = NvccFlagTranslator.of(group.request(), toolchain.compiler().takesNvccFlags());
+      CompilePlan ofGroup = new CompilePlan(context, translated, toolchain, paths);
       CompilerBackend backend = backends.of(ofGroup, group.language());
       backendByGroup.add(backend);
       group.sources().forEach(source -> backendBySource.put(source.name(), backend));
@@ -97,7 +97,7 @@ public final class OutputPlan {
   public String compileFingerprint() {
 
     Digest digest = new Digest().add(request.compiled()).add(toolchain.identity());
-    sources.forEach(source -> digest.add(source.name()));
+    sources.forEach(source -> digest.add(source.name() + (source.sets().isEmpty() ? "" : source.path())));
     backendByGroup.forEach(backend -> digest.add(backend.identity()));
     boolean random = request.pipeline().cuid().kind() == CuidPolicy.Kind.RANDOM;
     return digest.add(random ? context.round() : "").finish();

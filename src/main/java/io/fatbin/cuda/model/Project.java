@@ -10,6 +10,9 @@ import java.nio.file.Path;
  * @param buildDirectory {@code target}
  */
 public record Project(String id, Path directory, Path buildDirectory) {
+  /** Where the sources usually lie. */
+  public static final Path SOURCES = Path.of("src", "main", "cuda");
+
   /** Where the headers that are published lie. */
   public static final Path PUBLIC_HEADERS = Path.of("src", "main", "include");
 

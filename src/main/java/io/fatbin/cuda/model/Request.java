@@ -1,5 +1,7 @@
 package io.fatbin.cuda.model;
 
+import java.util.ArrayList;
+import java.util.Objects;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.options.CudaRuntime;
 import io.fatbin.cuda.model.options.CuidPolicy;
@@ -44,6 +46,14 @@ public record Request(
     return new Request(name, sources, toolchain, pipeline, other, linking, publishing);
   }
 
+  /** This request as it holds for the sources of a set. */
+  public Request with(SourceSet set) {
+    Path root = set.directory();
+    Sources where = root == null ? sources : sources.seenFrom(root, set.includes(), set.excludes(), List.of(sources.directory));
+    Compilation options = compilation.plus(set.defines(), set.compilerArgs());
+    return new Request(name, where, toolchain, pipeline, options, linking, publishing);
+  }
+
   /** This request for the host's side alone. */
   public Request hostOnly() {
     Pipeline host = pipeline.withMode(Mode.HOST_ONLY);
@@ -62,19 +72,31 @@ public record Request(
     CudaRuntime runtime =
         linking.runtime == CudaRuntime.NONE ? CudaRuntime.STATIC : linking.runtime;
     Linking program = new Linking(OutputType.EXECUTABLE, libraries, folders, runtime, false, flags);
-    Sources tests = new Sources(directory, List.of(), List.of(), List.of(sources.directory));
+    Sources tests = sources.seenFrom(directory, List.of(), List.of(), sources.roots());
     return new Request(name, tests, toolchain, pipeline, compilation, program, publishing);
   }
 
   /**
    * Where the sources are.
    *
-   * @param tested for tests, the source directory of the code that they test
+   * @param otherRoots source roots that are not compiled here, but searched for headers: for tests,
+   *     those of the code that they test
    */
-  public record Sources(
-      Path directory, List<String> includes, List<String> excludes, List<Path> tested) {
+  public record Sources(Path directory, List<String> includes, List<String> excludes, List<SourceSet> sets, List<Path> otherRoots) {
     public Sources(Path directory, List<String> includes, List<String> excludes) {
-      this(directory, includes, excludes, List.of());
+      this(directory, includes, excludes, List.of(), List.of());
+    }
+
+    /** The source directory, and those of the sets. */
+    public List<Path> roots() {
+      List<Path> roots = new ArrayList<>(List.of(directory));
+      sets.stream().map(SourceSet::directory).filter(Objects::nonNull).forEach(roots::add);
+      return roots;
+    }
+
+    /** Other sources, which see the headers of these. */
+    private Sources seenFrom(Path root, List<String> patterns, List<String> without, List<Path> seen) {
+      return new Sources(root, patterns, without, List.of(), Lists.concat(seen, otherRoots));
     }
   }
 
@@ -105,6 +127,17 @@ public record Request(
       DebugInfo debug,
       boolean fastMath,
       Flags flags) {
+    /** These settings, with more flags, and with defines that replace those of their names. */
+    public Compilation plus(List<String> moreDefines, List<String> compilerArgs) {
+      List<String> all = new ArrayList<>(defines);
+      for (String define : moreDefines) {
+        all.removeIf(old -> old.split("[=(]")[0].equals(define.split("[=(]")[0]));
+        all.add(define);
+      }
+      Flags more = flags.withCompiler(Lists.concat(flags.compiler, compilerArgs), flags.host);
+      return new Compilation(includeDirectories, all, standard, cStandard, optimization, debug, fastMath, more);
+    }
+
     /** These settings, with more flags for ptxas. */
     public Compilation withPtxasFlags(List<String> more) {
       Flags all = flags.withPtxas(more);
@@ -129,6 +162,10 @@ public record Request(
     /** Those that the host's passes get. */
     public List<String> forHost() {
       return Lists.concat(compiler, host);
+    }
+
+    private Flags withCompiler(List<String> forAll, List<String> forHost) {
+      return new Flags(forAll, cuda, forHost, device, arch, ptxas, fatbinary);
     }
 
     private Flags withPtxas(List<String> more) {

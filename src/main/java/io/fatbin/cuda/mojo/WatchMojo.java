@@ -54,7 +54,7 @@ public final class WatchMojo extends TestMojo {
     InputPoller inputs = new InputPoller(reader.project());
     Set<Path> folders = new LinkedHashSet<>(List.of(Project.PUBLIC_HEADERS, folder()));
     for (Executions.Entry entry : new ExecutionReader(this).read().entries()) {
-      folders.add(entry.request().sources().directory());
+      folders.addAll(entry.request().sources().roots());
       folders.addAll(entry.request().compilation().includeDirectories());
     }
     PomChanges poms = new PomChanges(project, getLog());

@@ -187,8 +187,10 @@ public final class CompilerSelection {
   }
 
   private Optional<String> flagReason(Candidate candidate) {
-    Request.Flags flags = candidate.output().request().compilation().flags();
-    for (String words : flags.forHost()) {
+    Request request = candidate.output().request();
+    List<String> flags = request.compilation().flags().forHost();
+    request.sources().sets().forEach(set -> flags.addAll(set.compilerArgs()));
+    for (String words : flags) {
       for (String flag : words.split("[=,\"\\s]")) {
         Optional<String> reason = NvccDifference.ofFlag(flag, NvccDifference.Handling.NVCC_IF_AUTO);
         if (reason.isPresent()) {

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.build.selection;
 
+import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.artifact.DependencyCheck;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.SourceScanner;
@@ -61,8 +62,8 @@ public record ToolchainResolver(
   }
 
   private boolean mayCompileCuda(Request request) {
-    Path sources = project.directory().resolve(request.sources().directory());
-    return !Files.isDirectory(sources) || SourceScanner.findsGpuSource(project, request.sources());
+    List<Language> languages = SourceScanner.languages(project, request.sources());
+    return languages.isEmpty() || languages.stream().anyMatch(Language::isForGpus);
   }
 
   private Toolchain find(ToolchainRequest choice) throws IOException {

@@ -43,7 +43,7 @@ public final class CompileContext {
   public Set<Path> includeDirectories(Request request) {
     Set<Path> folders =
         new LinkedHashSet<>(List.of(request.sources().directory(), Project.PUBLIC_HEADERS));
-    folders.addAll(request.sources().tested());
+    folders.addAll(request.sources().otherRoots());
     folders.addAll(request.compilation().includeDirectories());
     folders.addAll(imports.includeDirectories());
     return folders;

@@ -72,7 +72,7 @@ public record CompilePlan(
   private boolean hidesSystemHeader(Path folder) {
     boolean unasked =
         (folder.equals(request.sources().directory())
-                || request.sources().tested().contains(folder))
+                || request.sources().otherRoots().contains(folder))
             && !options().includeDirectories().contains(folder);
     for (String header : unasked ? C_LIBRARY_HEADERS : List.<String>of()) {
       if (directory().resolve(folder).resolve(header + ".h").toFile().exists()) {

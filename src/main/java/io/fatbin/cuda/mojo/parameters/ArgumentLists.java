@@ -30,6 +30,12 @@ public record ArgumentLists(ExpressionEvaluator evaluator) {
     return List.copyOf(arguments);
   }
 
+  /** A list of the kind that Maven would bind: nested elements, or a string with commas. */
+  List<String> items(String parameter, PlexusConfiguration element) {
+    return element.getChildCount() > 0 ? read(parameter, element)
+        : ParameterValues.list(parameter, List.of(text(parameter, element).split(",")));
+  }
+
   List<String> defines(@Nullable PlexusConfiguration element) {
     for (PlexusConfiguration child :
         element == null ? new PlexusConfiguration[0] : element.getChildren()) {
@@ -78,7 +84,7 @@ public record ArgumentLists(ExpressionEvaluator evaluator) {
             () -> BuildException.badValue("archArgs", name.replaceFirst("=$", ""), expected));
   }
 
-  private String text(String parameter, PlexusConfiguration element) {
+  String text(String parameter, PlexusConfiguration element) {
     String raw = element.getValue("");
     try {
       Object value = raw.contains("${") ? evaluator.evaluate(raw) : raw;

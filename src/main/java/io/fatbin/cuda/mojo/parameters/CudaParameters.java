@@ -121,6 +121,13 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.excludes")
   @Nullable List<@Nullable String> excludes;
 
+  /**
+   * Nested sourceSet elements, each with any of directory, includes, excludes, language, defines and
+   * compilerArgs. One with a directory adds a source root; one without applies to the matching sources
+   * of the source directory.
+   */
+  @Parameter @Nullable PlexusConfiguration sourceSets;
+
   /** Header folders, searched after the source directory and src/main/include. */
   @Parameter(property = "cuda.includeDirectories")
   @Nullable List<@Nullable String> includeDirectories;

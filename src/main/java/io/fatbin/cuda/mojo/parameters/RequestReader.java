@@ -94,7 +94,7 @@ public final class RequestReader {
     return new Request.Sources(
         sourceDirectory(),
         ParameterValues.list("includes", given.includes),
-        ParameterValues.list("excludes", given.excludes));
+        ParameterValues.list("excludes", given.excludes), new SourceSetReader(this, arguments()).read(given.sourceSets), List.of());
   }
 
   public Path sourceDirectory() {

@@ -1,0 +1,38 @@
+package io.fatbin.cuda.it;
+
+import static org.junit.Assert.assertEquals;
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import io.fatbin.cuda.testkit.Manual;
+import org.junit.Test;
+import java.io.IOException;
+import java.util.List;
+import io.fatbin.cuda.testkit.Scenario;
+/** Source sets, templates and public headers. */
+public class SourcesIT extends Scenario {
+  @Test
+  public void setsAddRootsAndSettings() throws IOException {
+    String sets = Manual.block("sources.md", "<sourceSets>")
+        .replace("</sourceSets>", "<sourceSet><directory>target/made</directory></sourceSet></sourceSets>");
+    app.configure("<defines>TILE=8</defines><compilerArgs>-Werror</compilerArgs>" + sets)
+        .source("name.h", "#define NAME 1\n")
+        .source("same.c", "#include <name.h>\nint one(void) { return NAME; }")
+        .write("vendor/hash/name.h", "#define NAME 2\n")
+        .write("vendor/hash/same.c", "#include <name.h>\nint two(void) { return NAME; }")
+        .write("vendor/hash/same_test.c", "#error")
+        .source("vendor/hash/same.c", "int three(void) { return 3; }")
+        .write("target/made/same.c", "int four(void) { return 4; }")
+        .source("kernels/k.cpp", "__global__ void k(float *p) { *p /= p[1]; }\nint tile() { return TILE; }")
+        .source("main.cpp", """
+            #include <stdio.h>
+            extern "C" int one(), two(), three(), four();
+            int tile();
+            int main() { printf("%d%d%d%d %d %d", one(), two(), three(), four(), TILE, tile()); }
+            """)
+        .build();
+    assertEquals("1234 8 32", app.run("app"));
+    assertContains(app.read("work/app/device/kernels/k.cpp.sm_80.ptx"), "div.approx");
+    assertEquals(List.of("kernel _Z1kPf"), app.registered("app", "sm_80").stream().map(name -> name.replaceFirst("^\\w+", "kernel")).toList());
+
+    assertContains(app.configure(sets.replace("kernels/*.cpp", "kernels/*.cc")).fail(), "A sourceSet matches no sources", "kernels/*.cc");
+  }
+}

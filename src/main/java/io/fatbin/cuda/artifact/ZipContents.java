@@ -37,7 +37,7 @@ public final class ZipContents {
   private final List<Output> outputs;
 
   /** The module's public headers, and these outputs of its plan. */
-  public ZipContents(Project project, ModulePlan plan, List<Output> outputs) throws IOException {
+  public ZipContents(Project project, ModulePlan plan, List<Output> outputs, Map<String, Path> headers) throws IOException {
     this.project = project;
     this.plan = plan;
     this.outputs = outputs;
@@ -66,10 +66,8 @@ public final class ZipContents {
       inputs.add(library);
       shared.put(file, ArtifactEntry.ofFile("", file));
     }
-    for (String header :
-        ArtifactEntry.namesIn(project.directory().resolve(Project.PUBLIC_HEADERS))) {
-      add("include/" + header, Project.PUBLIC_HEADERS.resolve(header));
-    }
+    headers.forEach((name, file) -> add("include/" + name, file));
+    settings.append(headers.keySet());
   }
 
   private static String platform(List<Output> outputs) {

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.driver.SourceScanner;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.model.Keys;
@@ -116,7 +117,17 @@ public record Executions(
   private boolean isHeaderOnly() {
     Path basedir = project.directory();
     return !Files.exists(basedir.resolve(Project.SOURCES))
-        && Files.isDirectory(basedir.resolve(Project.PUBLIC_HEADERS))
-        && entries.stream().allMatch(entry -> entry.request().sources().roots().equals(List.of(Project.SOURCES)));
+        && sources().stream().allMatch(this::holdsOnlyHeaders);
+  }
+
+  private boolean holdsOnlyHeaders(Request.Sources where) {
+    return where.roots().equals(List.of(Project.SOURCES))
+        && where.publicHeaders().stream().map(project.directory()::resolve).anyMatch(Files::isDirectory)
+        && SourceScanner.languages(project, where).isEmpty();
+  }
+
+  /** Where each execution has its sources and headers. */
+  public List<Request.Sources> sources() {
+    return entries.stream().map(entry -> entry.request().sources()).toList();
   }
 }

@@ -13,6 +13,11 @@ public final class FolderCheck {
   private FolderCheck() {}
 
   static void check(Project project, Request request, Reporter reporter) {
+    for (Path folder : request.sources().publicHeaders()) {
+      if (!folder.equals(Project.PUBLIC_HEADERS)) {
+        require(project, "publicHeaderDirectories", folder);
+      }
+    }
     for (Path folder : request.compilation().includeDirectories()) {
       require(project, "includeDirectories", folder);
     }

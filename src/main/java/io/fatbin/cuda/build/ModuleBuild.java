@@ -153,7 +153,7 @@ public final class ModuleBuild {
 
   public ModulePlan plan() {
     if (plan == null) {
-      outputs.forEach(output -> FolderCheck.check(project, output.request(), reporter()));
+      executions.entries().forEach(entry -> FolderCheck.check(project, entry.request(), reporter()));
       plan = selection.plan(() -> new ModulePlan(backends(project, imports), outputs));
     }
     return plan;

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.artifact.PublicHeaders;
 import io.fatbin.cuda.artifact.ZipContents;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
@@ -51,7 +52,7 @@ public record Packager(ModuleBuild build, String finalName, boolean hasMainZip) 
     for (Map.Entry<String, List<Output>> group : byClassifier(packed).entrySet()) {
       String classifier = group.getKey();
       Path zip = zip(classifier);
-      ZipContents contents = new ZipContents(module, plan, group.getValue());
+      ZipContents contents = contents(group.getValue());
       build.run(
           "package " + classifier,
           plan.fingerprint() + zip + contents.fingerprint(),
@@ -79,10 +80,15 @@ public record Packager(ModuleBuild build, String finalName, boolean hasMainZip) 
     List<Zip> folders = new ArrayList<>();
     for (Map.Entry<String, List<Output>> group : byClassifier(libraries).entrySet()) {
       String classifier = group.getKey();
-      ZipContents contents = new ZipContents(build.project(), build.plan(), group.getValue());
+      ZipContents contents = contents(group.getValue());
       folders.add(new Zip(classifier, contents.stage(classifier), contents.standIn(classifier)));
     }
     return folders;
+  }
+
+  private ZipContents contents(List<Output> outputs) throws IOException {
+    Map<String, Path> headers = PublicHeaders.of(build.project(), build.executions().sources());
+    return new ZipContents(build.project(), build.plan(), outputs, headers);
   }
 
   private Map<String, List<Output>> byClassifier(List<Output> outputs) {

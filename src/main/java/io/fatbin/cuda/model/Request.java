@@ -82,9 +82,9 @@ public record Request(
    * @param otherRoots source roots that are not compiled here, but searched for headers: for tests,
    *     those of the code that they test
    */
-  public record Sources(Path directory, List<String> includes, List<String> excludes, List<SourceSet> sets, List<Path> otherRoots) {
+  public record Sources(Path directory, List<String> includes, List<String> excludes, List<SourceSet> sets, List<Path> otherRoots, List<Path> publicHeaders, @Nullable Templates templates) {
     public Sources(Path directory, List<String> includes, List<String> excludes) {
-      this(directory, includes, excludes, List.of(), List.of());
+      this(directory, includes, excludes, List.of(), List.of(), List.of(Project.PUBLIC_HEADERS), null);
     }
 
     /** The source directory, and those of the sets. */
@@ -96,9 +96,22 @@ public record Request(
 
     /** Other sources, which see the headers of these. */
     private Sources seenFrom(Path root, List<String> patterns, List<String> without, List<Path> seen) {
-      return new Sources(root, patterns, without, List.of(), Lists.concat(seen, otherRoots));
+      return new Sources(root, patterns, without, List.of(), Lists.concat(generated(), seen, otherRoots), publicHeaders, null);
+    }
+
+    /** The folders in which these sources find their module's headers. */
+    public List<Path> headerFolders() {
+      return Lists.concat(List.of(directory), publicHeaders, generated(), otherRoots);
+    }
+
+    /** The folder of what the templates become, if there are any. */
+    public List<Path> generated() {
+      return templates == null ? List.of() : List.of(templates.output);
     }
   }
+
+  /** A folder of templates, and the folder of the files that are made from them. */
+  public record Templates(Path directory, Path output) {}
 
   /** The settings that shape the graph. */
   public record Pipeline(

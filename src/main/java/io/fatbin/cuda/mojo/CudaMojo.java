@@ -1,5 +1,9 @@
 package io.fatbin.cuda.mojo;
 
+import java.util.List;
+import io.fatbin.cuda.mojo.maven.TemplateVariables;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.build.templates.TemplateFolders;
 import io.fatbin.cuda.build.Executions;
 import io.fatbin.cuda.build.JobAndCacheSettings;
 import io.fatbin.cuda.build.ModuleBuild;
@@ -96,6 +100,12 @@ public abstract class CudaMojo extends CudaParameters {
       Executions executions = new ExecutionReader(this).read();
       Imports imports = needsImports() ? imports(false) : Imports.NONE;
       Project module = reader.project();
+      TemplateFolders templates = new TemplateFolders(module, new TemplateVariables(session, project, execution)::value);
+      for (Request.Sources sources : needsImports() ? executions.sources() : List.<Request.Sources>of()) {
+        if (sources.templates() != null) {
+          templates.generate(sources.templates());
+        }
+      }
       SessionState state = sessionState(settings);
       run(
           new ModuleBuild(

@@ -1,5 +1,8 @@
 package io.fatbin.cuda.mojo;
 
+import java.util.Optional;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.build.Executions;
 import io.fatbin.cuda.build.InputPoller;
 import io.fatbin.cuda.build.ModuleBuild;
@@ -52,9 +55,11 @@ public final class WatchMojo extends TestMojo {
   void start() {
     RequestReader reader = new RequestReader(this);
     InputPoller inputs = new InputPoller(reader.project());
-    Set<Path> folders = new LinkedHashSet<>(List.of(Project.PUBLIC_HEADERS, folder()));
+    Set<Path> folders = new LinkedHashSet<>(List.of(folder()));
     for (Executions.Entry entry : new ExecutionReader(this).read().entries()) {
-      folders.addAll(entry.request().sources().roots());
+      Request.Sources sources = entry.request().sources();
+      folders.addAll(Lists.concat(sources.roots(), sources.publicHeaders()));
+      Optional.ofNullable(sources.templates()).ifPresent(each -> folders.add(each.directory()));
       folders.addAll(entry.request().compilation().includeDirectories());
     }
     PomChanges poms = new PomChanges(project, getLog());

@@ -1,5 +1,8 @@
 package io.fatbin.cuda.it;
 
+import io.fatbin.cuda.testkit.ClangOnly;
+import io.fatbin.cuda.testkit.Pom;
+import org.junit.experimental.categories.Category;
 import static org.junit.Assert.assertEquals;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import io.fatbin.cuda.testkit.Manual;
@@ -34,5 +37,26 @@ public class SourcesIT extends Scenario {
     assertEquals(List.of("kernel _Z1kPf"), app.registered("app", "sm_80").stream().map(name -> name.replaceFirst("^\\w+", "kernel")).toList());
 
     assertContains(app.configure(sets.replace("kernels/*.cpp", "kernels/*.cc")).fail(), "A sourceSet matches no sources", "kernels/*.cc");
+  }
+
+  @Test
+  @Category(ClangOnly.class)
+  public void templatesFollowPropertiesAndPublicOnesArePublished() throws IOException {
+    app.pom(Pom.cuda("app", "publicHeaderDirectories=src/main/cuda", "templateDirectory=src/main/cuda").properties("<tile>4</tile>"))
+        .source("lib/config.h.in", Manual.block("sources.md", "#cmakedefine01"))
+        .source("lib/api.h", "const char *name(void);")
+        .source("CMakeLists.txt", "")
+        .source("name.c.in", "const char *name(void) { return \"${project.artifactId}\"; }")
+        .source("main.c", """
+            #include <stdio.h>
+            #include <lib/api.h>
+            #include <lib/config.h>
+            int main(void) { printf("%s %s %d %d", name(), VERSION, TILE, WITH_CHECKS); }
+            """)
+        .build();
+    assertEquals("app 1 4 0", app.run("app"));
+    assertEquals(List.of("include/lib/api.h", "include/lib/config.h"), app.zipEntries("app-1.zip").stream().filter(name -> name.startsWith("include")).toList());
+    assertEquals(List.of("compile main.c", "link app", "pack app-1.zip"), app.maven(true, "package -DWITH_CHECKS=ON", "explain").explained());
+    assertEquals("app 1 4 1", app.run("app"));
   }
 }

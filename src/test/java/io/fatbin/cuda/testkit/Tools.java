@@ -62,6 +62,10 @@ public final class Tools {
     return find("", "chromium");
   }
 
+  public static Path cmake() {
+    return find("", "cmake");
+  }
+
   public static Path gradle() {
     return INSTALLED.resolve("gradle/bin/gradle");
   }

@@ -42,8 +42,7 @@ public final class CompileContext {
   /** The folders in which an output's sources find the project's headers. */
   public Set<Path> includeDirectories(Request request) {
     Set<Path> folders =
-        new LinkedHashSet<>(List.of(request.sources().directory(), Project.PUBLIC_HEADERS));
-    folders.addAll(request.sources().otherRoots());
+        new LinkedHashSet<>(request.sources().headerFolders());
     folders.addAll(request.compilation().includeDirectories());
     folders.addAll(imports.includeDirectories());
     return folders;

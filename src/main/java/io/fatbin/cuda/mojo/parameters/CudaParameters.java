@@ -128,7 +128,15 @@ public abstract class CudaParameters extends AbstractMojo {
    */
   @Parameter @Nullable PlexusConfiguration sourceSets;
 
-  /** Header folders, searched after the source directory and src/main/include. */
+  /** The folders of the headers that are published. They are on the include path. */
+  @Parameter(property = "cuda.publicHeaderDirectories", defaultValue = "src/main/include")
+  @Nullable List<@Nullable String> publicHeaderDirectories;
+
+  /** The folder in which each NAME.in is a template for NAME, as for CMake's configure_file. */
+  @Parameter(property = "cuda.templateDirectory", defaultValue = "src/main/cuda-templates")
+  @Nullable String templateDirectory;
+
+  /** Header folders, searched after the source directory and the public headers. */
   @Parameter(property = "cuda.includeDirectories")
   @Nullable List<@Nullable String> includeDirectories;
 

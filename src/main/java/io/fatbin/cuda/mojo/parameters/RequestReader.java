@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo.parameters;
 
+import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -91,10 +92,22 @@ public final class RequestReader {
   }
 
   private Request.Sources sources() {
+List<Path> published = paths("publicHeaderDirectories", given.publicHeaderDirectories);
     return new Request.Sources(
         sourceDirectory(),
         ParameterValues.list("includes", given.includes),
-        ParameterValues.list("excludes", given.excludes), new SourceSetReader(this, arguments()).read(given.sourceSets), List.of());
+        ParameterValues.list("excludes", given.excludes), new SourceSetReader(this, arguments()).read(given.sourceSets), List.of(), published.isEmpty() ? List.of(Project.PUBLIC_HEADERS) : published, templates());
+  }
+
+  private Request.@Nullable Templates templates() {
+    String text = values.text("templateDirectory", given.templateDirectory);
+    Path folder = path("templateDirectory", text);
+    boolean usual = text.equals(values.text("templateDirectory", null));
+    if (usual && !basedir.resolve(folder).toFile().exists()) {
+      return null;
+    }
+    String name = usual ? "generated" : "generated-" + new Digest().add(folder.toString()).finish().substring(0, 8);
+    return new Request.Templates(folder, project().outputDirectory().resolve(name));
   }
 
   public Path sourceDirectory() {

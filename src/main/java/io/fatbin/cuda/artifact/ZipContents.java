@@ -121,8 +121,7 @@ public final class ZipContents {
         request.linking().runtime(),
         request.isRelocatable() && !(archive && request.linking().deviceLink()),
         request.linking().libraries().stream()
-            .map(name -> name.substring(name.lastIndexOf('/') + 1))
-            .toList());
+            .map(name -> name.substring(name.lastIndexOf('/') + 1)).toList(), request.thirdParty().packages());
   }
 
   /** A hash of all that determines the contents, except for the bytes of the input files. */

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.build;
 
+import java.io.IOException;
+import java.util.ArrayList;
 import io.fatbin.cuda.driver.SourceScanner;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.Stage;
@@ -39,6 +41,21 @@ public record Executions(
     boolean links() {
       return goals.contains("link") || goals.contains("embed");
     }
+  }
+
+  /** Changes a request. */
+  @FunctionalInterface
+  interface Change {
+    Request apply(Request request) throws IOException;
+  }
+
+  /** These executions, with each request changed. */
+  Executions with(Change change) throws IOException {
+    List<Entry> changed = new ArrayList<>();
+    for (Entry entry : entries) {
+      changed.add(new Entry(change.apply(entry.request), entry.goals, entry.deviceOnly, entry.phase));
+    }
+    return new Executions(project, changed, own == null ? null : change.apply(own), typed);
   }
 
   /** Every distinct output. */

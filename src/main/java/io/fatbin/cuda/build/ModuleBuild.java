@@ -1,5 +1,6 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.build.thirdparty.ThirdPartyResolver;
 import io.fatbin.cuda.build.errors.FailureReporter;
 import io.fatbin.cuda.build.errors.Remedies;
 import io.fatbin.cuda.build.selection.CompilerSelection;
@@ -52,6 +53,7 @@ public final class ModuleBuild {
   private final List<Output> outputs = new ArrayList<>();
   private final Imports imports;
   private final ToolchainResolver toolchains;
+  private final ThirdPartyResolver thirdParty;
   private final CompilerSelection selection;
 
   private @Nullable ModulePlan plan;
@@ -68,8 +70,7 @@ public final class ModuleBuild {
       throws IOException {
     this.project = project;
     this.settings = settings;
-    this.executions = executions;
-    this.requests = executions.all();
+    
     this.imports = imports;
     this.session = session;
     round =
@@ -96,10 +97,21 @@ public final class ModuleBuild {
         new ToolchainResolver(project, cache, imports, state.toolchains(), reporter, provisioner);
     selection =
         new CompilerSelection(toolchains, this::runReproducer, state.nvccReasons(), reporter);
+    thirdParty = new ThirdPartyResolver(project, provisioner, state.pkgConfig(), reporter);
+    List<Request> asked = executions.all();
+    this.executions = asked.isEmpty() ? executions : executions.with(request -> withThirdParty(request, asked));
+    requests = this.executions.all();
     for (Request request : requests) {
       Output output = toolchains.outputOf(request, requests);
       outputs.add(selection.select(candidate(request.name(), output, imports), ""));
     }
+  }
+
+  /** Packages are chosen to suit the toolchain, which does not depend on them. */
+  private Request withThirdParty(Request request, List<Request> all) throws IOException {
+    return ThirdPartyResolver.isNeeded(request, imports)
+        ? thirdParty.resolve(request, imports, toolchains.outputOf(request, all).toolchain(), "packages")
+        : request;
   }
 
   public Project project() {
@@ -120,11 +132,12 @@ public final class ModuleBuild {
 
   /** An output for a request that is not among the module's own. */
   Output outputOf(Request request) throws IOException {
-    return toolchains.outputOf(request, List.of(request));
+    return toolchains.outputOf(withThirdParty(request, List.of(request)), List.of(request));
   }
 
   /** Plans an output's tests. They may need nvcc though it does not, and it stays as it is. */
-  TestPlan planTests(Output subject, Request tests, Imports theirs) throws IOException {
+  TestPlan planTests(Output subject, Request asked, Imports theirs) throws IOException {
+    Request tests = thirdParty.resolve(asked, theirs, subject.toolchain(), "testPackages");
     Output output =
         selection.selectForTests(
             candidate("tests/" + tests.name(), new Output(tests, subject.toolchain()), theirs));

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.model.TestSettings;
 import io.fatbin.cuda.artifact.DependencyCheck;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.TestPlan;
@@ -29,7 +30,7 @@ public record NativeTests(ModuleBuild build) {
    * @param settings how to compile in a module of headers, which has no output
    */
   public List<TestPlan.Program> compile(
-      Request settings, Path folder, List<String> testLibraries, Imports imports)
+      Request settings, TestSettings tests, Imports imports)
       throws IOException {
     Output subject =
         build.outputs().isEmpty()
@@ -42,10 +43,10 @@ public record NativeTests(ModuleBuild build) {
     }
     Request request = subject.request();
     List<String> libraries =
-        Lists.concat(testLibraries, build.plan().libraries(request, Imports.NONE).keySet());
+        new ArrayList<>(build.plan().libraries(request, Imports.NONE).keySet());
     libraries.remove(request.name());
     DependencyCheck.check(imports.dependencies(), subject.toolchain());
-    TestPlan plan = build.planTests(subject, request.forTests(folder, libraries), imports);
+    TestPlan plan = build.planTests(subject, request.forTests(tests, libraries), imports);
     build.run("tests " + request.name(), plan.fingerprint(), plan::fill);
     return plan.programs();
   }

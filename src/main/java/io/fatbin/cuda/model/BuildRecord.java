@@ -32,6 +32,7 @@ public record BuildRecord(String platform, List<Binary> binaries) {
    * @param path its place in the artifact
    * @param archs as {@code gpuArchs} spells them; none for a static library without device code
    * @param libraries what it was linked with; for a static library, what its users must link
+   * @param packages those of conda-forge that it was built with, as {@code name=version}
    */
   public record Binary(
       Path path,
@@ -39,8 +40,7 @@ public record BuildRecord(String platform, List<Binary> binaries) {
       String toolkit,
       String compiler,
       CudaRuntime runtime,
-      boolean rdc,
-      List<String> libraries) {
+      boolean rdc, List<String> libraries, List<String> packages) {
     public boolean isStatic() {
       return path.toString().endsWith(".a");
     }
@@ -64,6 +64,7 @@ public record BuildRecord(String platform, List<Binary> binaries) {
         json.name("toolkit").value(binary.toolkit()).name("compiler").value(binary.compiler());
         json.name("runtime").value(EnumNames.of(binary.runtime())).name("rdc").value(binary.rdc());
         list(json.name("libraries"), binary.libraries());
+if (!binary.packages().isEmpty()) { list(json.name("packages"), binary.packages()); }
         json.endObject();
       }
       json.endArray().endObject();
@@ -100,6 +101,10 @@ public record BuildRecord(String platform, List<Binary> binaries) {
     if (path.isAbsolute() || path.startsWith("..") || !path.equals(path.normalize())) {
       throw new JsonParseException(path + " lies outside the artifact");
     }
+    List<String> packages = json.has("packages") ? texts(json, "packages") : List.of();
+    if (!packages.stream().allMatch(ThirdParty::isPackage)) {
+      throw new JsonParseException(packages + " are not packages");
+    }
     return new Binary(
         path,
         texts(json, "archs"),
@@ -107,7 +112,7 @@ public record BuildRecord(String platform, List<Binary> binaries) {
         value(json, "compiler").getAsString(),
         CudaRuntime.valueOf(value(json, "runtime").getAsString().toUpperCase(Locale.ROOT)),
         value(json, "rdc").getAsBoolean(),
-        texts(json, "libraries"));
+        texts(json, "libraries"), packages);
   }
 
   private static JsonElement value(JsonObject json, String key) {

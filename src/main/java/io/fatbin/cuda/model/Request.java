@@ -24,12 +24,14 @@ public record Request(
     ToolchainRequest toolchain,
     Pipeline pipeline,
     Compilation compilation,
-    Linking linking,
-    Publishing publishing) {
+    Linking linking, Publishing publishing, ThirdParty thirdParty) {
+  public Request(String name, Sources sources, ToolchainRequest toolchain, Pipeline pipeline, Compilation compilation, Linking linking, Publishing publishing) {
+    this(name, sources, toolchain, pipeline, compilation, linking, publishing, ThirdParty.NONE);
+  }
 
   /** A text that is equal for requests that compile alike, however they link. */
   public String compiled() {
-    return Keys.of(name, sources, toolchain, pipeline, compilation, publishing.classifier);
+    return Keys.of(name, sources, toolchain, pipeline, compilation, publishing.classifier, thirdParty);
   }
 
   /** Whether its device code goes through a device link. */
@@ -43,7 +45,17 @@ public record Request(
   }
 
   public Request with(Compilation other) {
-    return new Request(name, sources, toolchain, pipeline, other, linking, publishing);
+    return new Request(name, sources, toolchain, pipeline, other, linking, publishing, thirdParty);
+  }
+
+  /** This request, with the flags and the folders of some third-party libraries. */
+  public Request with(LibraryFlags flags) {
+    Compilation options = compilation.plus(List.of(), flags.compiler());
+    return new Request(name, sources, toolchain, pipeline, options, linking.plus(flags), publishing, thirdParty);
+  }
+
+  public Request with(ThirdParty other) {
+    return new Request(name, sources, toolchain, pipeline, compilation, linking, publishing, other);
   }
 
   /** This request as it holds for the sources of a set. */
@@ -51,29 +63,31 @@ public record Request(
     Path root = set.directory();
     Sources where = root == null ? sources : sources.seenFrom(root, set.includes(), set.excludes(), List.of(sources.directory));
     Compilation options = compilation.plus(set.defines(), set.compilerArgs());
-    return new Request(name, where, toolchain, pipeline, options, linking, publishing);
+    return new Request(name, where, toolchain, pipeline, options, linking, publishing, thirdParty);
   }
 
   /** This request for the host's side alone. */
   public Request hostOnly() {
     Pipeline host = pipeline.withMode(Mode.HOST_ONLY);
-    return new Request(name, sources, toolchain, host, compilation, linking, publishing);
+    return new Request(name, sources, toolchain, host, compilation, linking, publishing, thirdParty);
   }
 
   /** The request for tests of this output's code: its settings, for other sources. */
-  public Request forTests(Path directory, List<String> moreLibraries) {
+  public Request forTests(TestSettings settings, List<String> siblings) {
     // Flags for a library, such as a version script, would not suit a program.
     List<String> flags =
         linking.flags.stream()
             .filter(flag -> !flag.contains("-version-script") && !flag.contains("-soname"))
             .toList();
-    List<String> libraries = Lists.concat(moreLibraries, linking.libraries);
+    List<String> libraries = Lists.concat(settings.libraries(), siblings, linking.libraries);
     List<Path> folders = linking.libraryDirectories;
     CudaRuntime runtime =
         linking.runtime == CudaRuntime.NONE ? CudaRuntime.STATIC : linking.runtime;
     Linking program = new Linking(OutputType.EXECUTABLE, libraries, folders, runtime, false, flags);
-    Sources tests = sources.seenFrom(directory, List.of(), List.of(), sources.roots());
-    return new Request(name, tests, toolchain, pipeline, compilation, program, publishing);
+    Sources tests = sources.seenFrom(settings.directory(), List.of(), List.of(), sources.roots());
+    // The tests' packages are installed with the module's, so that both get one version of each.
+    List<String> packages = settings.packages().isEmpty() ? List.of() : Lists.concat(thirdParty.packages(), settings.packages());
+    return new Request(name, tests, toolchain, pipeline, compilation, program, publishing, new ThirdParty(packages, List.of()));
   }
 
   /**
@@ -194,6 +208,10 @@ public record Request(
       CudaRuntime runtime,
       boolean deviceLink,
       List<String> flags) {
+    private Linking plus(LibraryFlags more) {
+      return new Linking(type, Lists.concat(libraries, more.libraries()), Lists.concat(libraryDirectories, more.folders()), runtime, deviceLink, Lists.concat(flags, more.linker()));
+    }
+
     /** A library's name as the linker's {@code -l} takes it, from any usual way to write it. */
     public static String libraryName(String text) {
       return text.replaceFirst("^-l", "")

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.model.TestSettings;
+import io.fatbin.cuda.mojo.parameters.ParameterValues;
 import io.fatbin.cuda.build.FolderCheck;
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.build.NativeTests;
@@ -27,6 +29,10 @@ public abstract class AbstractTestMojo extends CudaMojo {
   @Parameter(property = "cuda.testLibraries")
   @Nullable List<@Nullable String> testLibraries;
 
+  /** Packages from conda-forge that only the tests use, such as gtest. */
+  @Parameter(property = "cuda.testPackages")
+  @Nullable List<@Nullable String> testPackages;
+
   @Override
   boolean hasWork() {
     Path folder = project.getBasedir().toPath().resolve(folder());
@@ -45,9 +51,8 @@ public abstract class AbstractTestMojo extends CudaMojo {
   List<TestPlan.Program> compile(ModuleBuild build) throws IOException {
     RequestReader reader = new RequestReader(this);
     Request request = reader.request();
-    Path folder = folder();
-    List<String> libraries = reader.libraries("testLibraries", testLibraries);
-    return new NativeTests(build).compile(request, folder, libraries, imports(true));
+    TestSettings settings = new TestSettings(folder(), reader.libraries("testLibraries", testLibraries), ParameterValues.packages("testPackages", testPackages));
+    return new NativeTests(build).compile(request, settings, imports(true));
   }
 
   /** One of the properties that Surefire has made usual. */

@@ -31,7 +31,9 @@ public class ProvisioningIT extends Scenario {
             "k.cu",
             """
             #include <Api.h>
+            #include <cuda_profiler_api.h>
             #include <nvrtc.h>
+            #include <nvtx3/nvToolsExt.h>
             #include <string>
             __global__ void k() {}
             jint Java_Api_get(JNIEnv *, jclass) {

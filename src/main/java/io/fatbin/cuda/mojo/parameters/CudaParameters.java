@@ -212,6 +212,14 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.libraryDirectories")
   @Nullable List<@Nullable String> libraryDirectories;
 
+  /** Packages from conda-forge, such as fmt=11, whose headers and libraries are on the search paths. */
+  @Parameter(property = "cuda.packages")
+  @Nullable List<@Nullable String> packages;
+
+  /** Modules of pkg-config, whose flags are used to compile and to link. */
+  @Parameter(property = "cuda.pkgConfig")
+  @Nullable List<@Nullable String> pkgConfig;
+
   /** How to link the CUDA runtime: static, shared or none. */
   @Parameter(property = "cuda.cudaRuntime", defaultValue = "static")
   @Nullable String cudaRuntime;

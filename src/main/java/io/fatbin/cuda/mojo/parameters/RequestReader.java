@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo.parameters;
 
+import io.fatbin.cuda.model.ThirdParty;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Project;
@@ -66,8 +67,9 @@ public final class RequestReader {
         toolchain(),
         pipeline(publishing),
         compilation(arguments()),
-        linking(arguments()),
-        publishing);
+        linking(arguments()), publishing,
+ new ThirdParty(ParameterValues.packages("packages", given.packages),
+   ParameterValues.withVersions("pkgConfig", given.pkgConfig).stream().map(module -> module.replaceFirst("\\s*([<>!=]+)\\s*", " $1 ")).toList()));
   }
 
   public ArgumentLists arguments() {

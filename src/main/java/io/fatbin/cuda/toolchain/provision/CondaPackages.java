@@ -1,5 +1,8 @@
 package io.fatbin.cuda.toolchain.provision;
 
+import java.util.stream.Collectors;
+import java.util.TreeMap;
+import io.fatbin.cuda.support.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -8,11 +11,16 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * The conda-forge packages that make up one part of a toolchain: CUDA, clang or GCC.
+ * The conda-forge packages that are installed together: CUDA, clang, GCC, or a module's libraries.
  *
  * @param parameter the setting that asks for it
+ * @param environment tells the installer of a machine other than this one
  */
-public record CondaPackages(String title, String parameter, List<String> specs) {
+public record CondaPackages(String title, String parameter, List<String> specs, Map<String, String> environment) {
+  CondaPackages(String title, String parameter, List<String> specs) {
+    this(title, parameter, specs, Map.of());
+  }
+
   /** The toolkit's libraries, by the names in {@code libraries}, and their packages. */
   private static final Map<String, String> LIBRARIES =
       Map.of(
@@ -44,6 +52,7 @@ public record CondaPackages(String title, String parameter, List<String> specs) 
     Collections.addAll(specs, "cuda-version=" + version, "cuda-nvcc-tools", "cuda-nvcc-impl");
     Collections.addAll(specs, "cuda-cudart-dev", "cuda-cudart-static", "cuda-driver-dev");
     specs.addAll(more);
+    Collections.addAll(specs, "cuda-profiler-api", "cuda-nvtx-dev");
     return new CondaPackages("CUDA " + version, "cudaVersion", specs);
   }
 
@@ -57,10 +66,35 @@ public record CondaPackages(String title, String parameter, List<String> specs) 
 
   /** An old glibc, with a GCC that every supported toolkit accepts. */
   public static CondaPackages gcc(String glibc, String processor) {
-    String platform = processor.equals("x86_64") ? "linux-64" : "linux-" + processor;
+    String platform = platform(processor);
     return new CondaPackages(
         "GCC for glibc " + glibc,
         "glibcVersion",
         List.of("sysroot_" + platform + "=" + glibc, "gxx_impl_" + platform + "=12"));
+  }
+
+  /**
+   * Libraries that suit a host and a toolkit.
+   *
+   * @param cudaMajor empty if the toolkit is not CUDA
+   * @param glibc empty for this machine's
+   */
+  public static CondaPackages libraries(String parameter, List<String> specs, String processor, String cudaMajor, String glibc) {
+    Map<String, String> environment = new TreeMap<>(Map.of("CONDA_SUBDIR", platform(processor)));
+    // The machine that builds may have no driver, which some packages ask for.
+    environment.put("CONDA_OVERRIDE_CUDA", cudaMajor.isEmpty() ? "" : cudaMajor + ".99");
+    environment.put("CONDA_OVERRIDE_GLIBC", glibc);
+    List<String> pin = cudaMajor.isEmpty() ? List.of() : List.of("cuda-version=" + cudaMajor);
+    String title = specs.stream().map(CondaPackages::nameOf).distinct().collect(Collectors.joining(" "));
+    return new CondaPackages(title, parameter, Lists.concat(specs, pin), environment);
+  }
+
+  /** The package that a spec such as {@code fmt>=11} names. */
+  public static String nameOf(String spec) {
+    return spec.split("[=<>!~]", 2)[0];
+  }
+
+  private static String platform(String processor) {
+    return processor.equals("x86_64") ? "linux-64" : "linux-" + processor;
   }
 }

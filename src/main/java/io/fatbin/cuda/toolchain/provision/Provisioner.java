@@ -1,5 +1,6 @@
 package io.fatbin.cuda.toolchain.provision;
 
+import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.fs.AtomicFiles;
@@ -24,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import org.codehaus.plexus.util.FileUtils;
 
 /**
- * Installs toolchains from conda-forge, each once and into a folder of its own. Conda's files know
+ * Installs toolchains and libraries from conda-forge, each once and into a folder of its own. Conda's files know
  * their place, so the folder cannot be filled elsewhere and renamed: a marker says that it is
  * complete.
  *
@@ -38,6 +39,7 @@ public record Provisioner(
   private static final Duration LIMIT = Duration.ofHours(2);
   private static final long PROGRESS_SECONDS = 10;
   private static final int LOG_LINES = 15;
+  private static final int LONGEST_TITLE = 40;
 
   /** Whether a file is part of a provisioned toolchain. */
   public static boolean holds(Path file) {
@@ -46,8 +48,9 @@ public record Provisioner(
 
   /** The folder that holds the packages. */
   public Path install(CondaPackages packages) throws IOException {
-    String hash = new Digest().addAll(packages.specs()).finish().substring(0, 8);
-    String name = packages.title().replace(' ', '-') + "-" + hash;
+    String hash = new Digest().addAll(packages.specs()).addAll(packages.environment().entrySet()).finish().substring(0, 8);
+    String title = packages.title().replace(' ', '-');
+    String name = title.substring(0, Math.min(title.length(), LONGEST_TITLE)) + "-" + hash;
     Path folder = cacheDirectory.resolve(FOLDER).resolve(name);
     Path home = folder.resolve("home");
     Path marker = home.resolve(".complete");
@@ -95,7 +98,8 @@ public record Provisioner(
     Future<?> progress =
         clock.scheduleAtFixedRate(report, PROGRESS_SECONDS, PROGRESS_SECONDS, TimeUnit.SECONDS);
     try {
-      Map<String, String> mark = OrphanProcesses.mark(home);
+      Map<String, String> mark = new HashMap<>(OrphanProcesses.mark(home));
+mark.putAll(packages.environment());
       if (LocalProcesses.runLogged(line, log.resolveSibling(""), mark, log, LIMIT).orElse(1) != 0) {
         List<String> said = new String(Files.readAllBytes(log), UTF_8).lines().toList();
         throw new BuildException(

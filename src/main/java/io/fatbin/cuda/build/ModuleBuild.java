@@ -136,12 +136,12 @@ public final class ModuleBuild {
   }
 
   /** Plans an output's tests. They may need nvcc though it does not, and it stays as it is. */
-  TestPlan planTests(Output subject, Request asked, Imports theirs) throws IOException {
+  TestPlan planTests(Output subject, Request asked, Imports theirs, boolean perSource) throws IOException {
     Request tests = thirdParty.resolve(asked, theirs, subject.toolchain(), "testPackages");
     Output output =
         selection.selectForTests(
             candidate("tests/" + tests.name(), new Output(tests, subject.toolchain()), theirs));
-    return selection.plan(() -> new TestPlan(plan(), subject, output, backends(project, theirs)));
+    return selection.plan(() -> new TestPlan(plan(), subject, output, backends(project, theirs), perSource));
   }
 
   private Backends backends(Project where, Imports imported) {

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.testing.TestLaunch;
 import io.fatbin.cuda.model.TestSettings;
 import io.fatbin.cuda.artifact.DependencyCheck;
 import io.fatbin.cuda.driver.Output;
@@ -46,25 +47,23 @@ public record NativeTests(ModuleBuild build) {
         new ArrayList<>(build.plan().libraries(request, Imports.NONE).keySet());
     libraries.remove(request.name());
     DependencyCheck.check(imports.dependencies(), subject.toolchain());
-    TestPlan plan = build.planTests(subject, request.forTests(tests, libraries), imports);
+    TestPlan plan = build.planTests(subject, request.forTests(tests, libraries), imports, tests.perSource());
     build.run("tests " + request.name(), plan.fingerprint(), plan::fill);
     return plan.programs();
   }
 
   public void run(
       List<TestPlan.Program> programs,
-      List<String> launcher,
-      Duration limit,
-      boolean ignoreFailures)
+      TestLaunch launch, boolean ignoreFailures)
       throws IOException {
     Path directory = build.project().directory();
     Path reports = directory.resolve(build.project().buildDirectory()).resolve("surefire-reports");
-    List<String> words = new ArrayList<>(launcher);
+    List<String> words = new ArrayList<>(launch.launcher());
     if (!words.isEmpty()) {
       words.set(0, findLauncher(words.getFirst()).toString());
     }
     List<TestResult> results =
-        new TestRunner(directory, reports, words, limit, build.reporter()).run(programs);
+        new TestRunner(directory, reports, new TestLaunch(words, launch.arguments(), launch.limit()), build.reporter()).run(programs);
     build.reporter().info(TestResult.totals(results));
     List<String> bad = results.stream().filter(TestResult::isBad).map(TestResult::name).toList();
     if (!bad.isEmpty() && !ignoreFailures) {
@@ -75,7 +74,7 @@ public record NativeTests(ModuleBuild build) {
 
   /** Packs the programs into a zip of this name in the build folder, and returns its path. */
   public Path bundle(
-      List<TestPlan.Program> programs, List<String> launcher, Duration limit, String name)
+      List<TestPlan.Program> programs, TestLaunch launch, String name)
       throws IOException {
     Project project = build.project();
     Output linked = programs.getFirst().output();
@@ -83,7 +82,7 @@ public record NativeTests(ModuleBuild build) {
         LinkerWrapper.folders(linked.toolchain(), linked.request()).stream()
             .map(project.directory()::resolve)
             .toList();
-    TestBundle bundle = new TestBundle(project, programs, folders, launcher, limit);
+    TestBundle bundle = new TestBundle(project, programs, folders, launch);
     if (!bundle.missingLibraries().isEmpty()) {
       String missing = Lists.join(bundle.missingLibraries());
       build

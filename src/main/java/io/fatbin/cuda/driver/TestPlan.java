@@ -36,6 +36,7 @@ public final class TestPlan {
   private final String fingerprint;
   private final Toolchain toolchain;
   private final boolean mixed;
+  private final boolean perSource;
 
   /**
    * A test program, named by its source's path without the extension.
@@ -50,7 +51,8 @@ public final class TestPlan {
    * @param tests as the subject, but with the tests' sources and libraries, and with nvcc if they
    *     need it
    */
-  public TestPlan(ModulePlan module, Output subject, Output tests, Backends backends) {
+  public TestPlan(ModulePlan module, Output subject, Output tests, Backends backends, boolean perSource) {
+this.perSource = perSource;
     this.project = backends.context().project();
     this.module = module;
     this.subject = subject;
@@ -60,7 +62,7 @@ public final class TestPlan {
     this.toolchain = tests.toolchain();
     this.plan = new OutputPlan(backends, tests, OutputPaths.forTests(project));
     this.fingerprint =
-        module.fingerprint() + plan.compileFingerprint() + plan.linkFingerprint() + imports.text();
+        module.fingerprint() + plan.compileFingerprint() + plan.linkFingerprint() + imports.text() + perSource;
   }
 
   /** Equal only for plans that fill a graph alike. */
@@ -69,7 +71,9 @@ public final class TestPlan {
   }
 
   /** Adds every job, and returns the list of programs that they make. */
-  public List<Path> fill(Graph graph) {
+  public List<Path> fill(Graph graph) throws IOException {
+CompileCommands.writeForTests(project, plan);
+module.writeCompileCommands();
     OutputPlan.Compiled none =
         new OutputPlan.Compiled(List.of(), List.of(), List.of(), Map.of(), List.of());
     OutputPlan.Compiled code = module.addJobs(graph).getOrDefault(subject.request().name(), none);
@@ -95,24 +99,12 @@ public final class TestPlan {
 
   private void link(Graph graph, OutputPlan.Compiled code, OutputPlan.Compiled tests)
       throws IOException {
-    Map<String, List<Path>> programs = new TreeMap<>();
+    TestPrograms sorted = new TestPrograms(project, plan.sources(), tests.host());
+    Map<String, List<Path>> programs = sorted.programs(subject.request().name(), perSource);
     List<Path> shared = new ArrayList<>();
-    for (int i = 0; i < tests.host().size(); i++) {
-      Path object = tests.host().get(i);
-      String name = plan.sources().get(i).name().replaceFirst("\\.[^.]*$", "");
-      if (!hasMain(object)) {
-        shared.add(object);
-      } else if (programs.put(name, List.of(object)) != null) {
-        throw new BuildException("error: two sources are the test " + name + ". Rename one.");
-      }
-    }
-    if (programs.isEmpty()) {
-      // A framework's library has the main function.
-      programs.put(subject.request().name(), List.of());
-    }
     Map<Path, DeviceFormat> relocatable = new HashMap<>(tests.relocatable());
     for (Path object : code.host()) {
-      shared.add(hasMain(object) ? withoutMain(graph, object) : object);
+      shared.add(TestPrograms.hasMain(project, object) ? withoutMain(graph, object, shared.size()) : object);
       DeviceFormat format = code.relocatable().get(object);
       if (format != null) {
         relocatable.put(shared.getLast(), format);
@@ -153,8 +145,8 @@ public final class TestPlan {
     graph.sweep(file -> file.startsWith(executable("")));
   }
 
-  private Path withoutMain(Graph graph, Path object) {
-    Path copy = list().resolveSibling("without-main.o");
+  private Path withoutMain(Graph graph, Path object, int index) {
+Path copy = list().resolveSibling("without-main-" + index + ".o");
     return graph.output(
         new Command(
             new Label("hide", "main", ""),
@@ -162,12 +154,6 @@ public final class TestPlan {
             List.of("--localize-symbol=main", object.toString(), copy.toString()),
             List.of(object),
             List.of(copy)));
-  }
-
-  private boolean hasMain(Path object) throws IOException {
-    Elf elf = new Elf(Bytes.of(project.directory().resolve(object)));
-    return elf.symbols().stream()
-        .anyMatch(symbol -> symbol.name().equals("main") && symbol.defined() && !symbol.local());
   }
 
   private Path list() {

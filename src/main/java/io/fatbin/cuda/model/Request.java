@@ -84,10 +84,11 @@ public record Request(
     CudaRuntime runtime =
         linking.runtime == CudaRuntime.NONE ? CudaRuntime.STATIC : linking.runtime;
     Linking program = new Linking(OutputType.EXECUTABLE, libraries, folders, runtime, false, flags);
-    Sources tests = sources.seenFrom(settings.directory(), List.of(), List.of(), sources.roots());
+    Sources tests = sources.seenFrom(settings.directory(), settings.includes(), settings.excludes(), sources.roots());
     // The tests' packages are installed with the module's, so that both get one version of each.
     List<String> packages = settings.packages().isEmpty() ? List.of() : Lists.concat(thirdParty.packages(), settings.packages());
-    return new Request(name, tests, toolchain, pipeline, compilation, program, publishing, new ThirdParty(packages, List.of()));
+    Compilation options = compilation.plus(List.of(), settings.compilerArgs());
+return new Request(name, tests, toolchain, pipeline, options, program, publishing, new ThirdParty(packages, List.of()));
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo;
 
+import org.codehaus.plexus.configuration.PlexusConfiguration;
 import io.fatbin.cuda.model.TestSettings;
 import io.fatbin.cuda.mojo.parameters.ParameterValues;
 import io.fatbin.cuda.build.FolderCheck;
@@ -24,6 +25,22 @@ public abstract class AbstractTestMojo extends CudaMojo {
   /** The tests' folder. Each source with a main function is a test; the others serve them all. */
   @Parameter(property = "cuda.testSourceDirectory", defaultValue = USUAL_FOLDER)
   @Nullable String testSourceDirectory;
+
+  /** Patterns for the tests' sources to build. By default all. */
+  @Parameter(property = "cuda.testIncludes")
+  @Nullable List<@Nullable String> testIncludes;
+
+  /** Patterns for the tests' sources to leave out. */
+  @Parameter(property = "cuda.testExcludes")
+  @Nullable List<@Nullable String> testExcludes;
+
+  /** Further flags for the tests' sources: nested elements, or one string split at spaces. */
+  @Parameter(property = "cuda.testCompilerArgs")
+  @Nullable PlexusConfiguration testCompilerArgs;
+
+  /** Whether each source with GoogleTest's or Catch2's cases becomes a program of its own. */
+  @Parameter(property = "cuda.testPerSource", defaultValue = "false")
+  @Nullable String testPerSource;
 
   /** Libraries that only the tests link, such as gtest. */
   @Parameter(property = "cuda.testLibraries")
@@ -51,7 +68,8 @@ public abstract class AbstractTestMojo extends CudaMojo {
   List<TestPlan.Program> compile(ModuleBuild build) throws IOException {
     RequestReader reader = new RequestReader(this);
     Request request = reader.request();
-    TestSettings settings = new TestSettings(folder(), reader.libraries("testLibraries", testLibraries), ParameterValues.packages("testPackages", testPackages));
+    TestSettings settings = new TestSettings(folder(), ParameterValues.list("testIncludes", testIncludes), ParameterValues.list("testExcludes", testExcludes),
+ reader.arguments().read("testCompilerArgs", testCompilerArgs), reader.libraries("testLibraries", testLibraries), ParameterValues.packages("testPackages", testPackages), values().flag("testPerSource", testPerSource));
     return new NativeTests(build).compile(request, settings, imports(true));
   }
 

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.testing.TestLaunch;
+import io.fatbin.cuda.mojo.parameters.ArgumentLists;
 import io.fatbin.cuda.driver.TestPlan;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.mojo.maven.ImportResolver;
@@ -28,12 +30,14 @@ public abstract class AbstractTestRunMojo extends AbstractTestMojo {
   @Parameter(property = "cuda.testLauncher")
   @Nullable PlexusConfiguration testLauncher;
 
-  final Duration limit() {
-    return Duration.ofSeconds(values().count("testTimeout", testTimeout));
-  }
+  /** Arguments for each test program: nested elements, or one string split at spaces. */
+  @Parameter(property = "cuda.testArgs")
+  @Nullable PlexusConfiguration testArgs;
 
-  final List<String> launcher() {
-    return new RequestReader(this).arguments().read("testLauncher", testLauncher);
+  final TestLaunch launch() {
+    ArgumentLists lists = new RequestReader(this).arguments();
+    return new TestLaunch(lists.read("testLauncher", testLauncher), lists.read("testArgs", testArgs),
+        Duration.ofSeconds(values().count("testTimeout", testTimeout)));
   }
 
   final List<TestPlan.Program> select(List<TestPlan.Program> programs) {

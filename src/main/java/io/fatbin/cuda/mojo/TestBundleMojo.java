@@ -32,7 +32,7 @@ public final class TestBundleMojo extends AbstractTestRunMojo {
     List<TestPlan.Program> programs = select(compile(build));
     if (!programs.isEmpty()) {
       String name = project.getBuild().getFinalName() + "-" + CLASSIFIER + ".zip";
-      Path zip = new NativeTests(build).bundle(programs, launcher(), limit(), name);
+      Path zip = new NativeTests(build).bundle(programs, launch(), name);
       ArtifactAttacher.attach(project, "zip", CLASSIFIER, zip);
     }
   }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.testing.TestLaunch;
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.build.NativeTests;
 import io.fatbin.cuda.driver.TestPlan;
@@ -25,11 +26,11 @@ public class TestMojo extends AbstractTestRunMojo {
 
   @Override
   protected void run(ModuleBuild build) throws IOException {
-    Duration limit = limit();
+    TestLaunch launch = launch();
     List<TestPlan.Program> programs = select(compile(build));
     if (programs.isEmpty()) {
       return;
     }
-    new NativeTests(build).run(programs, launcher(), limit, mavenFlag("maven.test.failure.ignore"));
+    new NativeTests(build).run(programs, launch, mavenFlag("maven.test.failure.ignore"));
   }
 }

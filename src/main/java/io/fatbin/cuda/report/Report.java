@@ -24,7 +24,7 @@ import org.codehaus.plexus.util.FileUtils;
 
 /** Writes report.html, the page about a build's kernels, device images and timeline. */
 public final class Report {
-  private static final Pattern PLACE = Pattern.compile("@([A-Z]+)@");
+  
 
   private Report() {}
 
@@ -50,9 +50,7 @@ public final class Report {
             "TIMELINE", Timeline.of(folder.resolve("trace.json")));
     AtomicFiles.update(
         folder.resolve("report.html"),
-        PLACE
-            .matcher(ClasspathText.text(Report.class, "report.html"))
-            .replaceAll(place -> Matcher.quoteReplacement(parts.getOrDefault(place.group(1), ""))));
+        ClasspathText.filled(Report.class, "report.html", parts));
     return folder.resolve("report.html");
   }
 

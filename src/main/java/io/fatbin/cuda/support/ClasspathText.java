@@ -1,5 +1,8 @@
 package io.fatbin.cuda.support;
 
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -18,5 +21,11 @@ public final class ClasspathText {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** A resource's text, with each {@code @NAME@} replaced. The parts themselves stay as they are. */
+  public static String filled(Class<?> owner, String name, Map<String, String> parts) {
+    return Pattern.compile("@([A-Z]+)@").matcher(text(owner, name))
+        .replaceAll(place -> Matcher.quoteReplacement(parts.getOrDefault(place.group(1), place.group())));
   }
 }

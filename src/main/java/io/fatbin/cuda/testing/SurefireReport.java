@@ -1,12 +1,13 @@
 package io.fatbin.cuda.testing;
 
+import java.util.List;
 import io.fatbin.cuda.support.EnumNames;
 import java.io.StringWriter;
 import java.util.regex.Pattern;
 import org.codehaus.plexus.util.xml.PrettyPrintXMLWriter;
 import org.codehaus.plexus.util.xml.XMLWriter;
 
-/** A test's result in the XML that Surefire writes and CI servers read. */
+/** A test program's results in the XML that Surefire writes and CI servers read. */
 final class SurefireReport {
   /** What XML cannot hold, even escaped. */
   private static final Pattern ILLEGAL =
@@ -14,25 +15,30 @@ final class SurefireReport {
 
   private SurefireReport() {}
 
-  static String of(String suite, TestResult result) {
+  static String of(String suite, List<TestResult> results) {
     StringWriter text = new StringWriter();
     XMLWriter xml = new PrettyPrintXMLWriter(text, "UTF-8", null);
-    String seconds = Double.toString(result.millis() / 1000.0);
     xml.startElement("testsuite");
     xml.addAttribute("name", legal(suite));
-    xml.addAttribute("time", seconds);
-    xml.addAttribute("tests", "1");
-    xml.addAttribute("errors", result.status() == TestResult.Status.ERROR ? "1" : "0");
-    xml.addAttribute("skipped", result.status() == TestResult.Status.SKIPPED ? "1" : "0");
-    xml.addAttribute("failures", result.status() == TestResult.Status.FAILED ? "1" : "0");
+    xml.addAttribute("time", Double.toString(results.stream().mapToLong(TestResult::millis).sum() / 1000.0));
+    xml.addAttribute("tests", Integer.toString(results.size()));
+    xml.addAttribute("errors", Long.toString(TestResult.count(results, TestResult.Status.ERROR)));
+    xml.addAttribute("skipped", Long.toString(TestResult.count(results, TestResult.Status.SKIPPED)));
+    xml.addAttribute("failures", Long.toString(TestResult.count(results, TestResult.Status.FAILED)));
+    results.forEach(result -> write(xml, suite, result));
+    xml.endElement();
+    return text + "\n";
+  }
+
+  private static void write(XMLWriter xml, String suite, TestResult result) {
     xml.startElement("testcase");
     xml.addAttribute("name", legal(result.name()));
     xml.addAttribute("classname", legal(suite));
-    xml.addAttribute("time", seconds);
+ xml.addAttribute("time", Double.toString(result.millis() / 1000.0));
     if (result.status() != TestResult.Status.PASSED) {
       xml.startElement(
           result.status() == TestResult.Status.FAILED ? "failure" : EnumNames.of(result.status()));
-      xml.addAttribute("message", result.problem());
+      xml.addAttribute("message", legal(result.problem()));
       if (result.isBad()) {
         // In place of an exception's class.
         xml.addAttribute("type", result.status() == TestResult.Status.FAILED ? "exit" : "killed");
@@ -41,10 +47,7 @@ final class SurefireReport {
     }
     xml.startElement("system-out");
     xml.writeText(legal(result.output()));
-    xml.endElement();
-    xml.endElement();
-    xml.endElement();
-    return text + "\n";
+    xml.endElement(); xml.endElement();
   }
 
   private static String legal(String text) {

@@ -39,12 +39,11 @@ public final class TestBundle {
       Project project,
       List<TestPlan.Program> programs,
       List<Path> linkerFolders,
-      List<String> launcher,
-      Duration limit)
-      throws IOException {
+      TestLaunch launch) throws IOException {
+List<String> launcher = launch.launcher();
     this.project = project;
     Path module = project.directory();
-    script = script(launcher, limit);
+    script = script(launch);
     entries.put(
         SCRIPT, new ArtifactEntry(SCRIPT, true, ArtifactEntry.ofText("", script).content()));
     programs.forEach(program -> addBinary("test/" + program.name(), program.executable()));
@@ -104,13 +103,15 @@ public final class TestBundle {
     entries.put(name, ArtifactEntry.ofFile(name, project.directory().resolve(file)));
   }
 
-  private static String script(List<String> launcher, Duration limit) {
-    String words =
-        launcher.stream()
-            .map(word -> "'" + word.replace("'", "'\\''") + "'")
-            .collect(Collectors.joining(" "));
-    return ClasspathText.text(TestBundle.class, SCRIPT)
-        .replace("@TIMEOUT@", Long.toString(limit.toSeconds()))
-        .replace("@LAUNCHER@", words);
+  private static String script(TestLaunch launch) {
+    Map<String, String> parts = Map.of(
+        "TIMEOUT", Long.toString(launch.limit().toSeconds()),
+        "LAUNCHER", quoted(launch.launcher()),
+        "ARGUMENTS", quoted(launch.arguments()));
+    return ClasspathText.filled(TestBundle.class, SCRIPT, parts);
+  }
+
+  private static String quoted(List<String> words) {
+    return words.stream().map(word -> "'" + word.replace("'", "'\\''") + "'").collect(Collectors.joining(" "));
   }
 }

@@ -3,7 +3,7 @@ package io.fatbin.cuda.testing;
 import java.util.List;
 
 /**
- * How one test program ended.
+ * How a test program ended, or one of its cases.
  *
  * @param problem why it failed; empty if it did not
  * @param output what it printed; of a long text, the end
@@ -29,7 +29,7 @@ public record TestResult(String name, Status status, String problem, String outp
         .formatted(results.size(), failures, errors, count(results, Status.SKIPPED));
   }
 
-  private static long count(List<TestResult> results, Status status) {
+  static long count(List<TestResult> results, Status status) {
     return results.stream().filter(result -> result.status == status).count();
   }
 }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.testing;
 
+import io.fatbin.cuda.support.Lists;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.driver.TestPlan;
@@ -22,11 +23,12 @@ import java.util.OptionalInt;
  * Runs test programs, one at a time, because they share the GPU.
  *
  * @param reports the folder for each test's XML report and its whole output
- * @param launcher the words that go before the program
  */
 public record TestRunner(
-    Path directory, Path reports, List<String> launcher, Duration limit, Reporter reporter) {
+    Path directory, Path reports, TestLaunch launch, Reporter reporter) {
   private static final int SKIPPED = 77;
+  private static final int CATCH2_ALL_SKIPPED = 4;
+  private static final String EXITED = "failed with exit code ";
   private static final int SIGNAL = 128;
   private static final int OUTPUT_KEPT = 64 << 10;
   private static final String PREFIX = "cuda.";
@@ -43,32 +45,55 @@ public record TestRunner(
     }
     List<TestResult> results = new ArrayList<>();
     for (TestPlan.Program program : programs) {
-      String suite = PREFIX + program.name().replace('/', '.');
-      TestResult result = run(program, reports.resolve(suite + ".native.txt"));
-      AtomicFiles.update(
-          reports.resolve("TEST-" + suite + ".native.xml"), SurefireReport.of(suite, result));
-      if (result.isBad()) {
-        reporter.error((program.name() + " " + result.problem() + "\n" + result.output()).strip());
-      } else {
-        reporter.info(program.name() + " " + EnumNames.of(result.status()));
-      }
-      results.add(result);
+      results.addAll(runAndReport(program));
     }
     return results;
   }
 
-  private TestResult run(TestPlan.Program program, Path log) throws IOException {
-    List<String> line = new ArrayList<>(launcher);
-    line.add(program.executable().toString());
+  private List<TestResult> runAndReport(TestPlan.Program program) throws IOException {
+    String suite = PREFIX + program.name().replace('/', '.');
+    Path own = reports.resolve(suite + ".cases");
+    Files.deleteIfExists(own);
+    TestResult whole = run(program, reports.resolve(suite + ".native.txt"), own);
+    List<TestResult> cases = FrameworkReport.read(own);
+    Files.deleteIfExists(own);
+    List<TestResult> results = cases.isEmpty() || !isExplainedBy(cases, whole) ? Lists.concat(cases, List.of(whole)) : cases;
+    AtomicFiles.update(reports.resolve("TEST-" + suite + ".native.xml"), SurefireReport.of(suite, results));
+    for (TestResult result : results.stream().filter(TestResult::isBad).toList()) {
+      String name = cases.contains(result) ? program.name() + ": " + result.name() + " failed\n" : program.name() + " ";
+      reporter.error((name + result.problem() + "\n" + result.output()).strip());
+    }
+    if (!cases.isEmpty()) {
+      reporter.info(program.name() + ": " + TestResult.totals(results));
+    } else if (!whole.isBad()) {
+      reporter.info(program.name() + " " + EnumNames.of(whole.status()));
+    }
+    return results;
+  }
+
+  /** A program may also fail outside its cases, as when it crashes or a sanitizer objects. */
+  private static boolean isExplainedBy(List<TestResult> cases, TestResult whole) {
+    boolean allSkipped = cases.stream().allMatch(each -> each.status() == TestResult.Status.SKIPPED);
+    return switch (whole.status()) {
+      case PASSED -> true;
+      case SKIPPED -> allSkipped;
+      case ERROR -> false;
+      case FAILED -> cases.stream().anyMatch(TestResult::isBad) || (allSkipped && whole.problem().equals(EXITED + CATCH2_ALL_SKIPPED));
+    };
+  }
+
+  private TestResult run(TestPlan.Program program, Path log, Path report) throws IOException {
+    List<String> line = Lists.concat(launch.launcher(), List.of(program.executable().toString()), launch.arguments());
+    Duration limit = launch.limit();
     long started = System.currentTimeMillis();
-    OptionalInt exit = LocalProcesses.runLogged(line, directory, Map.of(), log, limit);
+    OptionalInt exit = LocalProcesses.runLogged(line, directory, FrameworkReport.request(report), log, limit);
     long millis = System.currentTimeMillis() - started;
     int code = exit.orElse(-1);
     TestResult.Status status = status(code);
     String problem =
         switch (status) {
           case PASSED, SKIPPED -> "";
-          case FAILED -> "failed with exit code " + code;
+          case FAILED -> EXITED + code;
           case ERROR ->
               code < 0
                   ? "was stopped after " + limit.toSeconds() + " s, which is testTimeout"

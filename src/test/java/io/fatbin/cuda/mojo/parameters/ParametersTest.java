@@ -206,7 +206,7 @@ public class ParametersTest extends Harness {
     assertFails("<includes>k.cu,cor/**</includes>", "includes names cor/**", "Did you mean core?");
     assertFails("<includes>k.cu,core</includes>", "Did you mean core/**?");
     assertFails("<includes>k.cu,core/start.s</includes>", "is no source");
-    assertFails("<includes>k.cu,../cuda/k.cu</includes>", "Set sourceDirectory");
+    assertFails("<includes>k.cu,../cuda/k.cu</includes>", "set sourceDirectory");
     assertFails("<sourceDirectory>src/mian/cuda</sourceDirectory>", "Did you mean src/main/cuda?");
     assertFails(
         "<includeDirectories>nowhere</includeDirectories>", "includeDirectories names nowhere");

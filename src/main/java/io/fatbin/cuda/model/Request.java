@@ -207,10 +207,12 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
       List<String> libraries,
       List<Path> libraryDirectories,
       CudaRuntime runtime,
-      boolean deviceLink,
-      List<String> flags) {
+      boolean deviceLink, List<String> flags, String soVersion) {
+    public Linking(OutputType type, List<String> libraries, List<Path> libraryDirectories, CudaRuntime runtime, boolean deviceLink, List<String> flags) {
+      this(type, libraries, libraryDirectories, runtime, deviceLink, flags, "");
+    }
     private Linking plus(LibraryFlags more) {
-      return new Linking(type, Lists.concat(libraries, more.libraries()), Lists.concat(libraryDirectories, more.folders()), runtime, deviceLink, Lists.concat(flags, more.linker()));
+      return new Linking(type, Lists.concat(libraries, more.libraries()), Lists.concat(libraryDirectories, more.folders()), runtime, deviceLink, Lists.concat(flags, more.linker()), soVersion);
     }
 
     /** A library's name as the linker's {@code -l} takes it, from any usual way to write it. */

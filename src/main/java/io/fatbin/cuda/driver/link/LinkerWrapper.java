@@ -184,7 +184,8 @@ public final class LinkerWrapper {
     if (plan.shared()) {
       // Each library has its own copy of the runtime, which knows only that library's kernel stubs:
       // so it exports nothing of the runtime, and binds to its own stubs.
-      Collections.addAll(flags, "-shared", "-Xlinker", "-soname=" + plan.subject());
+      String version = plan.request().linking().soVersion();
+      Collections.addAll(flags, "-shared", "-Xlinker", "-soname=" + plan.subject() + (version.isEmpty() ? "" : "." + version));
       Collections.addAll(flags, "-Wl,--no-undefined", "-Wl,-Bsymbolic-functions");
       flags.add("-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a");
     }

@@ -220,6 +220,10 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.pkgConfig")
   @Nullable List<@Nullable String> pkgConfig;
 
+  /** The version in a shared library's soname: 1 gives libNAME.so.1. */
+  @Parameter(property = "cuda.soVersion")
+  @Nullable String soVersion;
+
   /** How to link the CUDA runtime: static, shared or none. */
   @Parameter(property = "cuda.cudaRuntime", defaultValue = "static")
   @Nullable String cudaRuntime;

@@ -281,10 +281,12 @@ final class ClangPasses {
       flags.add("-fclang-abi-compat=17");
     }
     boolean forPtx = arch != null && !arch.amd();
+String lines = forPtx ? "-gline-directives-only" : "-gline-tables-only";
     flags.addAll(
         switch (plan.options().debug()) {
           case NONE -> List.<String>of();
-          case LINES -> List.of(forPtx ? "-gline-directives-only" : "-gline-tables-only");
+          case LINES -> List.of(lines);
+          case HOST -> List.of(arch == null ? "-g" : lines);
           case FULL -> forPtx ? List.of("-g", "--cuda-noopt-device-debug") : List.of("-g");
         });
     flags.addAll(dialect.flags().apply(arch));

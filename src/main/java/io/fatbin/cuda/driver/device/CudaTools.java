@@ -43,7 +43,7 @@ public final class CudaTools {
         new ArrayList<>(
             switch (options.debug()) {
               case NONE -> List.of(level);
-              case LINES -> List.of(level, "-lineinfo");
+              case LINES, HOST -> List.of(level, "-lineinfo");
               // Ptxas cannot optimize and keep full debug information.
               case FULL -> List.of("-g", "--dont-merge-basicblocks", "--return-at-end");
             });

@@ -25,7 +25,7 @@ final class GccPasses {
     flags.addAll(List.of("-fPIC", "-O" + plan.options().optimization().replace('z', 's')));
     flags.addAll(List.of("-fdiagnostics-color=never", "-fno-canonical-system-headers"));
     if (plan.options().debug() != DebugInfo.NONE) {
-      flags.add(plan.options().debug() == DebugInfo.FULL ? "-g" : "-g1");
+      flags.add(plan.options().debug() == DebugInfo.LINES ? "-g1" : "-g");
       flags.addAll(List.of("-fno-working-directory", "-fdebug-prefix-map=" + Gcc.HERE + "=."));
     }
     return flags;

@@ -152,7 +152,7 @@ final class NvccDryRun {
     arguments.addAll(
         switch (options.debug()) {
           case NONE -> List.<String>of();
-          case LINES -> List.of("-lineinfo");
+          case LINES, HOST -> List.of("-lineinfo");
           case FULL -> List.of("-G");
         });
     arguments.addAll(options.fastMath() ? List.of("--use_fast_math") : List.of());

@@ -4,5 +4,7 @@ package io.fatbin.cuda.model.options;
 public enum DebugInfo {
   NONE,
   LINES,
+  /** All of the host's, and the lines of optimized device code. */
+  HOST,
   FULL
 }

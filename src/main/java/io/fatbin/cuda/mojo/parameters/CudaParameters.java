@@ -156,7 +156,7 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.optimization", defaultValue = "3")
   @Nullable String optimization;
 
-  /** Debug information: none, lines (for profilers) or full (turns off ptxas's optimizer). */
+  /** Debug information: none, lines (for profilers), host (also the host's variables) or full (also the device's, which turns off ptxas's optimizer). */
   @Parameter(property = "cuda.debug", defaultValue = "none")
   @Nullable String debug;
 

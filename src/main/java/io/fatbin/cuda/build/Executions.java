@@ -98,7 +98,7 @@ public record Executions(
   }
 
   /** Whether an output is meant for the module's artifact. */
-  boolean publishes(Request request) {
+  public boolean publishes(Request request) {
     return entries.stream().anyMatch(entry -> entry.hasName(request) && !entry.deviceOnly());
   }
 
@@ -111,7 +111,7 @@ public record Executions(
   }
 
   /** Whether an output goes into the jar. Any can if no execution has the embed goal. */
-  boolean embeds(Request request) {
+  public boolean embeds(Request request) {
     List<Entry> embedding =
         entries.stream().filter(entry -> entry.goals().contains("embed")).toList();
     return embedding.isEmpty()

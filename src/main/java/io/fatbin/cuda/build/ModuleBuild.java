@@ -122,7 +122,7 @@ public final class ModuleBuild {
     return round.reporter();
   }
 
-  Executions executions() {
+  public Executions executions() {
     return executions;
   }
 

@@ -1,5 +1,8 @@
 package io.fatbin.cuda.build;
 
+import java.util.function.Predicate;
+import java.util.Optional;
+import io.fatbin.cuda.artifact.DebugZip;
 import io.fatbin.cuda.artifact.PublicHeaders;
 import io.fatbin.cuda.artifact.ZipContents;
 import io.fatbin.cuda.driver.ModulePlan;
@@ -22,6 +25,9 @@ import java.util.TreeMap;
  * @param hasMainZip whether the module's main artifact is a zip, and not a jar
  */
 public record Packager(ModuleBuild build, String finalName, boolean hasMainZip) {
+/** The classifier of the zip of debug information. */
+public static final String DEBUG = "debug-info";
+
   /**
    * One artifact.
    *
@@ -63,6 +69,23 @@ public record Packager(ModuleBuild build, String finalName, boolean hasMainZip) 
       zips.add(new Zip(classifier, module.directory().resolve(zip), contents.standIn(classifier)));
     }
     return zips;
+  }
+
+  /** Packs what was stripped from the binaries that pass a test, if anything was. */
+  public Optional<Path> packDebug(Predicate<Request> published) throws IOException {
+    Project module = build.project();
+    List<Path> binaries = build.outputs().stream()
+        .filter(output -> output.request().linking().strips() && output.request().pipeline().complete() && published.test(output.request()))
+        .map(output -> output.binary(module)).toList();
+    if (binaries.isEmpty()) {
+      return Optional.empty();
+    }
+    Path zip = zip(DEBUG);
+    build.run("debug zip", build.plan().fingerprint() + zip + binaries, graph -> {
+      build.plan().fill(graph, Stage.LINK, List.of());
+      return List.of(graph.output(new DebugZip(module, binaries).job(zip)));
+    });
+    return Optional.of(module.directory().resolve(zip));
   }
 
   /** Compiles, links the libraries, and lays them out for the reactor's other modules. */

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.model;
 
+import io.fatbin.cuda.model.options.Strip;
 import java.util.ArrayList;
 import java.util.Objects;
 import io.fatbin.cuda.model.gpu.GpuArch;
@@ -207,12 +208,17 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
       List<String> libraries,
       List<Path> libraryDirectories,
       CudaRuntime runtime,
-      boolean deviceLink, List<String> flags, String soVersion) {
+      boolean deviceLink, List<String> flags, String soVersion, Strip strip) {
     public Linking(OutputType type, List<String> libraries, List<Path> libraryDirectories, CudaRuntime runtime, boolean deviceLink, List<String> flags) {
-      this(type, libraries, libraryDirectories, runtime, deviceLink, flags, "");
+      this(type, libraries, libraryDirectories, runtime, deviceLink, flags, "", Strip.NONE);
+    }
+
+    /** Whether there is a file of debug information. An archive's objects must keep theirs. */
+    public boolean strips() {
+      return strip != Strip.NONE && type != OutputType.STATIC;
     }
     private Linking plus(LibraryFlags more) {
-      return new Linking(type, Lists.concat(libraries, more.libraries()), Lists.concat(libraryDirectories, more.folders()), runtime, deviceLink, Lists.concat(flags, more.linker()), soVersion);
+      return new Linking(type, Lists.concat(libraries, more.libraries()), Lists.concat(libraryDirectories, more.folders()), runtime, deviceLink, Lists.concat(flags, more.linker()), soVersion, strip);
     }
 
     /** A library's name as the linker's {@code -l} takes it, from any usual way to write it. */

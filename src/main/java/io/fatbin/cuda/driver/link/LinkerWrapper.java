@@ -57,7 +57,7 @@ public final class LinkerWrapper {
     }
     List<Path> inputs = Lists.concat(plan.objects(), plan.checks(), wrapper.siblingFiles());
     return new DynamicJob(
-        plan.label("link", ""), inputs, List.of(plan.output()), wrapper::expand, wrapper::forecast);
+        plan.label("link", ""), inputs, Stripper.outputs(plan), wrapper::expand, wrapper::forecast);
   }
 
   /** Whether a binary's device link took in code without PTX, so that no later GPU can run it. */
@@ -73,9 +73,9 @@ public final class LinkerWrapper {
       DeviceLink.requireCubins(toolchain.targets());
     }
     if (toolchain.platform().isApple()
-        && (relocatable || request.linking().type() == OutputType.SHARED)) {
+        && (relocatable || request.linking().type() == OutputType.SHARED || request.linking().strips())) {
       throw new BuildException(
-          "For %s there are only executables and static libraries, without rdc.",
+          "For %s there are only executables and static libraries, without rdc or strip.",
           toolchain.host().triple());
     }
   }
@@ -88,7 +88,7 @@ public final class LinkerWrapper {
         .addAll(linker)
         .add(
             Fingerprint.ofInstalled(List.of(Path.of(linker.getFirst()), toolchain.host().linker())))
-        .finish();
+ .add(request.linking().strips() ? toolchain.binutil("objcopy").identity() : "").finish();
   }
 
   private static List<String> dryRun(Toolchain toolchain, List<String> userFlags) {
@@ -175,6 +175,7 @@ public final class LinkerWrapper {
     line.addAll(toolchain.host().linkFlags());
     line.addAll(Lists.concat(outputFlags(libraries), aliases, userFlags, last));
     jobs.add(hostLink(line, inputs, searched(libraries)));
+if (plan.request().linking().strips()) { jobs.add(Stripper.job(plan)); }
     return jobs;
   }
 
@@ -189,7 +190,8 @@ public final class LinkerWrapper {
       Collections.addAll(flags, "-Wl,--no-undefined", "-Wl,-Bsymbolic-functions");
       flags.add("-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a");
     }
-    flags.addAll(OpenMpRuntime.linkerFlags(plan, libraries.arguments()));
+    if (plan.request().linking().strips()) { flags.add("-Wl,--build-id=sha1"); }
+flags.addAll(OpenMpRuntime.linkerFlags(plan, libraries.arguments()));
     for (String folder : libraries.runPath()) {
       flags.addAll(
           toolchain.platform().isApple()
@@ -201,13 +203,14 @@ public final class LinkerWrapper {
 
   private Command hostLink(List<String> line, List<Path> inputs, List<Path> searched) {
     Path list = plan.folder().resolve("link.rsp");
+Path linked = Stripper.linked(plan);
     List<String> arguments = new ArrayList<>(toolchain.host().flags());
     String trace = toolchain.platform().isApple() ? "-Wl,-t" : LinkerTraceParser.TRACE_FLAG;
-    Collections.addAll(arguments, "@" + list, trace, "-o", plan.output().toString());
+    Collections.addAll(arguments, "@" + list, trace, "-o", linked.toString());
     Tool driver = toolchain.host().driver();
     Tool linker =
         new Tool(driver.executable(), identity(toolchain, plan.request()), driver.environment());
-    return new Command(plan.label("link", ""), linker, arguments, inputs, List.of(plan.output()))
+    return new Command(plan.label("link", ""), linker, arguments, inputs, List.of(linked))
         .withText(list, ResponseFiles.of(line))
         .withDependencies(
             new LinkerTraceParser(plan.directory(), searched, Set.copyOf(inputs), userFlags));

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.mojo.maven;
 
+import java.io.IOException;
+import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.build.Packager;
 import java.nio.file.Path;
@@ -29,6 +31,11 @@ public final class ArtifactAttacher {
       attach(module, "zip", zip.classifier(), zip.file());
     }
     attach(module, DependencyResolver.TYPE, zip.classifier(), zip.standIn());
+  }
+
+  /** Publishes the debug information of the outputs that pass a test. */
+  public static void publishDebug(MavenProject module, ModuleBuild build, Predicate<Request> published) throws IOException {
+    packager(module, build).packDebug(published).ifPresent(zip -> attach(module, "zip", Packager.DEBUG, zip));
   }
 
   public static Packager packager(MavenProject module, ModuleBuild build) {

@@ -224,6 +224,10 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.soVersion")
   @Nullable String soVersion;
 
+  /** What to strip from an executable or a shared library: none, debug or all. It is published apart. */
+  @Parameter(property = "cuda.strip", defaultValue = "none")
+  @Nullable String strip;
+
   /** How to link the CUDA runtime: static, shared or none. */
   @Parameter(property = "cuda.cudaRuntime", defaultValue = "static")
   @Nullable String cudaRuntime;

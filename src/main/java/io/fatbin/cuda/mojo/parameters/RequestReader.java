@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo.parameters;
 
+import io.fatbin.cuda.model.options.Strip;
 import io.fatbin.cuda.model.ThirdParty;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.Folders;
@@ -227,7 +228,7 @@ List<Path> published = paths("publicHeaderDirectories", given.publicHeaderDirect
         paths("libraryDirectories", given.libraryDirectories),
         values.choice("cudaRuntime", given.cudaRuntime, CudaRuntime.class),
         values.flag("deviceLink", given.deviceLink),
-        arguments.read("linkerArgs", given.linkerArgs), ParameterValues.version("soVersion", given.soVersion, 4));
+        arguments.read("linkerArgs", given.linkerArgs), ParameterValues.version("soVersion", given.soVersion, 4), values.choice("strip", given.strip, Strip.class));
   }
 
   /** A path if it has a slash, else a name to seek on PATH. */

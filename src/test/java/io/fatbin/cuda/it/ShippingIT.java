@@ -1,0 +1,36 @@
+package io.fatbin.cuda.it;
+
+import static org.junit.Assert.assertEquals;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
+import static org.junit.Assert.assertFalse;
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import org.junit.Test;
+import java.io.IOException;
+import io.fatbin.cuda.testkit.Pom;
+import java.nio.file.Files;
+import io.fatbin.cuda.testkit.Jni;
+import io.fatbin.cuda.testkit.Scenario;
+/** Libraries as they are shipped: versioned, stripped, linked whole, and found by CMake. */
+public class ShippingIT extends Scenario {
+  @Test
+  public void gdbFindsWhatWasStrippedFromAJarsLibrary() throws IOException {
+    Jni.module(app, Pom.jar("app", "strip=all", "debug=host", "soVersion=2", "rdc=true"), "int answer(int);", "answer(6)")
+        .source("k.cu", "__global__ void k(int *p) { *p = 1; }\nint answer(int factor) { return factor * 7; }\n")
+        .build();
+    assertEquals("42", app.java("-cp", "target/app-1.jar", "a.Api"));
+    String library = "target/classes/META-INF/native/linux-x86_64/libapp.so";
+    String listing = app.tool("readelf", "-S", "-d", library);
+    assertContains(listing, "[libapp.so.2]");
+    assertLacks(listing, ".debug_", ".symtab");
+    String symbols = "set debug-file-directory " + app.unpack("app-1-debug-info.zip");
+    assertContains(app.tool("gdb", "-batch", "-iex", symbols, "-ex", "info scope answer", library), "Symbol factor");
+    String ptx = app.read("work/app/device/k.cu.sm_80.ptx");
+    assertContains(ptx, ".loc");
+    assertLacks(ptx, ", debug");
+    assertEquals(0, app.build().ran());
+
+    app.build("strip=none");
+    assertContains(app.tool("readelf", "-S", library), ".debug_info");
+    assertFalse(Files.exists(app.output("lib/.debug")));
+  }
+}

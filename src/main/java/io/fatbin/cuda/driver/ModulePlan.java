@@ -198,7 +198,7 @@ public final class ModulePlan {
           Path file = OutputPaths.binary(project, other);
           libraries.put(
               other.name(),
-              new BuiltLibrary(file, linking.libraries(), linking.libraryDirectories(), false));
+              new BuiltLibrary(file, linking.libraries(), linking.libraryDirectories(), ""));
         }
       }
     }

@@ -84,7 +84,7 @@ public record Request(
     List<Path> folders = linking.libraryDirectories;
     CudaRuntime runtime =
         linking.runtime == CudaRuntime.NONE ? CudaRuntime.STATIC : linking.runtime;
-    Linking program = new Linking(OutputType.EXECUTABLE, libraries, folders, runtime, false, flags);
+    Linking program = new Linking(OutputType.EXECUTABLE, libraries, folders, runtime, false, flags, "", Strip.NONE, linking.wholeArchives);
     Sources tests = sources.seenFrom(settings.directory(), settings.includes(), settings.excludes(), sources.roots());
     // The tests' packages are installed with the module's, so that both get one version of each.
     List<String> packages = settings.packages().isEmpty() ? List.of() : Lists.concat(thirdParty.packages(), settings.packages());
@@ -208,9 +208,9 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
       List<String> libraries,
       List<Path> libraryDirectories,
       CudaRuntime runtime,
-      boolean deviceLink, List<String> flags, String soVersion, Strip strip) {
+      boolean deviceLink, List<String> flags, String soVersion, Strip strip, List<String> wholeArchives) {
     public Linking(OutputType type, List<String> libraries, List<Path> libraryDirectories, CudaRuntime runtime, boolean deviceLink, List<String> flags) {
-      this(type, libraries, libraryDirectories, runtime, deviceLink, flags, "", Strip.NONE);
+      this(type, libraries, libraryDirectories, runtime, deviceLink, flags, "", Strip.NONE, List.of());
     }
 
     /** Whether there is a file of debug information. An archive's objects must keep theirs. */
@@ -218,7 +218,7 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
       return strip != Strip.NONE && type != OutputType.STATIC;
     }
     private Linking plus(LibraryFlags more) {
-      return new Linking(type, Lists.concat(libraries, more.libraries()), Lists.concat(libraryDirectories, more.folders()), runtime, deviceLink, Lists.concat(flags, more.linker()), soVersion, strip);
+      return new Linking(type, Lists.concat(libraries, more.libraries()), Lists.concat(libraryDirectories, more.folders()), runtime, deviceLink, Lists.concat(flags, more.linker()), soVersion, strip, wholeArchives);
     }
 
     /** A library's name as the linker's {@code -l} takes it, from any usual way to write it. */

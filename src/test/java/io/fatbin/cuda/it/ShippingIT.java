@@ -1,5 +1,8 @@
 package io.fatbin.cuda.it;
 
+import org.junit.experimental.categories.Category;
+import io.fatbin.cuda.testkit.Sandbox;
+import io.fatbin.cuda.testkit.ClangOnly;
 import static org.junit.Assert.assertEquals;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertFalse;
@@ -32,5 +35,18 @@ public class ShippingIT extends Scenario {
     app.build("strip=none");
     assertContains(app.tool("readelf", "-S", library), ".debug_info");
     assertFalse(Files.exists(app.output("lib/.debug")));
+  }
+
+  @Test
+  @Category(ClangOnly.class)
+  public void wholeArchivesKeepCodeThatNothingCalls() throws IOException {
+    String registers = "#include <stdio.h>\n__attribute__((constructor)) static void hello(void) { printf(\"%s\"); }";
+    new Sandbox(root.resolve("lib")).pom(Pom.cuda("lib", "outputType=static", "outputName=ops")).source("ops.c", registers.formatted("a"));
+    app.write("ext/ext.c", registers.formatted("b")).tool("sh", "-c", "cd ext && gcc -c ext.c && ar rc libext.a ext.o && gcc -shared ext.c -o libext.so");
+    app.pom(Pom.cuda("app", "libraryDirectories=ext").uses("lib")).source("main.c", "int main(void) {}");
+    Sandbox all = new Sandbox(root).cache(root.resolve("cache")).pom(Pom.reactor("lib", "app"));
+    all.build("wholeArchives=lib,ext");
+    assertEquals("ab", app.run("app"));
+    assertContains(all.fail("wholeArchives=opps"), "wholeArchives names opps, which is no dependency");
   }
 }

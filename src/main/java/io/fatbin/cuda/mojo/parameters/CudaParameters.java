@@ -228,6 +228,10 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.strip", defaultValue = "none")
   @Nullable String strip;
 
+  /** Static libraries, or dependencies by artifactId, of which every object is linked. */
+  @Parameter(property = "cuda.wholeArchives")
+  @Nullable List<@Nullable String> wholeArchives;
+
   /** How to link the CUDA runtime: static, shared or none. */
   @Parameter(property = "cuda.cudaRuntime", defaultValue = "static")
   @Nullable String cudaRuntime;

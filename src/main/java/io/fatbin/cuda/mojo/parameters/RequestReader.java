@@ -228,7 +228,7 @@ List<Path> published = paths("publicHeaderDirectories", given.publicHeaderDirect
         paths("libraryDirectories", given.libraryDirectories),
         values.choice("cudaRuntime", given.cudaRuntime, CudaRuntime.class),
         values.flag("deviceLink", given.deviceLink),
-        arguments.read("linkerArgs", given.linkerArgs), ParameterValues.version("soVersion", given.soVersion, 4), values.choice("strip", given.strip, Strip.class));
+        arguments.read("linkerArgs", given.linkerArgs), ParameterValues.version("soVersion", given.soVersion, 4), values.choice("strip", given.strip, Strip.class), libraries("wholeArchives", given.wholeArchives));
   }
 
   /** A path if it has a slash, else a name to seek on PATH. */

@@ -15,10 +15,10 @@ import java.util.Map;
  *
  * @param requirements the names of the libraries that it needs
  * @param folders where those are sought
- * @param imported whether it comes from a dependency, and so is linked without being named
+ * @param dependency the coordinates of the one that it comes from, or empty
  */
 public record BuiltLibrary(
-    Path file, List<String> requirements, List<Path> folders, boolean imported) {
+    Path file, List<String> requirements, List<Path> folders, String dependency) {
   /** The libraries of some dependencies, by name and in their order. */
   public static Map<String, BuiltLibrary> of(List<Dependency> dependencies) {
     Map<String, BuiltLibrary> libraries = new LinkedHashMap<>();
@@ -33,10 +33,20 @@ public record BuiltLibrary(
           requirements.add("cudart");
         }
         Path file = dependency.folder().resolve(binary.path());
-        libraries.put(name, new BuiltLibrary(file, requirements, List.of(), true));
+        libraries.put(name, new BuiltLibrary(file, requirements, List.of(), dependency.id()));
       }
     }
     return libraries;
+  }
+
+  /** Whether it comes from a dependency, and so is linked without being named. */
+  public boolean imported() {
+    return !dependency.isEmpty();
+  }
+
+  /** Whether it comes from the dependency with this {@code artifactId} or {@code groupId:artifactId}. */
+  boolean isFrom(String name) {
+    return imported() && (dependency.startsWith(name + ":") ? name.contains(":") : dependency.split(":")[1].equals(name));
   }
 
   public boolean shared() {

@@ -52,7 +52,10 @@ public final class LibraryResolver {
       folders.addAll(library.folders());
     }
     folders.addAll(toolkit.libraryFolders());
-    names.forEach(this::add);
+    List<String> whole = wholeArchives(plan.request(), plan.libraries());
+    for (String name : names) {
+      if (whole.contains(name)) { addWhole(name); } else { add(name); }
+    }
   }
 
   /** The libraries of the build that the link uses. */
@@ -74,10 +77,21 @@ public final class LibraryResolver {
       Request request, Toolkit toolkit, Map<String, BuiltLibrary> all) {
     Set<String> names = new LinkedHashSet<>();
     request.linking().libraries().forEach(name -> collect(toolkit, all, name, names));
+    wholeArchives(request, all).forEach(name -> collect(toolkit, all, name, names));
     for (Map.Entry<String, BuiltLibrary> library : all.entrySet()) {
       if (library.getValue().imported()) {
         collect(toolkit, all, library.getKey(), names);
       }
+    }
+    return names;
+  }
+
+  /** The libraries to link whole. A dependency stands for its libraries. */
+  private static List<String> wholeArchives(Request request, Map<String, BuiltLibrary> all) {
+    List<String> names = new ArrayList<>();
+    for (String name : request.linking().wholeArchives()) {
+      List<String> ofDependency = all.entrySet().stream().filter(library -> library.getValue().isFrom(name)).map(Map.Entry::getKey).toList();
+      names.addAll(ofDependency.isEmpty() ? List.of(name) : ofDependency);
     }
     return names;
   }
@@ -168,6 +182,17 @@ public final class LibraryResolver {
                 return "";
               }));
     }
+  }
+
+  private void addWhole(String name) {
+    BuiltLibrary library = plan.libraries().get(name);
+    String file = library != null ? library.file().toString() : name.contains("/") ? name
+        : LibrarySearch.places(name, Lists.concat(folders, systemFolders), List.of(".a")).stream().filter(exists).findFirst().map(Path::toString).orElse("");
+    if (!file.endsWith(".a")) {
+      throw new BuildException("error: wholeArchives names %s, which is %s.", name,
+          file.isEmpty() ? "no dependency, and no static library in libraryDirectories or the usual folders" : "no static library");
+    }
+    arguments.addAll(plan.toolchain().platform().isApple() ? List.of("-Wl,-force_load", file) : List.of("-Wl,--whole-archive", file, "-Wl,--no-whole-archive"));
   }
 
   private void add(String name) {

@@ -39,7 +39,7 @@
     <!-- The tests start Maven hundreds of times, each too short for the optimizing JIT.
          The first start leaves an archive of its classes for the others. -->
     <it.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${project.build.directory}/maven.jsa -Xlog:disable</it.jvm>
-    <it.withNvcc>Pipeline|Incremental|Inputs|Dependencies|NativeTests|Sources</it.withNvcc>
+    <it.withNvcc>Pipeline|Incremental|Inputs|Dependencies|NativeTests|Sources|Shipping</it.withNvcc>
   </properties>
 
   <dependencies>

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver;
 
+import io.fatbin.cuda.driver.flags.HostLto;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.driver.compile.CompileContext;
@@ -58,7 +59,7 @@ public final class OutputPlan {
     this.sources = SourceScanner.scan(plan).stream().filter(chosen).toList();
     for (SourceGroup group : SourceGroup.of(output.request(), sources)) {
       Request translated = NvccFlagTranslator.of(group.request(), toolchain.compiler().takesNvccFlags());
-      CompilePlan ofGroup = new CompilePlan(context, translated, toolchain, paths);
+      CompilePlan ofGroup = new CompilePlan(context, HostLto.forLanguage(translated, group.language()), toolchain, paths);
       CompilerBackend backend = backends.of(ofGroup, group.language());
       backendByGroup.add(backend);
       group.sources().forEach(source -> backendBySource.put(source.name(), backend));

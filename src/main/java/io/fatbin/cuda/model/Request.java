@@ -167,6 +167,14 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
       return new Compilation(includeDirectories, all, standard, cStandard, optimization, debug, fastMath, more);
     }
 
+    /** These settings, without some of the flags that reach the host's pass. */
+    public Compilation without(List<String> unwanted) {
+      Flags left = flags.withCompiler(
+          flags.compiler.stream().filter(flag -> !unwanted.contains(flag)).toList(),
+          flags.host.stream().filter(flag -> !unwanted.contains(flag)).toList());
+      return new Compilation(includeDirectories, defines, standard, cStandard, optimization, debug, fastMath, left);
+    }
+
     /** These settings, with more flags for ptxas. */
     public Compilation withPtxasFlags(List<String> more) {
       Flags all = flags.withPtxas(more);

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.it;
 
+import java.util.List;
+import java.util.Map;
 import org.junit.experimental.categories.Category;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.ClangOnly;
@@ -48,5 +50,20 @@ public class ShippingIT extends Scenario {
     all.build("wholeArchives=lib,ext");
     assertEquals("ab", app.run("app"));
     assertContains(all.fail("wholeArchives=opps"), "wholeArchives names opps, which is no dependency");
+  }
+
+  @Test
+  public void hostLtoInlinesAcrossSourcesAndLeavesKernelsAlone() throws IOException {
+    app.pom(Pom.cuda("app", "hostArgs=-flto"))
+        .source("k.cu", "__global__ void k() {}\nint six() { return 6; }")
+        .source("seven.cpp", "int seven() { return 7; }")
+        .source("main.cpp", "#include <stdio.h>\nint six(), seven();\nint main() { printf(\"%d\", six() * seven()); }")
+        .build();
+    assertEquals("42", app.run("app"));
+    assertLacks(app.tool("nm", app.output("bin/app")), "seven");
+    assertEquals(List.of("sm_80.cubin", "sm_80.ptx"), app.images("bin/app"));
+    Map<String, String> first = app.results();
+    app.clean().build("cache=false");
+    assertEquals(first, app.results());
   }
 }

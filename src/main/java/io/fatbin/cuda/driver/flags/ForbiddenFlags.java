@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.flags;
 
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.support.BuildException;
 import java.util.List;
@@ -33,7 +34,7 @@ final class ForbiddenFlags {
               "--gcc-(install-dir|toolchain)=.*|(-ccbin|--compiler-bindir)(=.*)?",
               "use hostCompiler"),
           new Rule(
-              "-f(offload-)?lto(=.*)?|-dlto|--dlink-time-opt",
+              "-foffload-lto(=.*)?|-dlto|--dlink-time-opt",
               "use lto, which optimizes device code"),
           new Rule("--target=.*|-target|-m32", "use targetTriple"),
           new Rule("--?cudart(=.*)?", "use cudaRuntime"),
@@ -47,6 +48,7 @@ final class ForbiddenFlags {
               "-c|-x.*|-M|-MM|-MM?D|-MP|-M[FTQJ].*|-Wp,-M.*|-include-pch|--(no-)?offload-new-driver|-###",
               OWN));
 
+  private static final List<Rule> DEVICE = List.of(new Rule("-flto(=.*)?", "use lto, which optimizes device code"));
   private static final List<Rule> PTXAS =
       List.of(
           new Rule("(-arch|--gpu-name)(=.*)?", "use gpuArchs"),
@@ -66,8 +68,9 @@ final class ForbiddenFlags {
     check("compilerArgs", flags.compiler(), COMPILER);
     check("hostArgs", flags.host(), COMPILER);
     check("deviceArgs", flags.device(), COMPILER);
+    check("deviceArgs", flags.device(), DEVICE);
     for (List<String> ofArch : flags.arch().values()) {
-      check("archArgs", ofArch, COMPILER);
+      check("archArgs", ofArch, Lists.concat(COMPILER, DEVICE));
     }
     check("ptxasArgs", flags.ptxas(), PTXAS);
     check("linkerArgs", request.linking().flags(), LINKER);

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.link;
 
+import io.fatbin.cuda.driver.flags.HostLto;
 import io.fatbin.cuda.driver.flags.Flag;
 import io.fatbin.cuda.driver.link.device.DeviceCode;
 import io.fatbin.cuda.driver.link.device.DeviceCodeScan;
@@ -191,6 +192,7 @@ if (plan.request().linking().strips()) { jobs.add(Stripper.job(plan)); }
       flags.add("-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a");
     }
     if (plan.request().linking().strips()) { flags.add("-Wl,--build-id=sha1"); }
+flags.addAll(HostLto.linkerFlags(plan.request()));
 flags.addAll(OpenMpRuntime.linkerFlags(plan, libraries.arguments()));
     for (String folder : libraries.runPath()) {
       flags.addAll(

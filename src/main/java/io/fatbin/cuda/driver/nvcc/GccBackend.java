@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.nvcc;
 
+import java.util.ArrayList;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.CompilerPass;
@@ -46,7 +47,11 @@ public final class GccBackend implements CompilerBackend {
   public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
     Label label = new Label("compile", source.name(), "");
     Path output = plan.paths().host(source, assemble ? ".o" : ".s");
-    return graph.output(
-        pass.command(label, List.of(assemble ? "-c" : "-S"), source.path(), List.of(), output));
+    List<String> flags = new ArrayList<>(List.of(assemble ? "-c" : "-S"));
+    if (pass.flags().contains("-ffat-lto-objects")) {
+      // GCC would name the object's sections at random.
+      flags.add("-frandom-seed=" + plan.cuidName(source));
+    }
+    return graph.output(pass.command(label, flags, source.path(), List.of(), output));
   }
 }

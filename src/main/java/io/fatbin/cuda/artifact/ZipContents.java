@@ -1,5 +1,6 @@
 package io.fatbin.cuda.artifact;
 
+import io.fatbin.cuda.model.Dependency;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.driver.ModulePlan;
@@ -37,7 +38,7 @@ public final class ZipContents {
   private final List<Output> outputs;
 
   /** The module's public headers, and these outputs of its plan. */
-  public ZipContents(Project project, ModulePlan plan, List<Output> outputs, Map<String, Path> headers) throws IOException {
+  public ZipContents(Project project, ModulePlan plan, List<Output> outputs, Map<String, Path> headers, String version) throws IOException {
     this.project = project;
     this.plan = plan;
     this.outputs = outputs;
@@ -68,6 +69,9 @@ public final class ZipContents {
     }
     headers.forEach((name, file) -> add("include/" + name, file));
     settings.append(headers.keySet());
+    List<Dependency> dependencies = plan.imports().dependencies();
+    entries.addAll(new CMakePackage(project, version, dependencies).entries(planned(), !headers.isEmpty()));
+    settings.append(version).append(dependencies.stream().map(Dependency::id).toList());
   }
 
   private static String platform(List<Output> outputs) {
@@ -126,16 +130,14 @@ public final class ZipContents {
 
   /** A hash of all that determines the contents, except for the bytes of the input files. */
   public String fingerprint() {
-    return new Digest().add(planned()).add(settings.toString()).addAll(inputs).finish();
+    return new Digest().add(Keys.of(planned())).add(settings.toString()).addAll(inputs).finish();
   }
 
   /** All that the record follows from, besides the binaries. */
-  private String planned() {
+  private List<BuildRecord.Binary> planned() {
     List<BuildRecord.Binary> binaries = new ArrayList<>();
     for (Output output : outputs) {
-      binaries.add(describe(output, output.binary(project), plan, false));
-    }
-    return Keys.of(binaries);
+      binaries.add(describe(output, output.request().linking().type().path(output.request().name()), plan, false)); } return binaries;
   }
 
   private String fingerprintWithFiles() {

@@ -24,7 +24,7 @@ import java.util.TreeMap;
  *
  * @param hasMainZip whether the module's main artifact is a zip, and not a jar
  */
-public record Packager(ModuleBuild build, String finalName, boolean hasMainZip) {
+public record Packager(ModuleBuild build, String finalName, String version, boolean hasMainZip) {
 /** The classifier of the zip of debug information. */
 public static final String DEBUG = "debug-info";
 
@@ -111,7 +111,7 @@ public static final String DEBUG = "debug-info";
 
   private ZipContents contents(List<Output> outputs) throws IOException {
     Map<String, Path> headers = PublicHeaders.of(build.project(), build.executions().sources());
-    return new ZipContents(build.project(), build.plan(), outputs, headers);
+    return new ZipContents(build.project(), build.plan(), outputs, headers, version);
   }
 
   private Map<String, List<Output>> byClassifier(List<Output> outputs) {

@@ -1,5 +1,9 @@
 package io.fatbin.cuda.it;
 
+import io.fatbin.cuda.testkit.Manual;
+import java.nio.file.Path;
+import io.fatbin.cuda.testkit.Disk;
+import io.fatbin.cuda.testkit.Tools;
 import java.util.List;
 import java.util.Map;
 import org.junit.experimental.categories.Category;
@@ -65,5 +69,32 @@ public class ShippingIT extends Scenario {
     Map<String, String> first = app.results();
     app.clean().build("cache=false");
     assertEquals(first, app.results());
+  }
+
+  @Test
+  @Category(ClangOnly.class)
+  public void cmakeFindsStaticAndSharedLibraries() throws IOException {
+    Sandbox base = new Sandbox(root.resolve("base")).pom(Pom.cuda("base", "outputType=shared", "soVersion=3"))
+        .write("src/main/include/base.h", "int six();").source("six.cpp", "int six() { return 6; }");
+    app.pom(Pom.cuda("geometry", "outputType=static", "rdc=true", "deviceLink=true", "libraries=m").uses("base"))
+        .write("src/main/include/geometry.h", "#include <base.h>\nint answer();")
+        .source("k.cu", "#include <geometry.h>\n__global__ void k() {}\nint answer() { return six() * 7; }");
+    new Sandbox(root).cache(root.resolve("cache")).pom(Pom.reactor("base", "app")).build();
+    Path user = root.resolve("user");
+    Disk.write(user.resolve("main.cpp"), "#include <geometry.h>\n#include <cstdio>\nint main() { printf(\"%d\", answer()); }");
+    Disk.write(user.resolve("CMakeLists.txt"), """
+        cmake_minimum_required(VERSION 3.17)
+        project(viewer CXX)
+        add_executable(viewer main.cpp)
+        find_package(geometry 2 QUIET)
+        if(geometry_FOUND)
+          message(FATAL_ERROR "version 1 was taken for 2")
+        endif()
+        find_package(geometry REQUIRED)
+        """ + Manual.block("linking.md", "find_package"));
+    Tools.run(user, Tools.cmake(), "-B", "build", "-DCUDAToolkit_ROOT=" + Tools.toolchain().toolkit().home(),
+        "-DCMAKE_PREFIX_PATH=" + app.unpack("geometry-1.zip") + ";" + base.unpack("base-1.zip"));
+    Tools.run(user, Tools.cmake(), "--build", "build");
+    assertEquals("42", Tools.run(user, "env", "-i", "build/viewer"));
   }
 }

@@ -40,7 +40,7 @@ public final class ArtifactAttacher {
 
   public static Packager packager(MavenProject module, ModuleBuild build) {
     boolean hasMainZip = DependencyResolver.TYPE.equals(module.getPackaging());
-    return new Packager(build, module.getBuild().getFinalName(), hasMainZip);
+    return new Packager(build, module.getBuild().getFinalName(), module.getVersion(), hasMainZip);
   }
 
   public static void attach(MavenProject module, String extension, String classifier, Path file) {

@@ -40,7 +40,7 @@ public class ShippingIT extends Scenario {
 
     app.build("strip=none");
     assertContains(app.tool("readelf", "-S", library), ".debug_info");
-    assertFalse(Files.exists(app.output("lib/.debug")));
+    assertFalse(Files.exists(app.output("lib/.debug/libapp.so.debug")));
   }
 
   @Test

@@ -15,6 +15,10 @@ final class Html {
         .replace("\"", "&quot;");
   }
 
+  static String heading(String text, boolean numeric) {
+    return (numeric ? "<th class=\"n\">" : "<th>") + "<button>" + text(text) + "</button></th>";
+  }
+
   /** A table that sorts by a click on a heading. Numbers are set flush right. */
   static String table(String id, List<String> headings, List<List<Object>> rows) {
     if (rows.isEmpty()) {
@@ -22,10 +26,7 @@ final class Html {
     }
     StringBuilder html = new StringBuilder("<table id=\"" + id + "\"><thead><tr>");
     for (int i = 0; i < headings.size(); i++) {
-      html.append(rows.getFirst().get(i) instanceof Number ? "<th class=\"n\">" : "<th>")
-          .append("<button>")
-          .append(text(headings.get(i)))
-          .append("</button></th>");
+      html.append(heading(headings.get(i), rows.getFirst().get(i) instanceof Number));
     }
     html.append("</tr></thead><tbody>\n");
     for (List<Object> row : rows) {

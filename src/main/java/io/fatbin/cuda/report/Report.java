@@ -58,26 +58,14 @@ public final class Report {
       List<Output> outputs, List<DeviceFiles> files, RunSummary assembled) {
     Map<Label, String> logs = new HashMap<>();
     assembled.messages().forEach(message -> logs.put(message.label(), message.text()));
-    List<String> names = new ArrayList<>();
-    List<List<Object>> rows = new ArrayList<>();
+    KernelTable table = new KernelTable();
     for (DeviceFiles file : files) {
-      for (Kernel kernel :
-          Kernel.parse(file.assembler().map(command -> logs.get(command.label())).orElse(""))) {
-        names.add(kernel.name());
-        List<Object> row = new ArrayList<>(List.of(file.output(), file.source(), file.arch()));
-        Collections.addAll(row, kernel.registers(), kernel.shared(), kernel.stack());
-        Collections.addAll(row, kernel.spillStores(), kernel.spillLoads());
-        rows.add(row);
-      }
+      String source = (outputs.size() > 1 ? file.output() + ": " : "") + file.source();
+      Kernel.parse(file.assembler().map(command -> logs.get(command.label())).orElse(""))
+          .forEach(kernel -> table.add(source, file.arch(), kernel));
     }
-    List<String> plain =
-        names.isEmpty() ? names : Demangler.names(names, outputs.getFirst().toolchain());
-    for (int i = 0; i < rows.size(); i++) {
-      rows.get(i).addFirst(plain.get(i));
-    }
-    List<String> what = List.of("Kernel", "Output", "Source", "Arch");
-    List<String> figures = List.of("Registers", "Shared", "Stack", "Spill stores", "Spill loads");
-    return Html.table("kernels", Lists.concat(what, figures), rows);
+    List<String> names = table.names();
+    return table.html(names.isEmpty() ? names : Demangler.names(names, outputs.getFirst().toolchain()));
   }
 
   private static String images(Project project, List<DeviceFiles> files) throws IOException {

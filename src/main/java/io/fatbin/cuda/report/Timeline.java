@@ -1,5 +1,11 @@
 package io.fatbin.cuda.report;
 
+import java.util.Comparator;
+import java.util.Map;
+import com.google.gson.JsonElement;
+import io.fatbin.cuda.model.Language;
+import java.util.TreeMap;
+import java.util.LongSummaryStatistics;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
@@ -14,6 +20,7 @@ import java.util.Locale;
 /** Draws a build's jobs, from its trace.json, as an HTML timeline with the critical path. */
 final class Timeline {
   private static final int LANE_PIXELS = 26;
+private static final int SLOWEST = 10;
 
   private Timeline() {}
 
@@ -67,7 +74,23 @@ final class Timeline {
         + "px\">\n"
         + bars
         + "</div>"
+        + Html.table("slowest", List.of("Slowest sources", "Jobs", "Time in all, ms"), slowest(spans))
         + Html.table("path", List.of("Critical path", "Start, ms", "Duration, ms"), path);
+  }
+
+  private static List<List<Object>> slowest(List<JsonObject> spans) {
+    Map<String, LongSummaryStatistics> bySource = new TreeMap<>();
+    for (JsonObject span : spans) {
+      JsonElement subject = span.has("args") ? span.getAsJsonObject("args").get("subject") : null;
+      if (subject != null && Language.of(subject.getAsString()).isPresent()) {
+        bySource.computeIfAbsent(subject.getAsString(), _ -> new LongSummaryStatistics()).accept(millis(span, "dur"));
+      }
+    }
+    return bySource.entrySet().stream()
+        .sorted(Comparator.comparingLong(source -> -source.getValue().getSum()))
+        .limit(SLOWEST)
+        .map(source -> List.<Object>of(source.getKey(), source.getValue().getCount(), source.getValue().getSum()))
+        .toList();
   }
 
   private static long millis(JsonObject span, String key) {

@@ -46,7 +46,10 @@ public class ReportIT extends Scenario {
             const headings = document.querySelectorAll("#kernels th button"), rows = document.querySelector("#kernels tbody").rows;
             const top_ = column => { headings[column].click(); return rows[0].cells[0].textContent + "=" + rows[0].cells[column].textContent; };
             const path = [...document.querySelectorAll("#path td:first-child")].map(cell => cell.textContent.split(" ")[0]);
-            document.title = [rows.length, top_(5), top_(5), top_(4), top_(7).replace(/[1-9]\\d*/, "some"), path.at(-1),
+            const shown = () => { filter.oninput(); return [...rows].filter(row => !row.hidden).length; };
+            document.title = [rows.length, top_(3), top_(3), top_(7), top_(5).replace(/[1-9]\\d*/, "some"), top_(11), path.at(-1),
+              (filter.value = "TILED .cu", shown()), (filter.value = "", spilling.checked = true, shown()),
+              document.querySelector("#slowest td").textContent.length,
                 document.querySelector("#timeline .critical").offsetWidth > 0].join("|").replace(/[<>]/g, "'");
             </script></body>\
             """));
@@ -66,7 +69,6 @@ public class ReportIT extends Scenario {
             app.directory().resolve("clicked.html").toUri());
     assertContains(
         dom,
-        "<title>6|void"
-            + " tiled'2500'(float*)=10000|crowded(float*)=0|crowded(float*)=32|crowded(float*)=some|link|true</title>");
+        "<title>3|void tiled'2500'(float*)=10000|crowded(float*)=0|crowded(float*)=32|crowded(float*)=some|", "=100%|link|2|1|7|true</title>");
   }
 }

@@ -61,7 +61,8 @@ public final class Trace {
         json.name("cat").value(span.label().verb()).name("ph").value("X");
         json.name("ts").value((span.start() - ordered.getFirst().start()) * 1000);
         json.name("dur").value((span.end() - span.start()) * 1000);
-        json.name("args").beginObject().name("critical").value(critical.contains(span)).endObject();
+        json.name("args").beginObject().name("critical").value(critical.contains(span));
+        json.name("subject").value(span.label().subject()).endObject();
         json.name("pid").value(1).name("tid").value(lane + 1L).endObject();
       }
       json.endArray().endObject();

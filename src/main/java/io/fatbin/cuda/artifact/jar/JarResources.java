@@ -1,5 +1,8 @@
 package io.fatbin.cuda.artifact.jar;
 
+import io.fatbin.cuda.toolchain.toolkit.Vendor;
+import io.fatbin.cuda.toolchain.toolkit.Toolkit;
+import java.util.NavigableMap;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.artifact.ArtifactEntry;
@@ -29,8 +32,8 @@ public final class JarResources {
   private final ModulePlan plan;
   private final Map<String, ArtifactEntry> published = new TreeMap<>();
   private final Map<String, Path> origins = new TreeMap<>();
-  private final Map<String, LoaderIndex> indexes = new TreeMap<>();
-  private final List<List<Path>> libraries = new ArrayList<>();
+  /** By platform, and by the major version of CUDA. */
+private final Map<String, NavigableMap<Integer, LoaderIndex>> indexes = new TreeMap<>();
   private final Set<String> expected = new TreeSet<>();
   private final StringBuilder settings = new StringBuilder();
 
@@ -59,23 +62,32 @@ public final class JarResources {
 
   private List<ArtifactEntry> withIndexes(Map<String, ArtifactEntry> resources) {
     Map<String, ArtifactEntry> all = new TreeMap<>(resources);
-    for (Map.Entry<String, LoaderIndex> index : indexes.entrySet()) {
-      String name = index.getKey();
-      ArtifactEntry.Content text =
-          () -> ArtifactEntry.ofText(name, index.getValue().text(resources)).content().open();
+    for (Map.Entry<String, NavigableMap<Integer, LoaderIndex>> index : indexes.entrySet()) {
+ String name = ZipContents.recordFolder(project) + index.getKey() + "/index";
+ ArtifactEntry.Content text = () -> ArtifactEntry.ofText(name, text(index.getValue(), resources)).content().open();
       all.put(name, new ArtifactEntry(name, false, text));
     }
     return List.copyOf(all.values());
   }
 
-  /** A fingerprint that changes whenever a resource may. */
-  public String fingerprint() {
-    return settings + origins.keySet().toString() + Fingerprint.ofStamps(origins.values());
+  private static String text(NavigableMap<Integer, LoaderIndex> parts, Map<String, ArtifactEntry> resources) throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (Map.Entry<Integer, LoaderIndex> part : parts.descendingMap().entrySet()) {
+      text.append("cuda\t").append(part.getKey()).append('\n').append(part.getValue().text(resources));
+    }
+    return text.toString();
   }
 
-  /** The shared libraries among the resources, for each platform that has some. */
+  /** A fingerprint that changes whenever a resource may. */
+  public String fingerprint() {
+    StringBuilder text = new StringBuilder(settings);
+    indexes.values().forEach(parts -> parts.forEach((major, index) -> text.append(major).append(index.settings())));
+    return text + origins.keySet().toString() + Fingerprint.ofStamps(origins.values());
+  }
+
+  /** The shared libraries among the resources, as they are loaded together. */
   public List<List<Path>> libraries() {
-    return libraries;
+    return indexes.values().stream().flatMap(parts -> parts.values().stream()).map(LoaderIndex::libraries).filter(files -> !files.isEmpty()).toList();
   }
 
   /** The libraries that must be installed where the jar runs, besides the system's. */
@@ -96,10 +108,13 @@ public final class JarResources {
   }
 
   private void addPlatform(String platform, List<Output> outputs) throws IOException {
-    LoaderIndex index = new LoaderIndex();
+    
     Set<BuildRecord.Binary> binaries = new LinkedHashSet<>();
     for (Output output : outputs) {
       String folder = folder(output);
+ Toolkit toolkit = output.toolchain().toolkit();
+ LoaderIndex index = indexes.computeIfAbsent(platform, _ -> new TreeMap<>())
+    .computeIfAbsent(toolkit.vendor() == Vendor.NVIDIA ? toolkit.major() : 0, _ -> new LoaderIndex());
       for (Embedded kind : output.request().publishing().embed()) {
         if (kind == Embedded.LIBRARY) {
           addLibrary(output, folder, index);
@@ -113,13 +128,10 @@ public final class JarResources {
         }
       }
     }
-    if (!index.libraries().isEmpty()) {
-      libraries.add(index.libraries());
-    }
+    
     String folder = ZipContents.recordFolder(project) + platform + "/";
     addText(folder + BuildRecord.PATH, new BuildRecord(platform, List.copyOf(binaries)).text());
-    indexes.put(folder + "index", index);
-    settings.append(index.settings());
+    
   }
 
   private void addLibrary(Output output, String folder, LoaderIndex index) throws IOException {

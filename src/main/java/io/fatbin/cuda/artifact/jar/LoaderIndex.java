@@ -20,7 +20,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The index file that tells the generated loader class of one platform's resources. Only the loader
+ * The index file that tells the generated loader class of one platform's resources has a part like
+ * this for each major version of CUDA, newest first, which starts with a {@code cuda} line. Only the loader
  * that was generated with it reads it. Each line has a kind, a resource, that resource's CRC-32 and
  * more, with tabs between.
  *

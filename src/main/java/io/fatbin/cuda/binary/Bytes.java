@@ -49,6 +49,17 @@ public final class Bytes {
     return copy;
   }
 
+  /** Whether a text stands anywhere in it. */
+  public boolean holds(String text) {
+    ByteBuffer sought = ByteBuffer.wrap(text.getBytes(UTF_8));
+    for (int at = 0; at <= size() - sought.limit(); at++) {
+      if (buffer.get(at) == sought.get(0) && buffer.slice(at, sought.limit()).equals(sought)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   Bytes slice(long offset, long length) {
     return slice(name, offset, length);
   }

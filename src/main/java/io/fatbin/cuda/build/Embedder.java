@@ -1,5 +1,9 @@
 package io.fatbin.cuda.build;
 
+import java.util.HashSet;
+import io.fatbin.cuda.model.Platform;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.artifact.jar.PrebuiltLibraries;
 import io.fatbin.cuda.artifact.DirectorySync;
 import io.fatbin.cuda.artifact.jar.ClassifiedJar;
 import io.fatbin.cuda.artifact.jar.JarResources;
@@ -44,15 +48,19 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
         outputs.add(output);
       }
     }
-    build.buildEmbedded(outputs);
+    if (!outputs.isEmpty()) { build.buildEmbedded(outputs); }
+    List<PrebuiltLibraries> prebuilt = prebuilt();
     Project module = build.project();
     Map<String, JarResources> jars = new LinkedHashMap<>();
     Set<String> expected = new TreeSet<>();
-    for (String classifier : outputs.stream().map(Output::classifier).distinct().toList()) {
+    Map<String, Set<Platform>> platforms = new LinkedHashMap<>();
+    outputs.forEach(each -> platforms.computeIfAbsent(each.classifier(), _ -> new HashSet<>()).add(each.toolchain().platform()));
+    prebuilt.forEach(each -> platforms.computeIfAbsent(each.classifier(), _ -> new HashSet<>()).add(each.platform()));
+    for (String classifier : platforms.keySet()) {
       List<Output> held = heldBy(classifier, outputs);
-      JarResources resources = new JarResources(module, build.plan(), held);
+      JarResources resources = new JarResources(module, build.plan(), held, prebuilt.stream().filter(each -> each.classifier().isEmpty() || each.classifier().equals(classifier)).toList());
       // The main jar may leave some methods to the classified ones.
-      if (held.stream().allMatch(output -> output.request().publishing().jniCheck())
+      if (held.stream().allMatch(output -> output.request().publishing().jniCheck()) && prebuilt.stream().allMatch(each -> each.settings().publishing().jniCheck())
           && (!classifier.isEmpty() || held.size() == outputs.size())) {
         checkNativeMethods(classifier, resources);
       }
@@ -62,13 +70,13 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
       expected.addAll(resources.expected());
       jars.put(classifier, resources);
     }
-    JarResources none = new JarResources(module, build.plan(), List.of());
+    JarResources none = new JarResources(module, build.plan(), List.of(), List.of());
     JarResources main = jars.getOrDefault("", none);
     if (new DirectorySync(module, "classes", classes).update(main.fingerprint(), main::entries)) {
       // The jar plugin looks for newer files, and would not notice one that is gone.
       Files.deleteIfExists(jar(""));
     }
-    String tested = testedClassifier(outputs);
+    String tested = testedClassifier(platforms);
     JarResources ownCopy =
         tested.isEmpty() && main.expected().isEmpty() ? none : jars.getOrDefault(tested, none);
     new DirectorySync(module, "test-classes", testClasses)
@@ -109,12 +117,23 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
   }
 
   /** The tests get the first classified jar that runs here, if there is one. */
-  private static String testedClassifier(List<Output> outputs) {
-    String arch = System.getProperty("os.arch");
-    Comparator<Output> order =
-        Comparator.comparing((Output output) -> !output.fill("", "{os.arch}").equals(arch))
-            .thenComparing(output -> output.classifier().isEmpty());
-    return outputs.stream().min(order).map(Output::classifier).orElse("");
+  private static String testedClassifier(Map<String, Set<Platform>> platforms) {
+    Platform here = Platform.parse(System.getProperty("os.name").split(" ")[0] + "-" + Machine.processor()).orElse(null);
+    Comparator<Map.Entry<String, Set<Platform>>> order = Comparator.comparing(jar -> !jar.getValue().contains(here));
+    return platforms.entrySet().stream().min(order.thenComparing(jar -> jar.getKey().isEmpty())).map(Map.Entry::getKey).orElse("");
+  }
+
+  /** A folder that several executions share is packed with the settings of the first. */
+  private List<PrebuiltLibraries> prebuilt() throws IOException {
+    Set<Path> seen = new HashSet<>();
+    List<PrebuiltLibraries> all = new ArrayList<>();
+    for (Executions.Entry entry : build.executions().entries()) {
+      Path folder = entry.request().publishing().prebuilt();
+      if (folder != null && build.executions().embeds(entry.request()) && seen.add(folder)) {
+        all.addAll(PrebuiltLibraries.of(build.project(), entry.request()));
+      }
+    }
+    return all;
   }
 
   private static boolean isFit(Request request, Reporter reporter) {

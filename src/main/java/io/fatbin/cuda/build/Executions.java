@@ -1,5 +1,6 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.process.Machine;
 import java.io.IOException;
 import java.util.ArrayList;
 import io.fatbin.cuda.driver.SourceScanner;
@@ -60,7 +61,7 @@ public record Executions(
 
   /** Every distinct output. */
   List<Request> all() {
-    if (isHeaderOnly()) {
+    if (!Machine.canBuild() || hasNoSources()) {
       return List.of();
     }
     Map<String, Request> distinct = new LinkedHashMap<>();
@@ -130,16 +131,17 @@ public record Executions(
     return own != null ? own.name().equals(request.name()) : publishes(request);
   }
 
-  /** Whether the module publishes headers and has no sources. */
-  private boolean isHeaderOnly() {
+  /** Whether the module has only headers or prebuilt libraries to publish. */
+  private boolean hasNoSources() {
     Path basedir = project.directory();
     return !Files.exists(basedir.resolve(Project.SOURCES))
-        && sources().stream().allMatch(this::holdsOnlyHeaders);
+        && entries.stream().allMatch(entry -> publishesWithoutSources(entry.request()));
   }
 
-  private boolean holdsOnlyHeaders(Request.Sources where) {
+  private boolean publishesWithoutSources(Request request) {
+Request.Sources where = request.sources();
     return where.roots().equals(List.of(Project.SOURCES))
-        && where.publicHeaders().stream().map(project.directory()::resolve).anyMatch(Files::isDirectory)
+        && (request.publishing().prebuilt() != null || where.publicHeaders().stream().map(project.directory()::resolve).anyMatch(Files::isDirectory))
         && SourceScanner.languages(project, where).isEmpty();
   }
 

@@ -16,15 +16,8 @@ public record Output(Request request, Toolchain toolchain) {
 
   /** The classifier of the artifact that holds it, or empty. */
   public String classifier() {
-    String classifier = fill("classifier", request.publishing().classifier());
-    if (!classifier.matches("[\\w.+-]*") || classifier.startsWith(".")) {
-      throw BuildException.badValue("classifier", classifier, "letters, digits and . _ + -");
-    }
-    return classifier;
+    return toolchain.platform().classifier(request.publishing().classifier(), toolchain.toolkit().version());
   }
 
-  /** Fills in a template with this output's platform and toolkit. */
-  public String fill(String parameter, String template) {
-    return toolchain.platform().fill(parameter, template, toolchain.toolkit().version());
-  }
+
 }

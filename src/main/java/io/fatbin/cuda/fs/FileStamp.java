@@ -1,5 +1,6 @@
 package io.fatbin.cuda.fs;
 
+import java.nio.file.attribute.BasicFileAttributes;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.support.Interrupts;
@@ -27,6 +28,7 @@ public record FileStamp(long size, long modified, long changed, long file) {
   static final FileStamp FOLDER = new FileStamp(-2, 0, 0, 0);
 
   private static final long TICK_MILLIS = 10;
+private static final boolean IS_UNIX = File.separatorChar == '/';
 
   /** The stamp of a file, following links. All folders have the same one. */
   public static FileStamp of(Path path) {
@@ -38,6 +40,10 @@ public record FileStamp(long size, long modified, long changed, long file) {
   /** As {@link #of}, for a path that probably exists; here each folder has its own stamp. */
   public static FileStamp read(Path file, LinkOption... options) {
     try {
+      if (!IS_UNIX) {
+        BasicFileAttributes basic = Files.readAttributes(file, BasicFileAttributes.class, options);
+        return new FileStamp(basic.size(), nanos(basic.lastModifiedTime()), nanos(basic.creationTime()), 0);
+      }
       Map<String, Object> unix =
           Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,dev,ino", options);
       long size = (Long) requireNonNull(unix.get("size"));

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.model;
 
+import java.util.Locale;
+import java.util.Optional;
 import io.fatbin.cuda.support.BuildException;
 
 /**
@@ -20,8 +22,30 @@ public record Platform(String os, String arch) {
         });
   }
 
+  /** The platform that a name such as {@code windows-x86_64} or {@code Win64_AMD64} stands for. */
+  public static Optional<Platform> parse(String name) {
+    String[] parts = name.toLowerCase(Locale.ROOT).split("[-_]", 2);
+    Platform platform = new Platform(
+        parts[0].replaceFirst("^win(32|64)?$", "windows").replaceFirst("^(darwin|osx|mac|macosx)$", "macos"),
+        parts[parts.length - 1].replaceFirst("^(amd64|x64|x86-64)$", "x86_64").replaceFirst("^arm64$", "aarch64"));
+    return Optional.of(platform).filter(_ -> platform.toString().matches("(linux|windows|macos)-(x86_64|aarch64)|linux-ppc64le"));
+  }
+
+  public boolean isLinux() {
+    return os.equals("linux");
+  }
+
   public boolean isApple() {
     return os.equals("macos");
+  }
+
+  /** The classifier that a template gives, or empty. */
+  public String classifier(String template, String cudaVersion) {
+    String classifier = fill("classifier", template, cudaVersion);
+    if (!classifier.matches("[\\w.+-]*") || classifier.startsWith(".")) {
+      throw BuildException.badValue("classifier", classifier, "letters, digits and . _ + -");
+    }
+    return classifier;
   }
 
   /** Fills in a template such as {@code {os}-{arch}-cuda{cudaMajor}}. */
@@ -30,8 +54,8 @@ public record Platform(String os, String arch) {
         template
             .replace("{os}", os)
             .replace("{arch}", arch)
-            .replace("{os.name}", os.equals("linux") ? "Linux" : "Mac OS X")
-            .replace("{os.arch}", arch.equals("x86_64") && os.equals("linux") ? "amd64" : arch)
+            .replace("{os.name}", isLinux() ? "Linux" : isApple() ? "Mac OS X" : "Windows")
+            .replace("{os.arch}", arch.equals("x86_64") && !isApple() ? "amd64" : arch)
             .replace("{cudaMajor}", cudaVersion.split("\\.", 2)[0])
             .replace("{cudaVersion}", cudaVersion);
     if (text.contains("{") || text.contains("}")) {

@@ -241,13 +241,13 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
    * How the output gets into a jar or a repository.
    *
    * @param libraries further shared libraries to embed
+   * @param prebuilt the folder of libraries that were built elsewhere, if there is one
    */
   public record Publishing(
       Set<Embedded> embed,
       String embedPath,
       List<String> libraries,
-      boolean jniCheck,
-      String classifier) {
-    public static final Publishing NONE = new Publishing(Set.of(), "", List.of(), false, "");
+      boolean jniCheck, String classifier, @Nullable Path prebuilt) {
+    public static final Publishing NONE = new Publishing(Set.of(), "", List.of(), false, "", null);
   }
 }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo;
 
+import io.fatbin.cuda.process.Machine;
 import java.util.List;
 import io.fatbin.cuda.mojo.maven.TemplateVariables;
 import io.fatbin.cuda.model.Request;
@@ -59,12 +60,27 @@ public abstract class CudaMojo extends CudaParameters {
         getLog().info("This module has no CUDA build");
       } else {
         ParameterNameCheck.check(this);
-        if (hasWork()) {
-          start();
-        }
+        if (hasWork() && suitsHost()) { start(); }
       }
       finish();
     });
+  }
+
+  /** On another operating system, only prebuilt libraries can be packed. */
+  private boolean suitsHost() {
+    if (Machine.canBuild()) {
+      return true;
+    }
+    String limit = "CUDA sources are built only on Linux, and this is " + System.getProperty("os.name");
+    if (!ImportResolver.isJava(project) || new RequestReader(this).request().publishing().prebuilt() == null) {
+      throw new BuildException(limit + ": set -Dcuda.skip, or put libraries into src/main/prebuilt.");
+    }
+    reporter("").warnOnce(limit + ": the jar gets only the prebuilt libraries.");
+    return packsPrebuilt();
+  }
+
+  boolean packsPrebuilt() {
+    return false;
   }
 
   void start() throws IOException {
@@ -98,7 +114,7 @@ public abstract class CudaMojo extends CudaParameters {
       RequestReader reader = new RequestReader(this);
       JobAndCacheSettings settings = JobAndCacheSettingsReader.read(this);
       Executions executions = new ExecutionReader(this).read();
-      Imports imports = needsImports() ? imports(false) : Imports.NONE;
+      Imports imports = needsImports() && Machine.canBuild() ? imports(false) : Imports.NONE;
       Project module = reader.project();
       TemplateFolders templates = new TemplateFolders(module, new TemplateVariables(session, project, execution)::value);
       for (Request.Sources sources : needsImports() ? executions.sources() : List.<Request.Sources>of()) {

@@ -18,6 +18,11 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "embed", defaultPhase = LifecyclePhase.PROCESS_CLASSES, threadSafe = true)
 public final class EmbedMojo extends CudaMojo {
   @Override
+  boolean packsPrebuilt() {
+    return true;
+  }
+
+  @Override
   protected void run(ModuleBuild build) throws IOException {
     Build folders = project.getBuild();
     Path classes = Path.of(folders.getOutputDirectory());

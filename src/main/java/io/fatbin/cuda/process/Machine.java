@@ -37,6 +37,11 @@ public record Machine(Map<String, String> environment, Path root) {
     return new Machine(System.getenv(), Path.of("/"));
   }
 
+  /** Whether the plugin can compile on this operating system. */
+  public static boolean canBuild() {
+    return System.getProperty("os.name", "").equals("Linux");
+  }
+
   /** The processor, as Linux names it. */
   public static String processor() {
     String arch = System.getProperty("os.arch", "");

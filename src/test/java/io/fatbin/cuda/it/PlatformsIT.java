@@ -1,5 +1,7 @@
 package io.fatbin.cuda.it;
 
+import static org.junit.Assert.assertTrue;
+import java.nio.file.Files;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertEquals;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
@@ -50,5 +52,30 @@ public class PlatformsIT extends Scenario {
     assertContains(app.java("-cp", "target/app-1.jar", "a.Api"), Tools.hasGpu() ? "Fine." : "There is no GPU driver. Install");
     // Without the foreign function API, nvidia-smi answers, before Java refuses to load the library.
     assertContains(assertThrows(AssertionError.class, () -> withDriver(11080, "--illegal-native-access=deny")).getMessage(), "Fine. ");
+  }
+
+  @Test
+  public void prebuiltLibrariesAreLoadedInOrderAndPackedOnAnyHost() throws IOException {
+    app.pom(Pom.jar("app", "loaderClass=a.Loader")).write("src/main/java/a/Api.java", API)
+        .write("z.c", "int six(void) { return 6; }")
+        .write("api.c", "int six(void);\nint Java_a_Api_answer(void) { return six() * 7; }")
+        .write("src/main/prebuilt/Win64-AMD64/api.dll", "MZ needs z.dll\0")
+        .write("src/main/prebuilt/Win64-AMD64/api.lib", "")
+        .write("src/main/prebuilt/Win64-AMD64/z.dll", "MZ");
+    Files.createDirectories(app.directory().resolve("src/main/prebuilt/linux-x86_64"));
+    app.tool("sh", "-c", "cd src/main/prebuilt/linux-x86_64 && gcc -shared ../../../../z.c -Wl,-soname=libsix.so.1 -o libsix.so.1"
+        + " && ln -s libsix.so.1 libsix.so && gcc -shared ../../../../api.c -L. -lsix -o libapi.so");
+    app.build();
+    assertContains(app.java("-cp", "target/app-1.jar", "a.Api"), " 42");
+    String index = app.read("../classes/META-INF/cuda/org.example/app/windows-x86_64/index");
+    assertTrue(index, index.matches("(?s).*/z.dll\t.*/api.dll\t.*") && !index.contains(".lib"));
+    List<String> entries = app.zipEntries("app-1.jar");
+
+    app.clean().source("k.cu", "#error");
+    assertContains(app.maven(true, "package -Dos.name=FreeBSD").log(), "built only on Linux", "only the prebuilt libraries");
+    assertEquals(entries.stream().sorted().toList(), app.zipEntries("app-1.jar").stream().sorted().toList());
+
+    app.write("src/main/prebuilt/Win64-AMD64/z.dll", "version https://git-lfs");
+    assertContains(app.maven(false, "package -Dos.name=FreeBSD").log(), "z.dll is no library for windows-x86_64");
   }
 }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.artifact.jar;
 
+import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.toolchain.toolkit.Vendor;
 import io.fatbin.cuda.toolchain.toolkit.Toolkit;
 import java.util.NavigableMap;
@@ -37,15 +38,14 @@ private final Map<String, NavigableMap<Integer, LoaderIndex>> indexes = new Tree
   private final Set<String> expected = new TreeSet<>();
   private final StringBuilder settings = new StringBuilder();
 
-  public JarResources(Project project, ModulePlan plan, List<Output> outputs) throws IOException {
-    this.project = project;
+  public JarResources(Project project, ModulePlan plan, List<Output> outputs, List<PrebuiltLibraries> prebuilt) throws IOException { this.project = project;
     this.plan = plan;
     Map<String, List<Output>> byPlatform =
         outputs.stream()
             .collect(Collectors.groupingBy(output -> output.toolchain().platform().toString()));
     for (String platform : new TreeSet<>(byPlatform.keySet())) {
-      addPlatform(platform, requireNonNull(byPlatform.get(platform)));
-    }
+      addPlatform(platform, requireNonNull(byPlatform.get(platform))); }
+ for (PrebuiltLibraries libraries : prebuilt) { addPrebuilt(libraries); }
   }
 
   /** The resources. */
@@ -95,24 +95,22 @@ private final Map<String, NavigableMap<Integer, LoaderIndex>> indexes = new Tree
     return expected;
   }
 
-  private static String folder(Output output) {
-    String template = output.request().publishing().embedPath();
-    Path folder =
-        Path.of(output.fill("embedPath", template).replace('\\', '/').replaceFirst("^/+", ""))
+  private static String folder(String template, Platform platform, String cudaVersion) {
+Path folder = Path.of(platform.fill("embedPath", template, cudaVersion).replace('\\', '/').replaceFirst("^/+", ""))
             .normalize();
     if (folder.startsWith("..")) {
       throw BuildException.badValue(
           "embedPath", template, "a folder within the jar, or / for its top");
     }
-    return folder.toString().isEmpty() ? "" : folder + "/";
+    return folder.toString().isEmpty() ? "" : folder.toString().replace('\\', '/') + "/";
   }
 
   private void addPlatform(String platform, List<Output> outputs) throws IOException {
     
     Set<BuildRecord.Binary> binaries = new LinkedHashSet<>();
     for (Output output : outputs) {
-      String folder = folder(output);
- Toolkit toolkit = output.toolchain().toolkit();
+      Toolkit toolkit = output.toolchain().toolkit();
+ String folder = folder(output.request().publishing().embedPath(), output.toolchain().platform(), toolkit.version());
  LoaderIndex index = indexes.computeIfAbsent(platform, _ -> new TreeMap<>())
     .computeIfAbsent(toolkit.vendor() == Vendor.NVIDIA ? toolkit.major() : 0, _ -> new LoaderIndex());
       for (Embedded kind : output.request().publishing().embed()) {
@@ -132,6 +130,20 @@ private final Map<String, NavigableMap<Integer, LoaderIndex>> indexes = new Tree
     String folder = ZipContents.recordFolder(project) + platform + "/";
     addText(folder + BuildRecord.PATH, new BuildRecord(platform, List.copyOf(binaries)).text());
     
+  }
+
+  /** They are loaded with whichever of the platform's own builds is. */
+  private void addPrebuilt(PrebuiltLibraries prebuilt) throws IOException {
+    String template = prebuilt.settings().publishing().embedPath();
+    String folder = folder(template, prebuilt.platform(), prebuilt.cudaVersion(template));
+    NavigableMap<Integer, LoaderIndex> parts = indexes.computeIfAbsent(prebuilt.platform().toString(), _ -> new TreeMap<>());
+    if (parts.isEmpty()) {
+      parts.put(Integer.parseInt("0" + prebuilt.cudaVersion("").split("\\.")[0]), new LoaderIndex());
+    }
+    for (PackedLibrary library : prebuilt.inLoadOrder()) {
+      add(ArtifactEntry.ofFile(folder + library.fileName(), library.file()), library.file());
+      parts.values().forEach(index -> index.addLibrary(folder + library.fileName(), library));
+    }
   }
 
   private void addLibrary(Output output, String folder, LoaderIndex index) throws IOException {

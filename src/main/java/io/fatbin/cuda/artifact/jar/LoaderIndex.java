@@ -1,5 +1,6 @@
 package io.fatbin.cuda.artifact.jar;
 
+import io.fatbin.cuda.binary.Bytes;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.artifact.ArtifactEntry;
@@ -51,8 +52,9 @@ final class LoaderIndex {
     libraries.put(resource, library);
   }
 
+  /** Those for Linux, which the plugin can look into. */
   List<Path> libraries() {
-    return libraries.values().stream().map(PackedLibrary::file).toList();
+    return libraries.values().stream().filter(library -> !library.fileName().matches("(?i).*\\.(dll|dylib)")).map(PackedLibrary::file).toList();
   }
 
   void addImage(String resource, String name) {
@@ -85,6 +87,9 @@ final class LoaderIndex {
   }
 
   private String names(PackedLibrary library) throws IOException {
+    if (!Elf.matches(Bytes.of(library.file()))) {
+      return "\t\t0\t0";
+    }
     Elf elf = Elf.read(library.file());
     if (elf.sections(".dynsym").isEmpty()) {
       throw new BuildException(

@@ -135,6 +135,11 @@ final class NeededLibraries {
         || toolkit.libraryFolders().stream().map(Folders::real).anyMatch(folder::equals);
   }
 
+  /** Whether a process has one such library for all its users, as far as the name tells. */
+  static boolean isForAll(String soname) {
+    return RUNTIMES.matcher(soname).matches() || soname.matches("lib(cu(dart|blas|blasLt|fft|rand|solver|sparse)|nv(rtc|JitLink|jpeg)|npp\\w+)\\.so[.\\d]*");
+  }
+
   private static boolean names(String name, String file) {
     return file.equals(name) || file.matches(LibrarySearch.sharedFiles(name));
   }

@@ -255,6 +255,10 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.embedLibraries")
   @Nullable List<@Nullable String> embedLibraries;
 
+  /** The folder with an OS-ARCH folder of libraries for each platform that is built elsewhere. */
+  @Parameter(property = "cuda.prebuiltDirectory", defaultValue = "src/main/prebuilt")
+  @Nullable String prebuiltDirectory;
+
   /** Whether a native method that the embedded library lacks fails the build. */
   @Parameter(property = "cuda.jniCheck", defaultValue = "true")
   @Nullable String jniCheck;

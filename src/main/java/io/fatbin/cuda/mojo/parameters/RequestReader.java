@@ -91,7 +91,7 @@ public final class RequestReader {
             .map(name -> name.replaceFirst("^:|.*/", ""))
             .toList(),
         values.flag("jniCheck", given.jniCheck),
-        values.text("classifier", given.classifier));
+        values.text("classifier", given.classifier), optionalFolder("prebuiltDirectory", given.prebuiltDirectory));
   }
 
   private Request.Sources sources() {
@@ -103,14 +103,22 @@ List<Path> published = paths("publicHeaderDirectories", given.publicHeaderDirect
   }
 
   private Request.@Nullable Templates templates() {
-    String text = values.text("templateDirectory", given.templateDirectory);
-    Path folder = path("templateDirectory", text);
-    boolean usual = text.equals(values.text("templateDirectory", null));
-    if (usual && !basedir.resolve(folder).toFile().exists()) {
+    Path folder = optionalFolder("templateDirectory", given.templateDirectory);
+    if (folder == null) {
       return null;
     }
-    String name = usual ? "generated" : "generated-" + new Digest().add(folder.toString()).finish().substring(0, 8);
-    return new Request.Templates(folder, project().outputDirectory().resolve(name));
+    String hash = folder.equals(usual("templateDirectory")) ? "" : "-" + new Digest().add(folder.toString()).finish().substring(0, 8);
+    return new Request.Templates(folder, project().outputDirectory().resolve("generated" + hash));
+  }
+
+  /** Null if the parameter has its default, and that folder is missing. */
+  private @Nullable Path optionalFolder(String parameter, @Nullable String value) {
+    Path folder = path(parameter, values.text(parameter, value));
+    return !folder.equals(usual(parameter)) || basedir.resolve(folder).toFile().exists() ? folder : null;
+  }
+
+  private Path usual(String parameter) {
+    return Path.of(values.text(parameter, null));
   }
 
   public Path sourceDirectory() {

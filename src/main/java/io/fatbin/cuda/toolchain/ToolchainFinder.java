@@ -116,10 +116,10 @@ public final class ToolchainFinder {
     Platform platform = Platform.of(triple.isEmpty() ? Machine.processor() : triple);
     ToolkitFinder finder = new ToolkitFinder(machine, probes, platform);
     Optional<Toolkit> installed = finder.find(kit);
-    if (installed.isPresent()) {
-      return installed.get();
-    }
-    Path home = provisioner.install(CondaPackages.cuda(kit.cudaVersion(), kit.libraries()));
+    // An installed toolkit of the right version may lack the libraries for another processor.
+    boolean replaceable = kit.cudaPath() == null && !kit.cudaVersion().isEmpty();
+    if (installed.isPresent() && !(replaceable && installed.get().libraryFolders().isEmpty())) { return installed.get(); }
+    Path home = provisioner.install(CondaPackages.cuda(kit.cudaVersion(), kit.libraries(), platform.arch()));
     return finder.named(home, "cudaVersion");
   }
 
@@ -131,15 +131,13 @@ public final class ToolchainFinder {
     if (choice.glibcVersion().isEmpty()) {
       return choice;
     }
-    if (choice.compiler() != null || sysroot != null || !choice.triple().isEmpty()) {
-      throw new BuildException(
-          "glibcVersion brings its own GCC and sysroot, for this processor.\n"
-              + "Remove it, or remove hostCompiler, sysroot and targetTriple.");
-    }
-    Path home = provisioner.install(CondaPackages.gcc(choice.glibcVersion(), Machine.processor()));
-    String triple = Machine.processor() + "-conda-linux-gnu";
+    if (choice.compiler() != null || sysroot != null || choice.triple().contains("-apple-")) { throw new BuildException("glibcVersion brings its own GCC and sysroot, for Linux.\n" + "Remove it, or remove hostCompiler and sysroot.");
+}
+String processor = choice.triple().isEmpty() ? Machine.processor() : Platform.of(choice.triple()).arch();
+Path home = provisioner.install(CondaPackages.gcc(choice.glibcVersion(), processor));
+String triple = processor.replace("ppc", "powerpc") + "-conda-linux-gnu";
     String compiler = home.resolve("bin/" + triple + "-g++").toString();
-    return new ToolchainRequest.Host(compiler, "", home.resolve(triple + "/sysroot"), "");
+    return new ToolchainRequest.Host(compiler, processor.equals(Machine.processor()) ? "" : triple, home.resolve(triple + "/sysroot"), "");
   }
 
   private Optional<CompilerMatch> clang(

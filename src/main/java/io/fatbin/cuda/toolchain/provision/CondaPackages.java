@@ -1,5 +1,8 @@
 package io.fatbin.cuda.toolchain.provision;
 
+import java.util.stream.Stream;
+import io.fatbin.cuda.process.Machine;
+import io.fatbin.cuda.support.BuildException;
 import java.util.stream.Collectors;
 import java.util.TreeMap;
 import io.fatbin.cuda.support.Lists;
@@ -37,7 +40,9 @@ public record CondaPackages(String title, String parameter, List<String> specs, 
 
   private static final String STATIC = "_static";
 
-  public static CondaPackages cuda(String version, List<String> libraries) {
+  /** A toolkit for this machine, or with the runtime for another processor too. */
+  public static CondaPackages cuda(String version, List<String> libraries, String processor) {
+    boolean cross = !processor.equals(Machine.processor());
     Set<String> more = new TreeSet<>();
     for (String library : libraries) {
       String name = library.replaceFirst("^:lib(.*)\\.a$", "$1");
@@ -48,12 +53,20 @@ public record CondaPackages(String title, String parameter, List<String> specs, 
         }
       });
     }
+    if (cross && !more.isEmpty()) {
+      throw new BuildException("cudaVersion cannot install %s for %s: conda-forge has only the runtime for cross-compiling.\n"
+          + "Set cudaPath to a toolkit that has NVIDIA's cross packages.", Lists.join(more), processor);
+    }
+    if (cross) {
+      Stream.of("cudart-dev", "cudart-static", "driver-dev", "crt-dev", "cccl")
+          .forEach(part -> more.add("cuda-" + part + "_" + platform(processor)));
+    }
     List<String> specs = new ArrayList<>();
     Collections.addAll(specs, "cuda-version=" + version, "cuda-nvcc-tools", "cuda-nvcc-impl");
     Collections.addAll(specs, "cuda-cudart-dev", "cuda-cudart-static", "cuda-driver-dev");
     specs.addAll(more);
     Collections.addAll(specs, "cuda-profiler-api", "cuda-nvtx-dev");
-    return new CondaPackages("CUDA " + version, "cudaVersion", specs);
+    return new CondaPackages("CUDA " + version + (cross ? " for " + processor : ""), "cudaVersion", specs);
   }
 
   /** A clang, with its C++ library and, for AMD GPUs, its linker. */

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.toolchain.provision;
 
+import io.fatbin.cuda.process.Machine;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertRefused;
 import static org.junit.Assert.assertEquals;
@@ -28,7 +29,7 @@ import org.junit.rules.TemporaryFolder;
 /** Installing once, whatever races or is killed. A script stands in for the installer. */
 public class ProvisionerTest {
   private static final CondaPackages CUDA =
-      CondaPackages.cuda("12.9", List.of("m", "cublasLt", ":libcufft_static.a"));
+      CondaPackages.cuda("12.9", List.of("m", "cublasLt", ":libcufft_static.a"), Machine.processor());
 
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
 
@@ -81,6 +82,12 @@ public class ProvisionerTest {
     Process orphan = installer.start();
     assertFalse(Files.exists(with("true").install(CUDA).resolve("half")));
     assertTrue(orphan.waitFor(5, TimeUnit.SECONDS));
+  }
+
+  @Test
+  public void anotherProcessorGetsItsRuntimeAndIsToldWhatIsMissing() {
+    assertTrue(CondaPackages.cuda("12.9", List.of(), "ppc64le").specs().contains("cuda-cudart-static_linux-ppc64le"));
+    assertRefused(() -> CondaPackages.cuda("12.9", List.of("cublas"), "ppc64le"), "cannot install libcublas-dev for ppc64le");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.engine.slurm.Allocation;
 import io.fatbin.cuda.engine.remote.RemoteCacheClient;
 import io.fatbin.cuda.process.Machine;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.Optional;
  * The parameters that say how a build runs, such as its job limit and caches. None of this changes
  * what it produces.
  *
+ * @param jobs how many run at once on this machine
  * @param cacheSize in bytes
  */
 public record JobAndCacheSettings(
@@ -20,7 +22,7 @@ public record JobAndCacheSettings(
     boolean verbose,
     boolean explain,
     boolean offline,
-    Optional<RemoteCacheClient> remote) {
+    Optional<RemoteCacheClient> remote, Optional<Allocation> slurm) {
   public static String defaultJobs() {
     return Integer.toString(Runtime.getRuntime().availableProcessors());
   }

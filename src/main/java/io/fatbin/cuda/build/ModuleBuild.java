@@ -1,5 +1,8 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.engine.exec.Executor;
+import io.fatbin.cuda.engine.slurm.SlurmExecutor;
+import io.fatbin.cuda.engine.exec.JobSlots;
 import io.fatbin.cuda.build.thirdparty.ThirdPartyResolver;
 import io.fatbin.cuda.build.errors.FailureReporter;
 import io.fatbin.cuda.build.errors.Remedies;
@@ -87,8 +90,7 @@ public final class ModuleBuild {
             project.directory(),
             project.stateDirectory(),
             cache,
-            new LocalExecutor(new LocalProcesses()),
-            session.slots(),
+            executor(cache), settings.slurm().isPresent() ? JobSlots.unlimited() : session.slots(),
             session.version(),
             settings.remote().filter(server -> cache.keepsResults()));
     Provisioner provisioner =
@@ -105,6 +107,18 @@ public final class ModuleBuild {
       Output output = toolchains.outputOf(request, requests);
       outputs.add(selection.select(candidate(request.name(), output, imports), ""));
     }
+  }
+
+  private Executor executor(LocalCache cache) {
+    if (settings.slurm().isEmpty()) {
+      return new LocalExecutor(new LocalProcesses());
+    }
+    return new SlurmExecutor(settings.slurm().get(), project.stateDirectory(), cache.root(), session.slots(),
+        command -> command.label().verb().matches("compile|parse|precompile|assemble"));
+  }
+
+  public boolean usesSlurm() {
+    return settings.slurm().isPresent();
   }
 
   /** Packages are chosen to suit the toolchain, which does not depend on them. */
@@ -230,7 +244,7 @@ public final class ModuleBuild {
   private Engine engine() {
     String remote =
         workspace.remote().map(server -> server.folder() + " " + server.writes()).orElse("");
-    String key = settings.cache() + " " + settings.cacheSize() + settings.cacheDirectory() + remote;
+    String key = settings.cache() + " " + settings.cacheSize() + settings.cacheDirectory() + remote + usesSlurm();
     return session.engines().computeIfAbsent(key, _ -> new Engine(workspace));
   }
 

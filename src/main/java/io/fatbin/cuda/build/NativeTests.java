@@ -1,5 +1,9 @@
 package io.fatbin.cuda.build;
 
+import io.fatbin.cuda.engine.slurm.SlurmPrograms;
+import io.fatbin.cuda.process.LoggedRunner;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.engine.slurm.SlurmTests;
 import io.fatbin.cuda.testing.TestLaunch;
 import io.fatbin.cuda.model.TestSettings;
 import io.fatbin.cuda.artifact.DependencyCheck;
@@ -25,6 +29,9 @@ import java.util.List;
 
 /** Builds, runs and bundles a module's native tests. */
 public record NativeTests(ModuleBuild build) {
+  /** Slurm starts as many of them as it has GPUs for. */
+  private static final int SUBMITTED_AT_ONCE = 32;
+
   /**
    * Builds the programs. There are none unless the module's code is built whole.
    *
@@ -54,7 +61,7 @@ public record NativeTests(ModuleBuild build) {
 
   public void run(
       List<TestPlan.Program> programs,
-      TestLaunch launch, boolean ignoreFailures)
+      TestLaunch launch, List<String> slurmArgs, boolean ignoreFailures)
       throws IOException {
     Path directory = build.project().directory();
     Path reports = directory.resolve(build.project().buildDirectory()).resolve("surefire-reports");
@@ -62,8 +69,10 @@ public record NativeTests(ModuleBuild build) {
     if (!words.isEmpty()) {
       words.set(0, findLauncher(words.getFirst()).toString());
     }
-    List<TestResult> results =
-        new TestRunner(directory, reports, new TestLaunch(words, launch.arguments(), launch.limit()), build.reporter()).run(programs);
+    boolean onCluster = build.usesSlurm() && !slurmArgs.isEmpty();
+    LoggedRunner runner = onCluster ? new SlurmTests(new SlurmPrograms(Machine.current()), slurmArgs) : LocalProcesses::runLogged;
+    List<TestResult> results = new TestRunner(directory, reports, new TestLaunch(words, launch.arguments(), launch.limit()), runner, build.reporter())
+        .run(programs, onCluster ? SUBMITTED_AT_ONCE : 1);
     build.reporter().info(TestResult.totals(results));
     List<String> bad = results.stream().filter(TestResult::isBad).map(TestResult::name).toList();
     if (!bad.isEmpty() && !ignoreFailures) {

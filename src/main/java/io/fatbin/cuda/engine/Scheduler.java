@@ -296,7 +296,9 @@ final class Scheduler {
             if (fast != null && fast.exitCode() != 0) {
               explainFastPath(label, "ran a second time, plainly: " + fast.log().strip());
             }
-            progress.ran(label, execution.log(), execution.exitCode());
+            String place = workspace.executor().placeOf(label);
+ explainFastPath(label, place.isEmpty() ? "" : "ran on " + place);
+ progress.ran(label, execution.log(), execution.exitCode());
             repeatable &= execution.repeatable();
             if (result != null) {
               node.consumers.forEach(consumer -> consumer.local = true);

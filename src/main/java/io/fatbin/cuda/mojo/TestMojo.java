@@ -1,5 +1,7 @@
 package io.fatbin.cuda.mojo;
 
+import org.codehaus.plexus.configuration.PlexusConfiguration;
+import io.fatbin.cuda.mojo.parameters.RequestReader;
 import io.fatbin.cuda.testing.TestLaunch;
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.build.NativeTests;
@@ -19,6 +21,10 @@ public class TestMojo extends AbstractTestRunMojo {
   @Parameter(property = "cuda.skipTests", defaultValue = "false")
   @Nullable String skipTests;
 
+  /** Options for srun, such as --gpus=1. If set, executor=slurm runs the tests on the cluster too. */
+  @Parameter(property = "cuda.testSlurmArgs")
+  @Nullable PlexusConfiguration testSlurmArgs;
+
   @Override
   boolean hasWork() {
     return !mavenFlag("skipTests") && !values().flag("skipTests", skipTests) && super.hasWork();
@@ -31,6 +37,6 @@ public class TestMojo extends AbstractTestRunMojo {
     if (programs.isEmpty()) {
       return;
     }
-    new NativeTests(build).run(programs, launch, mavenFlag("maven.test.failure.ignore"));
+    new NativeTests(build).run(programs, launch, new RequestReader(this).arguments().read("testSlurmArgs", testSlurmArgs), mavenFlag("maven.test.failure.ignore"));
   }
 }

@@ -16,6 +16,17 @@ public final class LocalProcesses implements ProcessRunner {
   private static final int MAX_OUT = 16 << 20;
   private static final int MAX_ERR = 1 << 20;
 
+  private final Duration grace;
+
+  public LocalProcesses() {
+    this(Duration.ZERO);
+  }
+
+  /** For programs that must be asked to stop, and given so long, before they are killed. */
+  public LocalProcesses(Duration grace) {
+    this.grace = grace;
+  }
+
   @Override
   public Exit run(List<String> line, Path directory, Map<String, String> environment)
       throws IOException {
@@ -30,11 +41,11 @@ public final class LocalProcesses implements ProcessRunner {
     return run(builder, environment);
   }
 
-  private static Exit run(ProcessBuilder builder, Map<String, String> environment)
+  private Exit run(ProcessBuilder builder, Map<String, String> environment)
       throws IOException {
     // The plugin reads what the tools print, so it must not be translated.
     builder.environment().put("LC_ALL", "C");
-    try (ProcessTree child = new ProcessTree()) {
+    try (ProcessTree child = new ProcessTree(grace)) {
       Process process = child.start(builder, environment);
       FutureTask<String> err =
           new FutureTask<>(() -> OutputExcerpt.of(process.getErrorStream(), MAX_ERR));
@@ -54,7 +65,7 @@ public final class LocalProcesses implements ProcessRunner {
       throws IOException {
     ProcessBuilder builder = new ProcessBuilder(line).directory(directory.toFile());
     builder.redirectErrorStream(true).redirectOutput(log.toFile());
-    try (ProcessTree child = new ProcessTree()) {
+    try (ProcessTree child = new ProcessTree(Duration.ZERO)) {
       Process process = child.start(builder, environment);
       return process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)
           ? OptionalInt.of(process.exitValue())

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.process;
 
+import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import io.fatbin.cuda.fs.LocaleEncoding;
 import java.io.IOException;
 import java.util.List;
@@ -9,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** A running program that ends when it is closed, or when the JVM is stopped. */
 final class ProcessTree implements AutoCloseable {
   private final Thread hook = new Thread(this::kill);
-  private @Nullable Process process;
+  private final Duration grace;
+private @Nullable Process process;
+
+ProcessTree(Duration grace) { this.grace = grace; }
 
   /** The hook is there first and waits for the start, so that no moment leaves a program behind. */
   synchronized Process start(ProcessBuilder builder, Map<String, String> environment)
@@ -38,6 +43,10 @@ final class ProcessTree implements AutoCloseable {
   private synchronized void kill() {
     if (process != null && process.isAlive()) {
       List<ProcessHandle> descendants = process.descendants().toList();
+      if (grace.isPositive()) {
+        process.toHandle().destroy();
+        process.onExit().completeOnTimeout(process, grace.toMillis(), TimeUnit.MILLISECONDS).join();
+      }
       process.destroyForcibly();
       descendants.forEach(ProcessHandle::destroyForcibly);
     }

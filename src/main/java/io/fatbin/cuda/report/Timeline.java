@@ -47,7 +47,8 @@ private static final int SLOWEST = 10;
     StringBuilder bars = new StringBuilder();
     List<List<Object>> path = new ArrayList<>();
     for (JsonObject span : spans) {
-      String name = span.get("name").getAsString();
+      JsonElement node = span.has("args") ? span.getAsJsonObject("args").get("node") : null;
+ String name = span.get("name").getAsString() + (node == null || node.getAsString().isEmpty() ? "" : " on " + node.getAsString());
       boolean critical =
           span.has("args") && span.getAsJsonObject("args").get("critical").getAsBoolean();
       bars.append(

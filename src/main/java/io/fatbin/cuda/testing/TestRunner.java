@@ -1,5 +1,8 @@
 package io.fatbin.cuda.testing;
 
+import java.io.UncheckedIOException;
+import io.fatbin.cuda.process.LoggedRunner;
+import java.util.stream.Gatherers;
 import io.fatbin.cuda.support.Lists;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,12 +23,12 @@ import java.util.Map;
 import java.util.OptionalInt;
 
 /**
- * Runs test programs, one at a time, because they share the GPU.
+ * Runs test programs, and reports on them.
  *
  * @param reports the folder for each test's XML report and its whole output
  */
 public record TestRunner(
-    Path directory, Path reports, TestLaunch launch, Reporter reporter) {
+    Path directory, Path reports, TestLaunch launch, LoggedRunner runner, Reporter reporter) {
   private static final int SKIPPED = 77;
   private static final int CATCH2_ALL_SKIPPED = 4;
   private static final String EXITED = "failed with exit code ";
@@ -34,7 +37,7 @@ public record TestRunner(
   private static final String PREFIX = "cuda.";
 
   /** Runs the programs, in place of those whose reports are there. */
-  public List<TestResult> run(List<TestPlan.Program> programs) throws IOException {
+  public List<TestResult> run(List<TestPlan.Program> programs, int atOnce) throws IOException {
     Files.createDirectories(reports);
     try (DirectoryStream<Path> old =
         Files.newDirectoryStream(
@@ -43,11 +46,15 @@ public record TestRunner(
         Files.delete(file);
       }
     }
-    List<TestResult> results = new ArrayList<>();
-    for (TestPlan.Program program : programs) {
-      results.addAll(runAndReport(program));
+    return programs.stream().gather(Gatherers.mapConcurrent(atOnce, this::runUnchecked)).flatMap(List::stream).toList();
+  }
+
+  private List<TestResult> runUnchecked(TestPlan.Program program) {
+    try {
+      return runAndReport(program);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return results;
   }
 
   private List<TestResult> runAndReport(TestPlan.Program program) throws IOException {
@@ -86,7 +93,7 @@ public record TestRunner(
     List<String> line = Lists.concat(launch.launcher(), List.of(program.executable().toString()), launch.arguments());
     Duration limit = launch.limit();
     long started = System.currentTimeMillis();
-    OptionalInt exit = LocalProcesses.runLogged(line, directory, FrameworkReport.request(report), log, limit);
+    OptionalInt exit = runner.runLogged(line, directory, FrameworkReport.request(report), log, limit);
     long millis = System.currentTimeMillis() - started;
     int code = exit.orElse(-1);
     TestResult.Status status = status(code);

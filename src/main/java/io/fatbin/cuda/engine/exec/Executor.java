@@ -1,5 +1,6 @@
 package io.fatbin.cuda.engine.exec;
 
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.process.ProcessRunner;
@@ -23,4 +24,17 @@ public interface Executor {
       Map<String, String> environment,
       Consumer<Command.Call> onStart)
       throws IOException;
+
+  /** Is called before the first command of a run. Files may have changed since the last. */
+  default void startRun() {}
+
+  /** How many commands it can run on other machines at present, besides this one's. */
+  default int remoteSlots() {
+    return 0;
+  }
+
+  /** The other machine on which a command has run last, or empty. */
+  default String placeOf(Label label) {
+    return "";
+  }
 }

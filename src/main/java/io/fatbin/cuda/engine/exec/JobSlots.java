@@ -12,8 +12,13 @@ import java.util.function.BooleanSupplier;
 public record JobSlots(Semaphore permits, AtomicInteger running, BooleanSupplier memoryShort) {
   private static final long RETRY_MILLIS = 100;
 
+  /** For an executor that keeps its own count. */
+  public static JobSlots unlimited() {
+    return new JobSlots(new Semaphore(Integer.MAX_VALUE), new AtomicInteger(), () -> false);
+  }
+
   /** Waits for a slot and for memory. One job may always run, or the build would never end. */
-  void acquire() throws InterruptedException {
+  public void acquire() throws InterruptedException {
     permits.acquire();
     try {
       while (!running.compareAndSet(0, 1)) {
@@ -29,7 +34,7 @@ public record JobSlots(Semaphore permits, AtomicInteger running, BooleanSupplier
     }
   }
 
-  void release() {
+  public void release() {
     running.decrementAndGet();
     permits.release();
   }

@@ -22,8 +22,9 @@ public final class Trace {
    * One piece of work.
    *
    * @param cause the work whose end allowed it to start
+   * @param place the other machine on which it ran, or empty
    */
-  public record Span(Label label, long start, long end, @Nullable Span cause) {}
+  public record Span(Label label, long start, long end, @Nullable Span cause, String place) {}
 
   private final List<Span> spans = new ArrayList<>();
 
@@ -62,7 +63,8 @@ public final class Trace {
         json.name("ts").value((span.start() - ordered.getFirst().start()) * 1000);
         json.name("dur").value((span.end() - span.start()) * 1000);
         json.name("args").beginObject().name("critical").value(critical.contains(span));
-        json.name("subject").value(span.label().subject()).endObject();
+        json.name("node").value(span.place());
+json.name("subject").value(span.label().subject()).endObject();
         json.name("pid").value(1).name("tid").value(lane + 1L).endObject();
       }
       json.endArray().endObject();

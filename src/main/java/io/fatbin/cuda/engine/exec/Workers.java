@@ -36,19 +36,21 @@ public final class Workers implements AutoCloseable {
 
   private final int limit;
   private final JobSlots slots;
-  private final Trace trace;
+  private final Executor executor;
+private final Trace trace;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final BlockingQueue<Runnable> completions = new LinkedBlockingQueue<>();
   private final List<Ticket> busy = new ArrayList<>();
 
-  public Workers(int limit, JobSlots slots, Trace trace) {
+  public Workers(int limit, JobSlots slots, Executor executor, Trace trace) {
+this.executor = executor;
     this.limit = limit;
     this.slots = slots;
     this.trace = trace;
   }
 
   public boolean hasRoom() {
-    return busy.size() < limit;
+    return busy.size() < limit + executor.remoteSlots();
   }
 
   /** What is running, longest first. */
@@ -74,7 +76,7 @@ public final class Workers implements AutoCloseable {
       long ended = System.currentTimeMillis();
       completions.add(() -> {
         busy.remove(ticket);
-        trace.add(new Trace.Span(label, Math.min(ticket.started, ended), ended, cause));
+        trace.add(new Trace.Span(label, Math.min(ticket.started, ended), ended, cause, executor.placeOf(label)));
         next.run();
       });
     });

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.mojo.maven;
 
+import java.util.function.Consumer;
 import io.fatbin.cuda.build.errors.IoErrors;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -27,20 +28,30 @@ public final class LaterGoals {
 
   /** Runs a callback after the running goal, and after each later one that succeeds. */
   public static void afterEach(MavenSession session, MavenProject module, Callback callback) {
+    listen(session, "mojoSucceeded", event -> {
+      if (module.equals(event.getProject())) {
+        String phase = Objects.toString(event.getMojoExecution().getLifecyclePhase(), "");
+        IoErrors.explain(() -> callback.run(phase));
+      }
+    });
+  }
+
+  /** Runs something when the whole build ends, whether or not it has succeeded. */
+  public static void atEnd(MavenSession session, Runnable action) {
+    listen(session, "sessionEnded", _ -> action.run());
+  }
+
+  private static void listen(MavenSession session, String kind, Consumer<ExecutionEvent> action) {
     MavenExecutionRequest request = session.getRequest();
     // All threads of a parallel build share the request.
     synchronized (request) {
       ExecutionListener earlier = request.getExecutionListener();
-      InvocationHandler handler =
-          (proxy, method, arguments) -> {
-            if (method.getName().equals("mojoSucceeded")
-                && arguments[0] instanceof ExecutionEvent event
-                && module.equals(event.getProject())) {
-              String phase = Objects.toString(event.getMojoExecution().getLifecyclePhase(), "");
-              IoErrors.explain(() -> callback.run(phase));
-            }
-            return earlier == null ? null : method.invoke(earlier, arguments);
-          };
+      InvocationHandler handler = (_, method, arguments) -> {
+        if (method.getName().equals(kind) && arguments[0] instanceof ExecutionEvent event) {
+          action.accept(event);
+        }
+        return earlier == null ? null : method.invoke(earlier, arguments);
+      };
       Class<?>[] types = {ExecutionListener.class};
       Object listener = Proxy.newProxyInstance(LaterGoals.class.getClassLoader(), types, handler);
       request.setExecutionListener((ExecutionListener) listener);

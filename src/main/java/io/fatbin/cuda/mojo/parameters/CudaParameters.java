@@ -283,6 +283,14 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.jobs")
   @Nullable String jobs;
 
+  /** Where compile jobs run: local, or slurm for the nodes of a Slurm allocation. */
+  @Parameter(property = "cuda.executor", defaultValue = "local")
+  @Nullable String executor;
+
+  /** Options for salloc, such as --ntasks=64, if Maven does not already run in an allocation. */
+  @Parameter(property = "cuda.slurmArgs")
+  @Nullable PlexusConfiguration slurmArgs;
+
   /** Whether to keep results in the cache and take them from it. */
   @Parameter(property = "cuda.cache", defaultValue = "true")
   @Nullable String cache;

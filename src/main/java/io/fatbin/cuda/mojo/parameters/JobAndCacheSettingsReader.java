@@ -1,5 +1,14 @@
 package io.fatbin.cuda.mojo.parameters;
 
+import java.util.Optional;
+import io.fatbin.cuda.engine.slurm.Allocation;
+import java.util.Map;
+import io.fatbin.cuda.model.options.ExecutorChoice;
+import io.fatbin.cuda.engine.slurm.SlurmPrograms;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import io.fatbin.cuda.mojo.maven.LaterGoals;
+import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.build.JobAndCacheSettings;
 import io.fatbin.cuda.mojo.maven.ReactorState;
 
@@ -16,8 +25,9 @@ public final class JobAndCacheSettingsReader {
     String cache =
         ParameterValues.text(
             "cacheDirectory", given.cacheDirectory, JobAndCacheSettings.defaultCacheDirectory());
-    return new JobAndCacheSettings(
-        jobs,
+    Optional<Allocation> slurm = values.choice("executor", given.executor, ExecutorChoice.class) == ExecutorChoice.SLURM
+        ? Optional.of(allocation(given, ParameterValues.optional("jobs", given.jobs).isPresent() ? jobs : 0)) : Optional.empty();
+    return new JobAndCacheSettings(slurm.isPresent() ? Math.min(jobs, Runtime.getRuntime().availableProcessors()) : jobs,
         new RequestReader(given).absolute("cacheDirectory", cache).normalize(),
         values.size("cacheSize", given.cacheSize),
         values.flag("cache", given.cache),
@@ -25,6 +35,16 @@ public final class JobAndCacheSettingsReader {
         values.flag("verbose", given.verbose),
         values.flag("explain", given.explain),
         given.session.isOffline(),
-        RemoteCacheCredentials.server(given, new ReactorState(given.session)));
+        RemoteCacheCredentials.server(given, new ReactorState(given.session)), slurm); }
+
+  @SuppressWarnings("unchecked")
+  private static Allocation allocation(CudaParameters given, int limit) {
+    Map<String, Object> shared = new ReactorState(given.session).shared("slurm", Map.class, new ConcurrentHashMap<>());
+    List<String> options = new RequestReader(given).arguments().read("slurmArgs", given.slurmArgs);
+    Allocation allocation = new Allocation(new SlurmPrograms(Machine.current()), options, limit, shared, given.reporter(""));
+    if (shared.putIfAbsent("watched", true) == null) {
+      LaterGoals.atEnd(given.session, allocation::release);
+    }
+    return allocation;
   }
 }

@@ -1,18 +1,19 @@
 package io.fatbin.cuda.artifact;
 
-import io.fatbin.cuda.driver.link.Stripper;
-import java.util.List;
-import io.fatbin.cuda.model.Project;
-import java.nio.file.Path;
-import io.fatbin.cuda.engine.graph.Label;
-import io.fatbin.cuda.engine.graph.JavaTask;
 import io.fatbin.cuda.binary.Elf;
-import java.util.TreeMap;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.util.Map;
+import io.fatbin.cuda.driver.link.Stripper;
+import io.fatbin.cuda.engine.graph.JavaTask;
+import io.fatbin.cuda.engine.graph.Label;
+import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.support.BuildException;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
 /**
  * A zip of the debug information of stripped binaries, laid out by build ID as gdb seeks it.
  *
@@ -23,7 +24,11 @@ public record DebugZip(Project project, List<Path> binaries) {
   private static final int NOTE_HEADER = 16;
 
   public JavaTask job(Path zip) {
-    return new JavaTask(new Label("pack", String.valueOf(zip.getFileName()), ""), "", binaries.stream().map(Stripper::debugFile).toList(), List.of(zip),
+    return new JavaTask(
+        new Label("pack", String.valueOf(zip.getFileName()), ""),
+        "",
+        binaries.stream().map(Stripper::debugFile).toList(),
+        List.of(zip),
         files -> {
           UnixZip.write(files.getFirst(), entries());
           return "";
@@ -35,8 +40,14 @@ public record DebugZip(Project project, List<Path> binaries) {
     for (Path binary : binaries) {
       Path file = project.directory().resolve(Stripper.debugFile(binary));
       Elf elf = Elf.read(file);
-      Elf.Section note = elf.sections(".note.gnu.build-id").stream().findFirst().orElseThrow(() -> new BuildException(
-          "error: %s has no build ID, which strip needs. Take --build-id out of linkerArgs.", binary));
+      Elf.Section note =
+          elf.sections(".note.gnu.build-id").stream()
+              .findFirst()
+              .orElseThrow(() ->
+                  new BuildException(
+                      "error: %s has no build ID, which strip needs. Take --build-id out of"
+                          + " linkerArgs.",
+                      binary));
       byte[] bytes = elf.content(note).toArray();
       String id = HexFormat.of().formatHex(bytes, NOTE_HEADER, bytes.length);
       String name = ".build-id/" + id.substring(0, 2) + "/" + id.substring(2) + ".debug";

@@ -1,13 +1,14 @@
 package io.fatbin.cuda.artifact;
 
-import java.util.List;
-import io.fatbin.cuda.support.BuildException;
-import java.util.Map;
-import io.fatbin.cuda.model.Request;
-import java.nio.file.Path;
-import java.util.TreeMap;
-import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.support.BuildException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
 /** Lists the headers that a module publishes. */
 public final class PublicHeaders {
   private final Project project;
@@ -25,7 +26,10 @@ public final class PublicHeaders {
       for (Path folder : sources.publicHeaders()) {
         headers.add(folder, folder, "");
         if (templates != null && folder.startsWith(templates.directory())) {
-          headers.add(folder, templates.output().resolve(templates.directory().relativize(folder)).normalize(), "");
+          headers.add(
+              folder,
+              templates.output().resolve(templates.directory().relativize(folder)).normalize(),
+              "");
         } else if (templates != null && templates.directory().startsWith(folder)) {
           headers.add(folder, templates.output(), folder.relativize(templates.directory()) + "/");
         }
@@ -39,11 +43,18 @@ public final class PublicHeaders {
     boolean whole = named.equals(Project.PUBLIC_HEADERS);
     for (String name : ArtifactEntry.namesIn(project.directory().resolve(folder))) {
       Path file = folder.resolve(name);
-      boolean built = file.normalize().startsWith(project.buildDirectory()) && !folder.startsWith(project.buildDirectory());
-      if (whole || (!built && (Language.isHeader(name) || name.matches("([^./][^/]*/)*[a-z_][a-z0-9_]*")))) {
+      boolean built =
+          file.normalize().startsWith(project.buildDirectory())
+              && !folder.startsWith(project.buildDirectory());
+      if (whole
+          || (!built
+              && (Language.isHeader(name) || name.matches("([^./][^/]*/)*[a-z_][a-z0-9_]*")))) {
         Path other = files.put(prefix + name, file);
         if (other != null && !other.equals(file)) {
-          throw new BuildException("Both %s and %s would be published as include/%s.\nRename one, or change publicHeaderDirectories.", other, file, prefix + name);
+          throw new BuildException(
+              "Both %s and %s would be published as include/%s.\n"
+                  + "Rename one, or change publicHeaderDirectories.",
+              other, file, prefix + name);
         }
       }
     }

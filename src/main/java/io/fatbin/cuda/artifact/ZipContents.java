@@ -1,6 +1,5 @@
 package io.fatbin.cuda.artifact;
 
-import io.fatbin.cuda.model.Dependency;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.driver.ModulePlan;
@@ -11,6 +10,7 @@ import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.Dependency;
 import io.fatbin.cuda.model.Keys;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
@@ -38,7 +38,13 @@ public final class ZipContents {
   private final List<Output> outputs;
 
   /** The module's public headers, and these outputs of its plan. */
-  public ZipContents(Project project, ModulePlan plan, List<Output> outputs, Map<String, Path> headers, String version) throws IOException {
+  public ZipContents(
+      Project project,
+      ModulePlan plan,
+      List<Output> outputs,
+      Map<String, Path> headers,
+      String version)
+      throws IOException {
     this.project = project;
     this.plan = plan;
     this.outputs = outputs;
@@ -70,7 +76,8 @@ public final class ZipContents {
     headers.forEach((name, file) -> add("include/" + name, file));
     settings.append(headers.keySet());
     List<Dependency> dependencies = plan.imports().dependencies();
-    entries.addAll(new CMakePackage(project, version, dependencies).entries(planned(), !headers.isEmpty()));
+    entries.addAll(
+        new CMakePackage(project, version, dependencies).entries(planned(), !headers.isEmpty()));
     settings.append(version).append(dependencies.stream().map(Dependency::id).toList());
   }
 
@@ -125,7 +132,9 @@ public final class ZipContents {
         request.linking().runtime(),
         request.isRelocatable() && !(archive && request.linking().deviceLink()),
         request.linking().libraries().stream()
-            .map(name -> name.substring(name.lastIndexOf('/') + 1)).toList(), request.thirdParty().packages());
+            .map(name -> name.substring(name.lastIndexOf('/') + 1))
+            .toList(),
+        request.thirdParty().packages());
   }
 
   /** A hash of all that determines the contents, except for the bytes of the input files. */
@@ -137,7 +146,14 @@ public final class ZipContents {
   private List<BuildRecord.Binary> planned() {
     List<BuildRecord.Binary> binaries = new ArrayList<>();
     for (Output output : outputs) {
-      binaries.add(describe(output, output.request().linking().type().path(output.request().name()), plan, false)); } return binaries;
+      binaries.add(
+          describe(
+              output,
+              output.request().linking().type().path(output.request().name()),
+              plan,
+              false));
+    }
+    return binaries;
   }
 
   private String fingerprintWithFiles() {

@@ -1,22 +1,21 @@
 package io.fatbin.cuda.build;
 
-import java.util.HashSet;
-import io.fatbin.cuda.model.Platform;
-import io.fatbin.cuda.process.Machine;
-import io.fatbin.cuda.artifact.jar.PrebuiltLibraries;
 import io.fatbin.cuda.artifact.DirectorySync;
 import io.fatbin.cuda.artifact.jar.ClassifiedJar;
 import io.fatbin.cuda.artifact.jar.JarResources;
+import io.fatbin.cuda.artifact.jar.PrebuiltLibraries;
 import io.fatbin.cuda.artifact.jni.NativeClasses;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.model.options.Emit;
 import io.fatbin.cuda.model.options.Mode;
 import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.EnumNames;
 import io.fatbin.cuda.support.Lists;
@@ -26,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,19 +48,34 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
         outputs.add(output);
       }
     }
-    if (!outputs.isEmpty()) { build.buildEmbedded(outputs); }
+    if (!outputs.isEmpty()) {
+      build.buildEmbedded(outputs);
+    }
     List<PrebuiltLibraries> prebuilt = prebuilt();
     Project module = build.project();
     Map<String, JarResources> jars = new LinkedHashMap<>();
     Set<String> expected = new TreeSet<>();
     Map<String, Set<Platform>> platforms = new LinkedHashMap<>();
-    outputs.forEach(each -> platforms.computeIfAbsent(each.classifier(), _ -> new HashSet<>()).add(each.toolchain().platform()));
-    prebuilt.forEach(each -> platforms.computeIfAbsent(each.classifier(), _ -> new HashSet<>()).add(each.platform()));
+    outputs.forEach(each ->
+        platforms
+            .computeIfAbsent(each.classifier(), _ -> new HashSet<>())
+            .add(each.toolchain().platform()));
+    prebuilt.forEach(each ->
+        platforms.computeIfAbsent(each.classifier(), _ -> new HashSet<>()).add(each.platform()));
     for (String classifier : platforms.keySet()) {
       List<Output> held = heldBy(classifier, outputs);
-      JarResources resources = new JarResources(module, build.plan(), held, prebuilt.stream().filter(each -> each.classifier().isEmpty() || each.classifier().equals(classifier)).toList());
+      JarResources resources =
+          new JarResources(
+              module,
+              build.plan(),
+              held,
+              prebuilt.stream()
+                  .filter(
+                      each -> each.classifier().isEmpty() || each.classifier().equals(classifier))
+                  .toList());
       // The main jar may leave some methods to the classified ones.
-      if (held.stream().allMatch(output -> output.request().publishing().jniCheck()) && prebuilt.stream().allMatch(each -> each.settings().publishing().jniCheck())
+      if (held.stream().allMatch(output -> output.request().publishing().jniCheck())
+          && prebuilt.stream().allMatch(each -> each.settings().publishing().jniCheck())
           && (!classifier.isEmpty() || held.size() == outputs.size())) {
         checkNativeMethods(classifier, resources);
       }
@@ -118,9 +133,15 @@ public record Embedder(ModuleBuild build, String finalName, Path classes) {
 
   /** The tests get the first classified jar that runs here, if there is one. */
   private static String testedClassifier(Map<String, Set<Platform>> platforms) {
-    Platform here = Platform.parse(System.getProperty("os.name").split(" ")[0] + "-" + Machine.processor()).orElse(null);
-    Comparator<Map.Entry<String, Set<Platform>>> order = Comparator.comparing(jar -> !jar.getValue().contains(here));
-    return platforms.entrySet().stream().min(order.thenComparing(jar -> jar.getKey().isEmpty())).map(Map.Entry::getKey).orElse("");
+    Platform here =
+        Platform.parse(System.getProperty("os.name").split(" ")[0] + "-" + Machine.processor())
+            .orElse(null);
+    Comparator<Map.Entry<String, Set<Platform>>> order =
+        Comparator.comparing(jar -> !jar.getValue().contains(here));
+    return platforms.entrySet().stream()
+        .min(order.thenComparing(jar -> jar.getKey().isEmpty()))
+        .map(Map.Entry::getKey)
+        .orElse("");
   }
 
   /** A folder that several executions share is packed with the settings of the first. */

@@ -1,17 +1,17 @@
 package io.fatbin.cuda.build;
 
-import io.fatbin.cuda.process.Machine;
-import java.io.IOException;
-import java.util.ArrayList;
-import io.fatbin.cuda.driver.SourceScanner;
 import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.SourceScanner;
 import io.fatbin.cuda.driver.Stage;
 import io.fatbin.cuda.model.Keys;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.process.Machine;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +54,8 @@ public record Executions(
   Executions with(Change change) throws IOException {
     List<Entry> changed = new ArrayList<>();
     for (Entry entry : entries) {
-      changed.add(new Entry(change.apply(entry.request), entry.goals, entry.deviceOnly, entry.phase));
+      changed.add(
+          new Entry(change.apply(entry.request), entry.goals, entry.deviceOnly, entry.phase));
     }
     return new Executions(project, changed, own == null ? null : change.apply(own), typed);
   }
@@ -139,9 +140,12 @@ public record Executions(
   }
 
   private boolean publishesWithoutSources(Request request) {
-Request.Sources where = request.sources();
+    Request.Sources where = request.sources();
     return where.roots().equals(List.of(Project.SOURCES))
-        && (request.publishing().prebuilt() != null || where.publicHeaders().stream().map(project.directory()::resolve).anyMatch(Files::isDirectory))
+        && (request.publishing().prebuilt() != null
+            || where.publicHeaders().stream()
+                .map(project.directory()::resolve)
+                .anyMatch(Files::isDirectory))
         && SourceScanner.languages(project, where).isEmpty();
   }
 

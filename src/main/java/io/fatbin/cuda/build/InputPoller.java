@@ -96,7 +96,9 @@ public final class InputPoller implements InputWatch {
           .names(name ->
               !name.startsWith(".")
                   && !name.contains("/.")
-                  && (Language.of(name).isPresent() || Language.isHeader(name) || name.endsWith(".in")));
+                  && (Language.of(name).isPresent()
+                      || Language.isHeader(name)
+                      || name.endsWith(".in")));
     } catch (UncheckedIOException | BuildException _) {
       return List.of();
     }

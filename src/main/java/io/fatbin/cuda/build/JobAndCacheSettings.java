@@ -1,7 +1,7 @@
 package io.fatbin.cuda.build;
 
-import io.fatbin.cuda.engine.slurm.Allocation;
 import io.fatbin.cuda.engine.remote.RemoteCacheClient;
+import io.fatbin.cuda.engine.slurm.Allocation;
 import io.fatbin.cuda.process.Machine;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -22,7 +22,8 @@ public record JobAndCacheSettings(
     boolean verbose,
     boolean explain,
     boolean offline,
-    Optional<RemoteCacheClient> remote, Optional<Allocation> slurm) {
+    Optional<RemoteCacheClient> remote,
+    Optional<Allocation> slurm) {
   public static String defaultJobs() {
     return Integer.toString(Runtime.getRuntime().availableProcessors());
   }

@@ -1,14 +1,11 @@
 package io.fatbin.cuda.build;
 
-import io.fatbin.cuda.engine.exec.Executor;
-import io.fatbin.cuda.engine.slurm.SlurmExecutor;
-import io.fatbin.cuda.engine.exec.JobSlots;
-import io.fatbin.cuda.build.thirdparty.ThirdPartyResolver;
 import io.fatbin.cuda.build.errors.FailureReporter;
 import io.fatbin.cuda.build.errors.Remedies;
 import io.fatbin.cuda.build.selection.CompilerSelection;
 import io.fatbin.cuda.build.selection.ReproducerPlan;
 import io.fatbin.cuda.build.selection.ToolchainResolver;
+import io.fatbin.cuda.build.thirdparty.ThirdPartyResolver;
 import io.fatbin.cuda.driver.Backends;
 import io.fatbin.cuda.driver.ModulePlan;
 import io.fatbin.cuda.driver.Output;
@@ -20,9 +17,12 @@ import io.fatbin.cuda.engine.Engine;
 import io.fatbin.cuda.engine.Round;
 import io.fatbin.cuda.engine.Workspace;
 import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.exec.Executor;
+import io.fatbin.cuda.engine.exec.JobSlots;
 import io.fatbin.cuda.engine.exec.LocalExecutor;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.engine.slurm.SlurmExecutor;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
@@ -73,7 +73,7 @@ public final class ModuleBuild {
       throws IOException {
     this.project = project;
     this.settings = settings;
-    
+
     this.imports = imports;
     this.session = session;
     round =
@@ -90,7 +90,8 @@ public final class ModuleBuild {
             project.directory(),
             project.stateDirectory(),
             cache,
-            executor(cache), settings.slurm().isPresent() ? JobSlots.unlimited() : session.slots(),
+            executor(cache),
+            settings.slurm().isPresent() ? JobSlots.unlimited() : session.slots(),
             session.version(),
             settings.remote().filter(server -> cache.keepsResults()));
     Provisioner provisioner =
@@ -101,7 +102,8 @@ public final class ModuleBuild {
         new CompilerSelection(toolchains, this::runReproducer, state.nvccReasons(), reporter);
     thirdParty = new ThirdPartyResolver(project, provisioner, state.pkgConfig(), reporter);
     List<Request> asked = executions.all();
-    this.executions = asked.isEmpty() ? executions : executions.with(request -> withThirdParty(request, asked));
+    this.executions =
+        asked.isEmpty() ? executions : executions.with(request -> withThirdParty(request, asked));
     requests = this.executions.all();
     for (Request request : requests) {
       Output output = toolchains.outputOf(request, requests);
@@ -113,7 +115,11 @@ public final class ModuleBuild {
     if (settings.slurm().isEmpty()) {
       return new LocalExecutor(new LocalProcesses());
     }
-    return new SlurmExecutor(settings.slurm().get(), project.stateDirectory(), cache.root(), session.slots(),
+    return new SlurmExecutor(
+        settings.slurm().get(),
+        project.stateDirectory(),
+        cache.root(),
+        session.slots(),
         command -> command.label().verb().matches("compile|parse|precompile|assemble"));
   }
 
@@ -124,7 +130,8 @@ public final class ModuleBuild {
   /** Packages are chosen to suit the toolchain, which does not depend on them. */
   private Request withThirdParty(Request request, List<Request> all) throws IOException {
     return ThirdPartyResolver.isNeeded(request, imports)
-        ? thirdParty.resolve(request, imports, toolchains.outputOf(request, all).toolchain(), "packages")
+        ? thirdParty.resolve(
+            request, imports, toolchains.outputOf(request, all).toolchain(), "packages")
         : request;
   }
 
@@ -150,12 +157,14 @@ public final class ModuleBuild {
   }
 
   /** Plans an output's tests. They may need nvcc though it does not, and it stays as it is. */
-  TestPlan planTests(Output subject, Request asked, Imports theirs, boolean perSource) throws IOException {
+  TestPlan planTests(Output subject, Request asked, Imports theirs, boolean perSource)
+      throws IOException {
     Request tests = thirdParty.resolve(asked, theirs, subject.toolchain(), "testPackages");
     Output output =
         selection.selectForTests(
             candidate("tests/" + tests.name(), new Output(tests, subject.toolchain()), theirs));
-    return selection.plan(() -> new TestPlan(plan(), subject, output, backends(project, theirs), perSource));
+    return selection.plan(
+        () -> new TestPlan(plan(), subject, output, backends(project, theirs), perSource));
   }
 
   private Backends backends(Project where, Imports imported) {
@@ -180,7 +189,9 @@ public final class ModuleBuild {
 
   public ModulePlan plan() {
     if (plan == null) {
-      executions.entries().forEach(entry -> FolderCheck.check(project, entry.request(), reporter()));
+      executions
+          .entries()
+          .forEach(entry -> FolderCheck.check(project, entry.request(), reporter()));
       plan = selection.plan(() -> new ModulePlan(backends(project, imports), outputs));
     }
     return plan;
@@ -244,7 +255,13 @@ public final class ModuleBuild {
   private Engine engine() {
     String remote =
         workspace.remote().map(server -> server.folder() + " " + server.writes()).orElse("");
-    String key = settings.cache() + " " + settings.cacheSize() + settings.cacheDirectory() + remote + usesSlurm();
+    String key =
+        settings.cache()
+            + " "
+            + settings.cacheSize()
+            + settings.cacheDirectory()
+            + remote
+            + usesSlurm();
     return session.engines().computeIfAbsent(key, _ -> new Engine(workspace));
   }
 

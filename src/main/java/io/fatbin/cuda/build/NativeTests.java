@@ -1,29 +1,28 @@
 package io.fatbin.cuda.build;
 
-import io.fatbin.cuda.engine.slurm.SlurmPrograms;
-import io.fatbin.cuda.process.LoggedRunner;
-import io.fatbin.cuda.process.LocalProcesses;
-import io.fatbin.cuda.engine.slurm.SlurmTests;
-import io.fatbin.cuda.testing.TestLaunch;
-import io.fatbin.cuda.model.TestSettings;
 import io.fatbin.cuda.artifact.DependencyCheck;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.TestPlan;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
+import io.fatbin.cuda.engine.slurm.SlurmPrograms;
+import io.fatbin.cuda.engine.slurm.SlurmTests;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.TestSettings;
+import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.LoggedRunner;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.support.Reporter;
 import io.fatbin.cuda.testing.TestBundle;
+import io.fatbin.cuda.testing.TestLaunch;
 import io.fatbin.cuda.testing.TestResult;
 import io.fatbin.cuda.testing.TestRunner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,8 +36,7 @@ public record NativeTests(ModuleBuild build) {
    *
    * @param settings how to compile in a module of headers, which has no output
    */
-  public List<TestPlan.Program> compile(
-      Request settings, TestSettings tests, Imports imports)
+  public List<TestPlan.Program> compile(Request settings, TestSettings tests, Imports imports)
       throws IOException {
     Output subject =
         build.outputs().isEmpty()
@@ -54,14 +52,17 @@ public record NativeTests(ModuleBuild build) {
         new ArrayList<>(build.plan().libraries(request, Imports.NONE).keySet());
     libraries.remove(request.name());
     DependencyCheck.check(imports.dependencies(), subject.toolchain());
-    TestPlan plan = build.planTests(subject, request.forTests(tests, libraries), imports, tests.perSource());
+    TestPlan plan =
+        build.planTests(subject, request.forTests(tests, libraries), imports, tests.perSource());
     build.run("tests " + request.name(), plan.fingerprint(), plan::fill);
     return plan.programs();
   }
 
   public void run(
       List<TestPlan.Program> programs,
-      TestLaunch launch, List<String> slurmArgs, boolean ignoreFailures)
+      TestLaunch launch,
+      List<String> slurmArgs,
+      boolean ignoreFailures)
       throws IOException {
     Path directory = build.project().directory();
     Path reports = directory.resolve(build.project().buildDirectory()).resolve("surefire-reports");
@@ -70,9 +71,18 @@ public record NativeTests(ModuleBuild build) {
       words.set(0, findLauncher(words.getFirst()).toString());
     }
     boolean onCluster = build.usesSlurm() && !slurmArgs.isEmpty();
-    LoggedRunner runner = onCluster ? new SlurmTests(new SlurmPrograms(Machine.current()), slurmArgs) : LocalProcesses::runLogged;
-    List<TestResult> results = new TestRunner(directory, reports, new TestLaunch(words, launch.arguments(), launch.limit()), runner, build.reporter())
-        .run(programs, onCluster ? SUBMITTED_AT_ONCE : 1);
+    LoggedRunner runner =
+        onCluster
+            ? new SlurmTests(new SlurmPrograms(Machine.current()), slurmArgs)
+            : LocalProcesses::runLogged;
+    List<TestResult> results =
+        new TestRunner(
+                directory,
+                reports,
+                new TestLaunch(words, launch.arguments(), launch.limit()),
+                runner,
+                build.reporter())
+            .run(programs, onCluster ? SUBMITTED_AT_ONCE : 1);
     build.reporter().info(TestResult.totals(results));
     List<String> bad = results.stream().filter(TestResult::isBad).map(TestResult::name).toList();
     if (!bad.isEmpty() && !ignoreFailures) {
@@ -82,8 +92,7 @@ public record NativeTests(ModuleBuild build) {
   }
 
   /** Packs the programs into a zip of this name in the build folder, and returns its path. */
-  public Path bundle(
-      List<TestPlan.Program> programs, TestLaunch launch, String name)
+  public Path bundle(List<TestPlan.Program> programs, TestLaunch launch, String name)
       throws IOException {
     Project project = build.project();
     Output linked = programs.getFirst().output();

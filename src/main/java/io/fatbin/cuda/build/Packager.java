@@ -1,7 +1,5 @@
 package io.fatbin.cuda.build;
 
-import java.util.function.Predicate;
-import java.util.Optional;
 import io.fatbin.cuda.artifact.DebugZip;
 import io.fatbin.cuda.artifact.PublicHeaders;
 import io.fatbin.cuda.artifact.ZipContents;
@@ -17,7 +15,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * Decides which zips a module publishes, and builds them.
@@ -25,8 +25,8 @@ import java.util.TreeMap;
  * @param hasMainZip whether the module's main artifact is a zip, and not a jar
  */
 public record Packager(ModuleBuild build, String finalName, String version, boolean hasMainZip) {
-/** The classifier of the zip of debug information. */
-public static final String DEBUG = "debug-info";
+  /** The classifier of the zip of debug information. */
+  public static final String DEBUG = "debug-info";
 
   /**
    * One artifact.
@@ -74,17 +74,25 @@ public static final String DEBUG = "debug-info";
   /** Packs what was stripped from the binaries that pass a test, if anything was. */
   public Optional<Path> packDebug(Predicate<Request> published) throws IOException {
     Project module = build.project();
-    List<Path> binaries = build.outputs().stream()
-        .filter(output -> output.request().linking().strips() && output.request().pipeline().complete() && published.test(output.request()))
-        .map(output -> output.binary(module)).toList();
+    List<Path> binaries =
+        build.outputs().stream()
+            .filter(output ->
+                output.request().linking().strips()
+                    && output.request().pipeline().complete()
+                    && published.test(output.request()))
+            .map(output -> output.binary(module))
+            .toList();
     if (binaries.isEmpty()) {
       return Optional.empty();
     }
     Path zip = zip(DEBUG);
-    build.run("debug zip", build.plan().fingerprint() + zip + binaries, graph -> {
-      build.plan().fill(graph, Stage.LINK, List.of());
-      return List.of(graph.output(new DebugZip(module, binaries).job(zip)));
-    });
+    build.run(
+        "debug zip",
+        build.plan().fingerprint() + zip + binaries,
+        graph -> {
+          build.plan().fill(graph, Stage.LINK, List.of());
+          return List.of(graph.output(new DebugZip(module, binaries).job(zip)));
+        });
     return Optional.of(module.directory().resolve(zip));
   }
 

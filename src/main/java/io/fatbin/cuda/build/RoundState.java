@@ -1,8 +1,8 @@
 package io.fatbin.cuda.build;
 
-import io.fatbin.cuda.model.LibraryFlags;
 import io.fatbin.cuda.engine.InputWatch;
 import io.fatbin.cuda.model.Dependency;
+import io.fatbin.cuda.model.LibraryFlags;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,8 @@ public record RoundState(
     @Nullable InputWatch watch,
     Map<String, Toolchain> toolchains,
     Map<String, String> nvccReasons,
-    Map<String, List<Dependency>> dependencies, Map<String, LibraryFlags> pkgConfig) {
+    Map<String, List<Dependency>> dependencies,
+    Map<String, LibraryFlags> pkgConfig) {
   public RoundState(String id, @Nullable InputWatch watch) {
     this(id, watch, new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
   }

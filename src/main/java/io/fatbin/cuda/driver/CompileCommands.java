@@ -1,18 +1,19 @@
 package io.fatbin.cuda.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.HashSet;
-import java.nio.file.Path;
-import java.util.Set;
-import java.io.IOException;
-import java.util.ArrayList;
-import io.fatbin.cuda.model.Project;
-import java.util.List;
-import io.fatbin.cuda.fs.AtomicFiles;
-import java.nio.file.Files;
-import io.fatbin.cuda.model.Source;
-import java.io.StringWriter;
+
 import com.google.gson.stream.JsonWriter;
+import io.fatbin.cuda.fs.AtomicFiles;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Source;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Writes the compilation database that clangd and other tools read: each source's host pass. */
 final class CompileCommands {

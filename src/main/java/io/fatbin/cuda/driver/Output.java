@@ -3,7 +3,6 @@ package io.fatbin.cuda.driver;
 import io.fatbin.cuda.driver.compile.OutputPaths;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.nio.file.Path;
 
@@ -16,8 +15,8 @@ public record Output(Request request, Toolchain toolchain) {
 
   /** The classifier of the artifact that holds it, or empty. */
   public String classifier() {
-    return toolchain.platform().classifier(request.publishing().classifier(), toolchain.toolkit().version());
+    return toolchain
+        .platform()
+        .classifier(request.publishing().classifier(), toolchain.toolkit().version());
   }
-
-
 }

@@ -1,6 +1,5 @@
 package io.fatbin.cuda.driver;
 
-import io.fatbin.cuda.driver.flags.HostLto;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.driver.compile.CompileContext;
@@ -8,6 +7,7 @@ import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.compile.OutputPaths;
+import io.fatbin.cuda.driver.flags.HostLto;
 import io.fatbin.cuda.driver.flags.NvccFlagTranslator;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
@@ -58,8 +58,11 @@ public final class OutputPlan {
     this.plan = new CompilePlan(context, request, toolchain, paths);
     this.sources = SourceScanner.scan(plan).stream().filter(chosen).toList();
     for (SourceGroup group : SourceGroup.of(output.request(), sources)) {
-      Request translated = NvccFlagTranslator.of(group.request(), toolchain.compiler().takesNvccFlags());
-      CompilePlan ofGroup = new CompilePlan(context, HostLto.forLanguage(translated, group.language()), toolchain, paths);
+      Request translated =
+          NvccFlagTranslator.of(group.request(), toolchain.compiler().takesNvccFlags());
+      CompilePlan ofGroup =
+          new CompilePlan(
+              context, HostLto.forLanguage(translated, group.language()), toolchain, paths);
       CompilerBackend backend = backends.of(ofGroup, group.language());
       backendByGroup.add(backend);
       group.sources().forEach(source -> backendBySource.put(source.name(), backend));
@@ -98,7 +101,8 @@ public final class OutputPlan {
   public String compileFingerprint() {
 
     Digest digest = new Digest().add(request.compiled()).add(toolchain.identity());
-    sources.forEach(source -> digest.add(source.name() + (source.sets().isEmpty() ? "" : source.path())));
+    sources.forEach(
+        source -> digest.add(source.name() + (source.sets().isEmpty() ? "" : source.path())));
     backendByGroup.forEach(backend -> digest.add(backend.identity()));
     boolean random = request.pipeline().cuid().kind() == CuidPolicy.Kind.RANDOM;
     return digest.add(random ? context.round() : "").finish();

@@ -1,14 +1,15 @@
 package io.fatbin.cuda.driver;
 
-import java.util.ArrayList;
-import io.fatbin.cuda.model.SourceSet;
 import io.fatbin.cuda.model.Keys;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.Source;
+import io.fatbin.cuda.model.SourceSet;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import io.fatbin.cuda.model.Request;
-import java.util.List;
-import io.fatbin.cuda.model.Source;
-import io.fatbin.cuda.model.Language;
+
 /**
  * Sources of one output that are compiled alike: in one language, with the same settings.
  *
@@ -18,7 +19,11 @@ record SourceGroup(Language language, Request request, List<Source> sources) {
   static List<SourceGroup> of(Request request, List<Source> sources) {
     Map<String, SourceGroup> groups = new TreeMap<>();
     for (Source source : sources) {
-      groups.computeIfAbsent(Keys.of(source.language().ordinal(), source.sets()), _ -> startedBy(source, request)).sources.add(source);
+      groups
+          .computeIfAbsent(
+              Keys.of(source.language(), source.sets()), _ -> startedBy(source, request))
+          .sources
+          .add(source);
     }
     return List.copyOf(groups.values());
   }

@@ -1,18 +1,18 @@
 package io.fatbin.cuda.driver;
 
-import java.util.ArrayList;
-import java.util.function.Predicate;
-import io.fatbin.cuda.model.Project;
-import io.fatbin.cuda.support.Spelling;
-import java.nio.file.Files;
-import java.util.List;
-import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.fs.TreeScanner;
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Spelling;
+import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.io.File;
+import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
 
 /** Finds the source files below one root, by include and exclude patterns. */
@@ -24,7 +24,8 @@ record SourcePatterns(Project project, Path root, List<String> includes, List<St
   /** Fails if the root, or something that includes names, is missing. */
   void check(String remedy) {
     if (!Files.isDirectory(folder())) {
-      throw new BuildException("There are no sources: the folder %s does not exist.%s\n%s",
+      throw new BuildException(
+          "There are no sources: the folder %s does not exist.%s\n%s",
           folder(), Spelling.hint(Spelling.closest(root, project.directory())), remedy);
     }
     includes.forEach(include -> checkNamed(include, folder()));
@@ -33,14 +34,21 @@ record SourcePatterns(Project project, Path root, List<String> includes, List<St
   /** The error for finding no source. */
   BuildException noMatch(String start, String remedy) {
     String patterns = " that match includes " + includes + " and excludes " + excludes;
-    return new BuildException("%s no sources (.cu, .hip, .cpp, .cc, .cxx, .c) in %s%s", start, folder(),
-        includes.isEmpty() && excludes.isEmpty() ? ".\n" + remedy : patterns + ".\nCheck those patterns.");
+    return new BuildException(
+        "%s no sources (.cu, .hip, .cpp, .cc, .cxx, .c) in %s%s",
+        start,
+        folder(),
+        includes.isEmpty() && excludes.isEmpty()
+            ? ".\n" + remedy
+            : patterns + ".\nCheck those patterns.");
   }
 
   /** The names of the matching sources below the root, in order; none if the root is missing. */
   List<String> names() {
     Path folder = folder();
- if (!Files.isDirectory(folder)) { return List.of(); }
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
     File target = project.directory().resolve(project.buildDirectory()).normalize().toFile();
     File ours = project.directory().resolve(project.outputDirectory()).normalize().toFile();
     // Hidden files are editors' locks, macOS's "._" twins and version control.
@@ -108,7 +116,8 @@ record SourcePatterns(Project project, Path root, List<String> includes, List<St
     if (pattern.startsWith("/") || ("/" + pattern).contains("/../")) {
       throw new BuildException(
           "%sis no path below %s.\n"
-              + "Add that folder as a source set, or set sourceDirectory to a folder that holds all sources.",
+              + "Add that folder as a source set, or set sourceDirectory to a folder that holds all"
+              + " sources.",
           start, folder);
     }
     List<File> named = namedBy(pattern, folder);

@@ -1,22 +1,23 @@
 package io.fatbin.cuda.driver;
 
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import java.util.Objects;
+import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.model.Language;
-import java.util.List;
 import io.fatbin.cuda.model.Source;
-import java.util.HashSet;
-import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.model.SourceSet;
+import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
-import io.fatbin.cuda.driver.compile.CompilePlan;
-import java.nio.file.Path;
-import java.util.Map;
 import io.fatbin.cuda.toolchain.toolkit.Vendor;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+
 /** Finds an output's source files: those of its source directory, and of its source sets. */
 public final class SourceScanner {
   private final Project project;
@@ -44,16 +45,23 @@ public final class SourceScanner {
     SourceScanner scanner = new SourceScanner(plan.context().project(), plan.request().sources());
     scanner.check();
     Vendor vendor = plan.toolchain().toolkit().vendor();
-    List<Source> sources = scanner.found.values().stream().filter(source -> vendor.compiles(source.language())).toList();
+    List<Source> sources =
+        scanner.found.values().stream()
+            .filter(source -> vendor.compiles(source.language()))
+            .toList();
     if (sources.isEmpty()) {
-      throw new BuildException("The sources in %s are HIP, but gpuArchs names no AMD GPU.\n" + "Set it to archs such as gfx90a.", scanner.main.folder());
+      throw new BuildException(
+          "The sources in %s are HIP, but gpuArchs names no AMD GPU.\n"
+              + "Set it to archs such as gfx90a.",
+          scanner.main.folder());
     }
     return sources;
   }
 
   /** The languages of the sources that are there now. */
   public static List<Language> languages(Project project, Request.Sources where) {
-    return new SourceScanner(project, where).found.values().stream().map(Source::language).distinct().toList();
+    return new SourceScanner(project, where)
+        .found.values().stream().map(Source::language).distinct().toList();
   }
 
   private void add(SourceSet set) {
@@ -78,7 +86,9 @@ public final class SourceScanner {
   }
 
   private void add(Path path, String name) {
-    if (found.putIfAbsent(path.normalize(), new Source(path, name, Language.of(name).orElseThrow(), List.of())) == null) {
+    if (found.putIfAbsent(
+            path.normalize(), new Source(path, name, Language.of(name).orElseThrow(), List.of()))
+        == null) {
       names.add(name);
     }
   }
@@ -99,8 +109,10 @@ public final class SourceScanner {
 
   private void check() {
     // Further roots may stand in for the usual one.
-    if ((found.isEmpty() && where.roots().size() == 1) || main.folder().toFile().exists()
-        || !where.directory().equals(Project.SOURCES) || !where.includes().isEmpty()) {
+    if ((found.isEmpty() && where.roots().size() == 1)
+        || main.folder().toFile().exists()
+        || !where.directory().equals(Project.SOURCES)
+        || !where.includes().isEmpty()) {
       main.check("Put .cu files there, or set sourceDirectory.");
     }
     where.sets().forEach(set -> patterns(set).check("Correct the directory of that sourceSet."));

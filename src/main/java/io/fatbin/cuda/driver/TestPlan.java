@@ -1,7 +1,5 @@
 package io.fatbin.cuda.driver;
 
-import io.fatbin.cuda.binary.Bytes;
-import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.compile.OutputPaths;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
@@ -13,7 +11,6 @@ import io.fatbin.cuda.engine.graph.JavaTask;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
-import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
@@ -24,7 +21,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** Plans a module's native tests: each test program is linked with the code of one output. */
 public final class TestPlan {
@@ -51,8 +47,9 @@ public final class TestPlan {
    * @param tests as the subject, but with the tests' sources and libraries, and with nvcc if they
    *     need it
    */
-  public TestPlan(ModulePlan module, Output subject, Output tests, Backends backends, boolean perSource) {
-this.perSource = perSource;
+  public TestPlan(
+      ModulePlan module, Output subject, Output tests, Backends backends, boolean perSource) {
+    this.perSource = perSource;
     this.project = backends.context().project();
     this.module = module;
     this.subject = subject;
@@ -62,7 +59,11 @@ this.perSource = perSource;
     this.toolchain = tests.toolchain();
     this.plan = new OutputPlan(backends, tests, OutputPaths.forTests(project));
     this.fingerprint =
-        module.fingerprint() + plan.compileFingerprint() + plan.linkFingerprint() + imports.text() + perSource;
+        module.fingerprint()
+            + plan.compileFingerprint()
+            + plan.linkFingerprint()
+            + imports.text()
+            + perSource;
   }
 
   /** Equal only for plans that fill a graph alike. */
@@ -72,8 +73,8 @@ this.perSource = perSource;
 
   /** Adds every job, and returns the list of programs that they make. */
   public List<Path> fill(Graph graph) throws IOException {
-CompileCommands.writeForTests(project, plan);
-module.writeCompileCommands();
+    CompileCommands.writeForTests(project, plan);
+    module.writeCompileCommands();
     OutputPlan.Compiled none =
         new OutputPlan.Compiled(List.of(), List.of(), List.of(), Map.of(), List.of());
     OutputPlan.Compiled code = module.addJobs(graph).getOrDefault(subject.request().name(), none);
@@ -104,7 +105,10 @@ module.writeCompileCommands();
     List<Path> shared = new ArrayList<>();
     Map<Path, DeviceFormat> relocatable = new HashMap<>(tests.relocatable());
     for (Path object : code.host()) {
-      shared.add(TestPrograms.hasMain(project, object) ? withoutMain(graph, object, shared.size()) : object);
+      shared.add(
+          TestPrograms.hasMain(project, object)
+              ? withoutMain(graph, object, shared.size())
+              : object);
       DeviceFormat format = code.relocatable().get(object);
       if (format != null) {
         relocatable.put(shared.getLast(), format);
@@ -146,7 +150,7 @@ module.writeCompileCommands();
   }
 
   private Path withoutMain(Graph graph, Path object, int index) {
-Path copy = list().resolveSibling("without-main-" + index + ".o");
+    Path copy = list().resolveSibling("without-main-" + index + ".o");
     return graph.output(
         new Command(
             new Label("hide", "main", ""),

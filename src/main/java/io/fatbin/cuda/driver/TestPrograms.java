@@ -1,20 +1,26 @@
 package io.fatbin.cuda.driver;
 
-import java.nio.file.Path;
-import java.io.IOException;
 import io.fatbin.cuda.binary.Elf;
-import java.util.ArrayList;
 import io.fatbin.cuda.model.Project;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Map;
 import io.fatbin.cuda.model.Source;
-import java.util.TreeMap;
 import io.fatbin.cuda.support.BuildException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
 /** Sorts the objects of a module's tests into programs, by their symbols. */
 final class TestPrograms {
-  private static final List<String> REGISTERS_CASE = List.of("_ZN7testing8internal23MakeAndRegisterTestInfo", "_ZN7testing8internal30ParameterizedTestSuiteRegistry", "_ZN5Catch7AutoRegC");
-  private static final List<String> RUNS_CASES = List.of("_ZN7testing8UnitTest3Run", "_ZN5Catch7SessionC");
+  private static final List<String> REGISTERS_CASE =
+      List.of(
+          "_ZN7testing8internal23MakeAndRegisterTestInfo",
+          "_ZN7testing8internal30ParameterizedTestSuiteRegistry",
+          "_ZN5Catch7AutoRegC");
+  private static final List<String> RUNS_CASES =
+      List.of("_ZN7testing8UnitTest3Run", "_ZN5Catch7SessionC");
 
   /** One source's object. */
   private record Part(String name, Path object, boolean main, boolean cases, boolean runsCases) {}
@@ -25,7 +31,13 @@ final class TestPrograms {
     for (int i = 0; i < objects.size(); i++) {
       List<Elf.Symbol> symbols = Elf.read(project.directory().resolve(objects.get(i))).symbols();
       String name = sources.get(i).name().replaceFirst("\\.[^.]*$", "");
-      parts.add(new Part(name, objects.get(i), hasMain(symbols), names(symbols, REGISTERS_CASE), names(symbols, RUNS_CASES)));
+      parts.add(
+          new Part(
+              name,
+              objects.get(i),
+              hasMain(symbols),
+              names(symbols, REGISTERS_CASE),
+              names(symbols, RUNS_CASES)));
     }
   }
 
@@ -38,10 +50,12 @@ final class TestPrograms {
   Map<String, List<Path>> programs(String single, boolean perSource) {
     boolean split = perSource && parts.stream().anyMatch(Part::cases);
     if (perSource && !split && parts.stream().noneMatch(Part::main)) {
-      throw new BuildException("error: testPerSource is set, but no source has a case of GoogleTest or Catch2.");
+      throw new BuildException(
+          "error: testPerSource is set, but no source has a case of GoogleTest or Catch2.");
     }
     Predicate<Part> isRunner = part -> split && part.main && part.runsCases && !part.cases;
-    Predicate<Part> isProgram = part -> (part.main || (split && part.cases)) && !isRunner.test(part);
+    Predicate<Part> isProgram =
+        part -> (part.main || (split && part.cases)) && !isRunner.test(part);
     Map<String, List<Path>> programs = new TreeMap<>();
     for (Part part : parts.stream().filter(isProgram).toList()) {
       List<Path> objects = new ArrayList<>(List.of(part.object));
@@ -62,10 +76,12 @@ final class TestPrograms {
   }
 
   private static boolean hasMain(List<Elf.Symbol> symbols) {
-    return symbols.stream().anyMatch(symbol -> symbol.name().equals("main") && symbol.defined() && !symbol.local());
+    return symbols.stream()
+        .anyMatch(symbol -> symbol.name().equals("main") && symbol.defined() && !symbol.local());
   }
 
   private static boolean names(List<Elf.Symbol> symbols, List<String> prefixes) {
-    return symbols.stream().anyMatch(symbol -> prefixes.stream().anyMatch(symbol.name()::startsWith));
+    return symbols.stream()
+        .anyMatch(symbol -> prefixes.stream().anyMatch(symbol.name()::startsWith));
   }
 }

@@ -102,9 +102,10 @@ public final class Engine {
         OrphanProcesses.stop(workspace.stateDirectory());
       }
       Files.write(running, new byte[0]);
-workspace.executor().startRun();
+      workspace.executor().startRun();
       try (RemoteCache remote = openRemote(files, round.reporter());
-          Workers workers = new Workers(round.jobs(), workspace.slots(), workspace.executor(), trace)) {
+          Workers workers =
+              new Workers(round.jobs(), workspace.slots(), workspace.executor(), trace)) {
         Scheduler scheduler = new Scheduler(graph, workspace, round, state, files, workers, remote);
         RunSummary summary = scheduler.run(wanted);
         Files.deleteIfExists(running);

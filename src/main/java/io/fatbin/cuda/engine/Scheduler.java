@@ -297,8 +297,8 @@ final class Scheduler {
               explainFastPath(label, "ran a second time, plainly: " + fast.log().strip());
             }
             String place = workspace.executor().placeOf(label);
- explainFastPath(label, place.isEmpty() ? "" : "ran on " + place);
- progress.ran(label, execution.log(), execution.exitCode());
+            explainFastPath(label, place.isEmpty() ? "" : "ran on " + place);
+            progress.ran(label, execution.log(), execution.exitCode());
             repeatable &= execution.repeatable();
             if (result != null) {
               node.consumers.forEach(consumer -> consumer.local = true);

@@ -1,6 +1,5 @@
 package io.fatbin.cuda.fs;
 
-import java.nio.file.attribute.BasicFileAttributes;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.support.Interrupts;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +28,7 @@ public record FileStamp(long size, long modified, long changed, long file) {
   static final FileStamp FOLDER = new FileStamp(-2, 0, 0, 0);
 
   private static final long TICK_MILLIS = 10;
-private static final boolean IS_UNIX = File.separatorChar == '/';
+  private static final boolean IS_UNIX = File.separatorChar == '/';
 
   /** The stamp of a file, following links. All folders have the same one. */
   public static FileStamp of(Path path) {
@@ -42,7 +42,8 @@ private static final boolean IS_UNIX = File.separatorChar == '/';
     try {
       if (!IS_UNIX) {
         BasicFileAttributes basic = Files.readAttributes(file, BasicFileAttributes.class, options);
-        return new FileStamp(basic.size(), nanos(basic.lastModifiedTime()), nanos(basic.creationTime()), 0);
+        return new FileStamp(
+            basic.size(), nanos(basic.lastModifiedTime()), nanos(basic.creationTime()), 0);
       }
       Map<String, Object> unix =
           Files.readAttributes(file, "unix:size,lastModifiedTime,ctime,dev,ino", options);

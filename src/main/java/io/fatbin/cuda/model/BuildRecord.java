@@ -40,7 +40,9 @@ public record BuildRecord(String platform, List<Binary> binaries) {
       String toolkit,
       String compiler,
       CudaRuntime runtime,
-      boolean rdc, List<String> libraries, List<String> packages) {
+      boolean rdc,
+      List<String> libraries,
+      List<String> packages) {
     public boolean isStatic() {
       return path.toString().endsWith(".a");
     }
@@ -64,7 +66,9 @@ public record BuildRecord(String platform, List<Binary> binaries) {
         json.name("toolkit").value(binary.toolkit()).name("compiler").value(binary.compiler());
         json.name("runtime").value(EnumNames.of(binary.runtime())).name("rdc").value(binary.rdc());
         list(json.name("libraries"), binary.libraries());
-if (!binary.packages().isEmpty()) { list(json.name("packages"), binary.packages()); }
+        if (!binary.packages().isEmpty()) {
+          list(json.name("packages"), binary.packages());
+        }
         json.endObject();
       }
       json.endArray().endObject();
@@ -112,7 +116,8 @@ if (!binary.packages().isEmpty()) { list(json.name("packages"), binary.packages(
         value(json, "compiler").getAsString(),
         CudaRuntime.valueOf(value(json, "runtime").getAsString().toUpperCase(Locale.ROOT)),
         value(json, "rdc").getAsBoolean(),
-        texts(json, "libraries"), packages);
+        texts(json, "libraries"),
+        packages);
   }
 
   private static JsonElement value(JsonObject json, String key) {

@@ -1,8 +1,8 @@
 package io.fatbin.cuda.model;
 
+import io.fatbin.cuda.support.BuildException;
 import java.util.Locale;
 import java.util.Optional;
-import io.fatbin.cuda.support.BuildException;
 
 /**
  * The system that a binary runs on.
@@ -25,10 +25,17 @@ public record Platform(String os, String arch) {
   /** The platform that a name such as {@code windows-x86_64} or {@code Win64_AMD64} stands for. */
   public static Optional<Platform> parse(String name) {
     String[] parts = name.toLowerCase(Locale.ROOT).split("[-_]", 2);
-    Platform platform = new Platform(
-        parts[0].replaceFirst("^win(32|64)?$", "windows").replaceFirst("^(darwin|osx|mac|macosx)$", "macos"),
-        parts[parts.length - 1].replaceFirst("^(amd64|x64|x86-64)$", "x86_64").replaceFirst("^arm64$", "aarch64"));
-    return Optional.of(platform).filter(_ -> platform.toString().matches("(linux|windows|macos)-(x86_64|aarch64)|linux-ppc64le"));
+    Platform platform =
+        new Platform(
+            parts[0]
+                .replaceFirst("^win(32|64)?$", "windows")
+                .replaceFirst("^(darwin|osx|mac|macosx)$", "macos"),
+            parts[parts.length - 1]
+                .replaceFirst("^(amd64|x64|x86-64)$", "x86_64")
+                .replaceFirst("^arm64$", "aarch64"));
+    return Optional.of(platform)
+        .filter(_ ->
+            platform.toString().matches("(linux|windows|macos)-(x86_64|aarch64)|linux-ppc64le"));
   }
 
   public boolean isLinux() {

@@ -1,8 +1,5 @@
 package io.fatbin.cuda.model;
 
-import io.fatbin.cuda.model.options.Strip;
-import java.util.ArrayList;
-import java.util.Objects;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.options.CudaRuntime;
 import io.fatbin.cuda.model.options.CuidPolicy;
@@ -11,9 +8,12 @@ import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.model.options.Emit;
 import io.fatbin.cuda.model.options.Mode;
 import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.model.options.Strip;
 import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -25,14 +25,24 @@ public record Request(
     ToolchainRequest toolchain,
     Pipeline pipeline,
     Compilation compilation,
-    Linking linking, Publishing publishing, ThirdParty thirdParty) {
-  public Request(String name, Sources sources, ToolchainRequest toolchain, Pipeline pipeline, Compilation compilation, Linking linking, Publishing publishing) {
+    Linking linking,
+    Publishing publishing,
+    ThirdParty thirdParty) {
+  public Request(
+      String name,
+      Sources sources,
+      ToolchainRequest toolchain,
+      Pipeline pipeline,
+      Compilation compilation,
+      Linking linking,
+      Publishing publishing) {
     this(name, sources, toolchain, pipeline, compilation, linking, publishing, ThirdParty.NONE);
   }
 
   /** A text that is equal for requests that compile alike, however they link. */
   public String compiled() {
-    return Keys.of(name, sources, toolchain, pipeline, compilation, publishing.classifier, thirdParty);
+    return Keys.of(
+        name, sources, toolchain, pipeline, compilation, publishing.classifier, thirdParty);
   }
 
   /** Whether its device code goes through a device link. */
@@ -52,7 +62,8 @@ public record Request(
   /** This request, with the flags and the folders of some third-party libraries. */
   public Request with(LibraryFlags flags) {
     Compilation options = compilation.plus(List.of(), flags.compiler());
-    return new Request(name, sources, toolchain, pipeline, options, linking.plus(flags), publishing, thirdParty);
+    return new Request(
+        name, sources, toolchain, pipeline, options, linking.plus(flags), publishing, thirdParty);
   }
 
   public Request with(ThirdParty other) {
@@ -62,7 +73,10 @@ public record Request(
   /** This request as it holds for the sources of a set. */
   public Request with(SourceSet set) {
     Path root = set.directory();
-    Sources where = root == null ? sources : sources.seenFrom(root, set.includes(), set.excludes(), List.of(sources.directory));
+    Sources where =
+        root == null
+            ? sources
+            : sources.seenFrom(root, set.includes(), set.excludes(), List.of(sources.directory));
     Compilation options = compilation.plus(set.defines(), set.compilerArgs());
     return new Request(name, where, toolchain, pipeline, options, linking, publishing, thirdParty);
   }
@@ -70,7 +84,8 @@ public record Request(
   /** This request for the host's side alone. */
   public Request hostOnly() {
     Pipeline host = pipeline.withMode(Mode.HOST_ONLY);
-    return new Request(name, sources, toolchain, host, compilation, linking, publishing, thirdParty);
+    return new Request(
+        name, sources, toolchain, host, compilation, linking, publishing, thirdParty);
   }
 
   /** The request for tests of this output's code: its settings, for other sources. */
@@ -84,12 +99,35 @@ public record Request(
     List<Path> folders = linking.libraryDirectories;
     CudaRuntime runtime =
         linking.runtime == CudaRuntime.NONE ? CudaRuntime.STATIC : linking.runtime;
-    Linking program = new Linking(OutputType.EXECUTABLE, libraries, folders, runtime, false, flags, "", Strip.NONE, linking.wholeArchives);
-    Sources tests = sources.seenFrom(settings.directory(), settings.includes(), settings.excludes(), sources.roots());
+    Linking program =
+        new Linking(
+            OutputType.EXECUTABLE,
+            libraries,
+            folders,
+            runtime,
+            false,
+            flags,
+            "",
+            Strip.NONE,
+            linking.wholeArchives);
+    Sources tests =
+        sources.seenFrom(
+            settings.directory(), settings.includes(), settings.excludes(), sources.roots());
     // The tests' packages are installed with the module's, so that both get one version of each.
-    List<String> packages = settings.packages().isEmpty() ? List.of() : Lists.concat(thirdParty.packages(), settings.packages());
+    List<String> packages =
+        settings.packages().isEmpty()
+            ? List.of()
+            : Lists.concat(thirdParty.packages(), settings.packages());
     Compilation options = compilation.plus(List.of(), settings.compilerArgs());
-return new Request(name, tests, toolchain, pipeline, options, program, publishing, new ThirdParty(packages, List.of()));
+    return new Request(
+        name,
+        tests,
+        toolchain,
+        pipeline,
+        options,
+        program,
+        publishing,
+        new ThirdParty(packages, List.of()));
   }
 
   /**
@@ -98,9 +136,23 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
    * @param otherRoots source roots that are not compiled here, but searched for headers: for tests,
    *     those of the code that they test
    */
-  public record Sources(Path directory, List<String> includes, List<String> excludes, List<SourceSet> sets, List<Path> otherRoots, List<Path> publicHeaders, @Nullable Templates templates) {
+  public record Sources(
+      Path directory,
+      List<String> includes,
+      List<String> excludes,
+      List<SourceSet> sets,
+      List<Path> otherRoots,
+      List<Path> publicHeaders,
+      @Nullable Templates templates) {
     public Sources(Path directory, List<String> includes, List<String> excludes) {
-      this(directory, includes, excludes, List.of(), List.of(), List.of(Project.PUBLIC_HEADERS), null);
+      this(
+          directory,
+          includes,
+          excludes,
+          List.of(),
+          List.of(),
+          List.of(Project.PUBLIC_HEADERS),
+          null);
     }
 
     /** The source directory, and those of the sets. */
@@ -111,8 +163,16 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
     }
 
     /** Other sources, which see the headers of these. */
-    private Sources seenFrom(Path root, List<String> patterns, List<String> without, List<Path> seen) {
-      return new Sources(root, patterns, without, List.of(), Lists.concat(generated(), seen, otherRoots), publicHeaders, null);
+    private Sources seenFrom(
+        Path root, List<String> patterns, List<String> without, List<Path> seen) {
+      return new Sources(
+          root,
+          patterns,
+          without,
+          List.of(),
+          Lists.concat(generated(), seen, otherRoots),
+          publicHeaders,
+          null);
     }
 
     /** The folders in which these sources find their module's headers. */
@@ -164,15 +224,18 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
         all.add(define);
       }
       Flags more = flags.withCompiler(Lists.concat(flags.compiler, compilerArgs), flags.host);
-      return new Compilation(includeDirectories, all, standard, cStandard, optimization, debug, fastMath, more);
+      return new Compilation(
+          includeDirectories, all, standard, cStandard, optimization, debug, fastMath, more);
     }
 
     /** These settings, without some of the flags that reach the host's pass. */
     public Compilation without(List<String> unwanted) {
-      Flags left = flags.withCompiler(
-          flags.compiler.stream().filter(flag -> !unwanted.contains(flag)).toList(),
-          flags.host.stream().filter(flag -> !unwanted.contains(flag)).toList());
-      return new Compilation(includeDirectories, defines, standard, cStandard, optimization, debug, fastMath, left);
+      Flags left =
+          flags.withCompiler(
+              flags.compiler.stream().filter(flag -> !unwanted.contains(flag)).toList(),
+              flags.host.stream().filter(flag -> !unwanted.contains(flag)).toList());
+      return new Compilation(
+          includeDirectories, defines, standard, cStandard, optimization, debug, fastMath, left);
     }
 
     /** These settings, with more flags for ptxas. */
@@ -216,17 +279,46 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
       List<String> libraries,
       List<Path> libraryDirectories,
       CudaRuntime runtime,
-      boolean deviceLink, List<String> flags, String soVersion, Strip strip, List<String> wholeArchives) {
-    public Linking(OutputType type, List<String> libraries, List<Path> libraryDirectories, CudaRuntime runtime, boolean deviceLink, List<String> flags) {
-      this(type, libraries, libraryDirectories, runtime, deviceLink, flags, "", Strip.NONE, List.of());
+      boolean deviceLink,
+      List<String> flags,
+      String soVersion,
+      Strip strip,
+      List<String> wholeArchives) {
+    public Linking(
+        OutputType type,
+        List<String> libraries,
+        List<Path> libraryDirectories,
+        CudaRuntime runtime,
+        boolean deviceLink,
+        List<String> flags) {
+      this(
+          type,
+          libraries,
+          libraryDirectories,
+          runtime,
+          deviceLink,
+          flags,
+          "",
+          Strip.NONE,
+          List.of());
     }
 
     /** Whether there is a file of debug information. An archive's objects must keep theirs. */
     public boolean strips() {
       return strip != Strip.NONE && type != OutputType.STATIC;
     }
+
     private Linking plus(LibraryFlags more) {
-      return new Linking(type, Lists.concat(libraries, more.libraries()), Lists.concat(libraryDirectories, more.folders()), runtime, deviceLink, Lists.concat(flags, more.linker()), soVersion, strip, wholeArchives);
+      return new Linking(
+          type,
+          Lists.concat(libraries, more.libraries()),
+          Lists.concat(libraryDirectories, more.folders()),
+          runtime,
+          deviceLink,
+          Lists.concat(flags, more.linker()),
+          soVersion,
+          strip,
+          wholeArchives);
     }
 
     /** A library's name as the linker's {@code -l} takes it, from any usual way to write it. */
@@ -247,7 +339,9 @@ return new Request(name, tests, toolchain, pipeline, options, program, publishin
       Set<Embedded> embed,
       String embedPath,
       List<String> libraries,
-      boolean jniCheck, String classifier, @Nullable Path prebuilt) {
+      boolean jniCheck,
+      String classifier,
+      @Nullable Path prebuilt) {
     public static final Publishing NONE = new Publishing(Set.of(), "", List.of(), false, "", null);
   }
 }

@@ -2,6 +2,7 @@ package io.fatbin.cuda.model;
 
 import java.nio.file.Path;
 import java.util.List;
+
 /**
  * A file to compile.
  *

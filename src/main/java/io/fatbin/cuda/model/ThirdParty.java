@@ -1,6 +1,7 @@
 package io.fatbin.cuda.model;
 
 import java.util.List;
+
 /**
  * The third-party libraries that a pom asks for.
  *
@@ -12,6 +13,7 @@ public record ThirdParty(List<String> packages, List<String> pkgConfig) {
 
   /** Whether a text names a package, perhaps with a version, and no option, channel or file. */
   public static boolean isPackage(String spec) {
-    return spec.matches("[a-z0-9_][a-z0-9_.+-]*([=<>!~][\\w.*+=<>!~,|]+)?") && !spec.matches(".*\\.(ya?ml|txt|conda|bz2|lock|json)");
+    return spec.matches("[a-z0-9_][a-z0-9_.+-]*([=<>!~][\\w.*+=<>!~,|]+)?")
+        && !spec.matches(".*\\.(ya?ml|txt|conda|bz2|lock|json)");
   }
 }

@@ -1,8 +1,5 @@
 package io.fatbin.cuda.mojo;
 
-import org.codehaus.plexus.configuration.PlexusConfiguration;
-import io.fatbin.cuda.model.TestSettings;
-import io.fatbin.cuda.mojo.parameters.ParameterValues;
 import io.fatbin.cuda.build.FolderCheck;
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.build.NativeTests;
@@ -10,12 +7,15 @@ import io.fatbin.cuda.driver.TestPlan;
 import io.fatbin.cuda.fs.TreeScanner;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.TestSettings;
+import io.fatbin.cuda.mojo.parameters.ParameterValues;
 import io.fatbin.cuda.mojo.parameters.RequestReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.codehaus.plexus.configuration.PlexusConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** The base of the goals for native tests, with the parameters that they share. */
@@ -68,8 +68,15 @@ public abstract class AbstractTestMojo extends CudaMojo {
   List<TestPlan.Program> compile(ModuleBuild build) throws IOException {
     RequestReader reader = new RequestReader(this);
     Request request = reader.request();
-    TestSettings settings = new TestSettings(folder(), ParameterValues.list("testIncludes", testIncludes), ParameterValues.list("testExcludes", testExcludes),
- reader.arguments().read("testCompilerArgs", testCompilerArgs), reader.libraries("testLibraries", testLibraries), ParameterValues.packages("testPackages", testPackages), values().flag("testPerSource", testPerSource));
+    TestSettings settings =
+        new TestSettings(
+            folder(),
+            ParameterValues.list("testIncludes", testIncludes),
+            ParameterValues.list("testExcludes", testExcludes),
+            reader.arguments().read("testCompilerArgs", testCompilerArgs),
+            reader.libraries("testLibraries", testLibraries),
+            ParameterValues.packages("testPackages", testPackages),
+            values().flag("testPerSource", testPerSource));
     return new NativeTests(build).compile(request, settings, imports(true));
   }
 

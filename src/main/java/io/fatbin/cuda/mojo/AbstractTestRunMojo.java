@@ -1,14 +1,14 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.testing.TestLaunch;
-import io.fatbin.cuda.mojo.parameters.ArgumentLists;
 import io.fatbin.cuda.driver.TestPlan;
 import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.mojo.maven.ImportResolver;
+import io.fatbin.cuda.mojo.parameters.ArgumentLists;
 import io.fatbin.cuda.mojo.parameters.ParameterValues;
 import io.fatbin.cuda.mojo.parameters.RequestReader;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
+import io.fatbin.cuda.testing.TestLaunch;
 import java.time.Duration;
 import java.util.List;
 import org.apache.maven.plugins.annotations.Parameter;
@@ -36,7 +36,9 @@ public abstract class AbstractTestRunMojo extends AbstractTestMojo {
 
   final TestLaunch launch() {
     ArgumentLists lists = new RequestReader(this).arguments();
-    return new TestLaunch(lists.read("testLauncher", testLauncher), lists.read("testArgs", testArgs),
+    return new TestLaunch(
+        lists.read("testLauncher", testLauncher),
+        lists.read("testArgs", testArgs),
         Duration.ofSeconds(values().count("testTimeout", testTimeout)));
   }
 

@@ -1,10 +1,5 @@
 package io.fatbin.cuda.mojo;
 
-import io.fatbin.cuda.process.Machine;
-import java.util.List;
-import io.fatbin.cuda.mojo.maven.TemplateVariables;
-import io.fatbin.cuda.model.Request;
-import io.fatbin.cuda.build.templates.TemplateFolders;
 import io.fatbin.cuda.build.Executions;
 import io.fatbin.cuda.build.JobAndCacheSettings;
 import io.fatbin.cuda.build.ModuleBuild;
@@ -12,24 +7,29 @@ import io.fatbin.cuda.build.RoundState;
 import io.fatbin.cuda.build.SessionState;
 import io.fatbin.cuda.build.errors.IoErrors;
 import io.fatbin.cuda.build.selection.CompilerSelection;
+import io.fatbin.cuda.build.templates.TemplateFolders;
 import io.fatbin.cuda.engine.InputWatch;
 import io.fatbin.cuda.engine.exec.JobSlots;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Project;
+import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.mojo.maven.ArtifactAttacher;
 import io.fatbin.cuda.mojo.maven.DependencyResolver;
 import io.fatbin.cuda.mojo.maven.ImportResolver;
 import io.fatbin.cuda.mojo.maven.ReactorState;
+import io.fatbin.cuda.mojo.maven.TemplateVariables;
 import io.fatbin.cuda.mojo.parameters.CudaParameters;
 import io.fatbin.cuda.mojo.parameters.ExecutionReader;
 import io.fatbin.cuda.mojo.parameters.JobAndCacheSettingsReader;
 import io.fatbin.cuda.mojo.parameters.ParameterNameCheck;
 import io.fatbin.cuda.mojo.parameters.RequestReader;
+import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.maven.plugin.MojoFailureException;
 
@@ -60,7 +60,9 @@ public abstract class CudaMojo extends CudaParameters {
         getLog().info("This module has no CUDA build");
       } else {
         ParameterNameCheck.check(this);
-        if (hasWork() && suitsHost()) { start(); }
+        if (hasWork() && suitsHost()) {
+          start();
+        }
       }
       finish();
     });
@@ -71,9 +73,12 @@ public abstract class CudaMojo extends CudaParameters {
     if (Machine.canBuild()) {
       return true;
     }
-    String limit = "CUDA sources are built only on Linux, and this is " + System.getProperty("os.name");
-    if (!ImportResolver.isJava(project) || new RequestReader(this).request().publishing().prebuilt() == null) {
-      throw new BuildException(limit + ": set -Dcuda.skip, or put libraries into src/main/prebuilt.");
+    String limit =
+        "CUDA sources are built only on Linux, and this is " + System.getProperty("os.name");
+    if (!ImportResolver.isJava(project)
+        || new RequestReader(this).request().publishing().prebuilt() == null) {
+      throw new BuildException(
+          limit + ": set -Dcuda.skip, or put libraries into src/main/prebuilt.");
     }
     reporter("").warnOnce(limit + ": the jar gets only the prebuilt libraries.");
     return packsPrebuilt();
@@ -116,8 +121,10 @@ public abstract class CudaMojo extends CudaParameters {
       Executions executions = new ExecutionReader(this).read();
       Imports imports = needsImports() && Machine.canBuild() ? imports(false) : Imports.NONE;
       Project module = reader.project();
-      TemplateFolders templates = new TemplateFolders(module, new TemplateVariables(session, project, execution)::value);
-      for (Request.Sources sources : needsImports() ? executions.sources() : List.<Request.Sources>of()) {
+      TemplateFolders templates =
+          new TemplateFolders(module, new TemplateVariables(session, project, execution)::value);
+      for (Request.Sources sources :
+          needsImports() ? executions.sources() : List.<Request.Sources>of()) {
         if (sources.templates() != null) {
           templates.generate(sources.templates());
         }

@@ -30,8 +30,9 @@ public final class EmbedMojo extends CudaMojo {
         new Embedder(build, folders.getFinalName(), classes)
             .embed(Path.of(folders.getTestOutputDirectory()));
     for (Map.Entry<String, ClassifiedJar> jar : jars.entrySet()) {
-      publish(jar.getKey(), jar.getValue()); }
-ArtifactAttacher.publishDebug(project, build, build.executions()::embeds);
+      publish(jar.getKey(), jar.getValue());
+    }
+    ArtifactAttacher.publishDebug(project, build, build.executions()::embeds);
   }
 
   /** Only the main jar shows what the module means to publish, and any later goal may write it. */

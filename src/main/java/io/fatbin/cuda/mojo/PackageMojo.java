@@ -14,6 +14,6 @@ public final class PackageMojo extends CudaMojo {
     ArtifactAttacher.packager(project, build)
         .pack()
         .forEach(zip -> ArtifactAttacher.publish(project, zip));
-ArtifactAttacher.publishDebug(project, build, build.executions()::publishes);
+    ArtifactAttacher.publishDebug(project, build, build.executions()::publishes);
   }
 }

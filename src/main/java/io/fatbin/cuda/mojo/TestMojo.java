@@ -1,17 +1,16 @@
 package io.fatbin.cuda.mojo;
 
-import org.codehaus.plexus.configuration.PlexusConfiguration;
-import io.fatbin.cuda.mojo.parameters.RequestReader;
-import io.fatbin.cuda.testing.TestLaunch;
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.build.NativeTests;
 import io.fatbin.cuda.driver.TestPlan;
+import io.fatbin.cuda.mojo.parameters.RequestReader;
+import io.fatbin.cuda.testing.TestLaunch;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.codehaus.plexus.configuration.PlexusConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the native tests. One passes with exit code 0, and is skipped with 77. */
@@ -21,7 +20,9 @@ public class TestMojo extends AbstractTestRunMojo {
   @Parameter(property = "cuda.skipTests", defaultValue = "false")
   @Nullable String skipTests;
 
-  /** Options for srun, such as --gpus=1. If set, executor=slurm runs the tests on the cluster too. */
+  /**
+   * Options for srun, such as --gpus=1. If set, executor=slurm runs the tests on the cluster too.
+   */
   @Parameter(property = "cuda.testSlurmArgs")
   @Nullable PlexusConfiguration testSlurmArgs;
 
@@ -37,6 +38,11 @@ public class TestMojo extends AbstractTestRunMojo {
     if (programs.isEmpty()) {
       return;
     }
-    new NativeTests(build).run(programs, launch, new RequestReader(this).arguments().read("testSlurmArgs", testSlurmArgs), mavenFlag("maven.test.failure.ignore"));
+    new NativeTests(build)
+        .run(
+            programs,
+            launch,
+            new RequestReader(this).arguments().read("testSlurmArgs", testSlurmArgs),
+            mavenFlag("maven.test.failure.ignore"));
   }
 }

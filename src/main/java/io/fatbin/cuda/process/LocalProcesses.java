@@ -41,8 +41,7 @@ public final class LocalProcesses implements ProcessRunner {
     return run(builder, environment);
   }
 
-  private Exit run(ProcessBuilder builder, Map<String, String> environment)
-      throws IOException {
+  private Exit run(ProcessBuilder builder, Map<String, String> environment) throws IOException {
     // The plugin reads what the tools print, so it must not be translated.
     builder.environment().put("LC_ALL", "C");
     try (ProcessTree child = new ProcessTree(grace)) {

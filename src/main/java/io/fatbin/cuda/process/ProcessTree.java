@@ -1,20 +1,22 @@
 package io.fatbin.cuda.process;
 
-import java.util.concurrent.TimeUnit;
-import java.time.Duration;
 import io.fatbin.cuda.fs.LocaleEncoding;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A running program that ends when it is closed, or when the JVM is stopped. */
 final class ProcessTree implements AutoCloseable {
   private final Thread hook = new Thread(this::kill);
   private final Duration grace;
-private @Nullable Process process;
+  private @Nullable Process process;
 
-ProcessTree(Duration grace) { this.grace = grace; }
+  ProcessTree(Duration grace) {
+    this.grace = grace;
+  }
 
   /** The hook is there first and waits for the start, so that no moment leaves a program behind. */
   synchronized Process start(ProcessBuilder builder, Map<String, String> environment)

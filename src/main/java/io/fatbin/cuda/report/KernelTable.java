@@ -1,17 +1,19 @@
 package io.fatbin.cuda.report;
 
-import java.util.TreeSet;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import io.fatbin.cuda.model.gpu.GpuArch;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.SortedSet;
-import io.fatbin.cuda.model.gpu.GpuArch;
 import java.util.List;
-import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /** The report's table of kernels: a row for each, with the archs side by side. */
 final class KernelTable {
-  private static final List<String> FIGURES = List.of("Registers", "Shared", "Stack", "Spills", "Occupancy");
+  private static final List<String> FIGURES =
+      List.of("Registers", "Shared", "Stack", "Spills", "Occupancy");
   private static final int SHORT = 48;
 
   private record Row(String name, String source, Map<GpuArch, Kernel> byArch) {}
@@ -21,7 +23,10 @@ final class KernelTable {
 
   void add(String source, GpuArch arch, Kernel kernel) {
     archs.add(arch);
-    rows.computeIfAbsent(source + "\0" + kernel.name(), _ -> new Row(kernel.name(), source, new HashMap<>())).byArch.put(arch, kernel);
+    rows.computeIfAbsent(
+            source + "\0" + kernel.name(), _ -> new Row(kernel.name(), source, new HashMap<>()))
+        .byArch
+        .put(arch, kernel);
   }
 
   /** The kernels' mangled names, row by row. */
@@ -34,14 +39,22 @@ final class KernelTable {
     if (rows.isEmpty()) {
       return "<p>None.</p>";
     }
-    StringBuilder html = new StringBuilder("<table id=\"kernels\"><thead><tr><td colspan=\"2\"></td>");
-    archs.forEach(arch -> html.append("<td class=\"arch\" colspan=\"" + FIGURES.size() + "\">" + arch + "</td>"));
-    html.append("</tr><tr>").append(Html.heading("Kernel", false)).append(Html.heading("Source", false));
+    StringBuilder html =
+        new StringBuilder("<table id=\"kernels\"><thead><tr><td colspan=\"2\"></td>");
+    archs.forEach(arch ->
+        html.append("<td class=\"arch\" colspan=\"" + FIGURES.size() + "\">" + arch + "</td>"));
+    html.append("</tr><tr>")
+        .append(Html.heading("Kernel", false))
+        .append(Html.heading("Source", false));
     archs.forEach(_ -> FIGURES.forEach(figure -> html.append(Html.heading(figure, true))));
     html.append("</tr></thead><tbody>\n");
     Iterator<String> name = names.iterator();
     for (Row row : rows.values()) {
-      html.append("<tr><td>").append(name(name.next())).append("</td><td>").append(Html.text(row.source)).append("</td>");
+      html.append("<tr><td>")
+          .append(name(name.next()))
+          .append("</td><td>")
+          .append(Html.text(row.source))
+          .append("</td>");
       archs.forEach(arch -> html.append(figures(arch, row.byArch.get(arch))));
       html.append("</tr>\n");
     }
@@ -52,17 +65,32 @@ final class KernelTable {
     if (kernel == null) {
       return "<td class=\"n\"></td>".repeat(FIGURES.size());
     }
-    String spills = kernel.spillStores() + kernel.spillLoads() == 0 ? "<td class=\"n\">0</td>"
-        : "<td class=\"n spills\" title=\"%s stored, %s loaded\">%1$s</td>".formatted(kernel.spillStores(), kernel.spillLoads());
-    String occupancy = Occupancy.of(arch, kernel.registers(), kernel.shared())
-        .map(best -> "<td class=\"n\" title=\"with %s threads in a block\">%s%%</td>".formatted(best.threads(), best.percent()))
-        .orElse("<td class=\"n\"></td>");
-    return "<td class=\"n\">%s</td>".repeat(3).formatted(kernel.registers(), kernel.shared(), kernel.stack()) + spills + occupancy;
+    String spills =
+        kernel.spillStores() + kernel.spillLoads() == 0
+            ? "<td class=\"n\">0</td>"
+            : "<td class=\"n spills\" title=\"%s stored, %s loaded\">%1$s</td>"
+                .formatted(kernel.spillStores(), kernel.spillLoads());
+    String occupancy =
+        Occupancy.of(arch, kernel.registers(), kernel.shared())
+            .map(best ->
+                "<td class=\"n\" title=\"with %s threads in a block\">%s%%</td>"
+                    .formatted(best.threads(), best.percent()))
+            .orElse("<td class=\"n\"></td>");
+    return "<td class=\"n\">%s</td>"
+            .repeat(3)
+            .formatted(kernel.registers(), kernel.shared(), kernel.stack())
+        + spills
+        + occupancy;
   }
 
   private static String name(String full) {
-    return full.length() <= SHORT ? Html.text(full)
-        : "<details><summary>" + Html.text(shortened(full)) + "</summary>" + Html.text(full) + "</details>";
+    return full.length() <= SHORT
+        ? Html.text(full)
+        : "<details><summary>"
+            + Html.text(shortened(full))
+            + "</summary>"
+            + Html.text(full)
+            + "</details>";
   }
 
   /** A function's own name, with the start of its template arguments. */
@@ -82,6 +110,8 @@ final class KernelTable {
       }
     }
     String own = name.substring(start, end).replaceAll("(\\w+::)+", "");
-    return own.length() <= SHORT || !own.contains("<") ? own : own.substring(0, Math.max(SHORT, own.indexOf('<'))) + "\u2026";
+    return own.length() <= SHORT || !own.contains("<")
+        ? own
+        : own.substring(0, Math.max(SHORT, own.indexOf('<'))) + "\u2026";
   }
 }

@@ -1,18 +1,22 @@
 package io.fatbin.cuda.report;
 
-import java.util.Optional;
 import io.fatbin.cuda.model.gpu.GpuArch;
+import java.util.Optional;
+
 /**
- * The most that a kernel's registers and static shared memory allow: the share of a multiprocessor's
- * warps that can be resident, at the best block size. The limits are those of NVIDIA's programming guide.
+ * The most that a kernel's registers and static shared memory allow: the share of a
+ * multiprocessor's warps that can be resident, at the best block size. The limits are those of
+ * NVIDIA's programming guide.
  *
  * @param threads the smallest block that reaches it
  */
 record Occupancy(int percent, int threads) {
   private static final int WARP = 32;
   private static final int WARPS_IN_A_BLOCK = 32;
+
   /** A multiprocessor has four parts, each with so many registers. */
   private static final int REGISTERS_IN_A_PART = 16_384;
+
   private static final int REGISTER_UNIT = 256;
 
   /** What one multiprocessor holds. */
@@ -20,7 +24,8 @@ record Occupancy(int percent, int threads) {
 
   /** Empty for an arch whose limits are not known. */
   static Optional<Occupancy> of(GpuArch arch, int registers, long shared) {
-    return limits(arch.number()).map(limits -> best(limits, arch.number() >= 80, registers, shared));
+    return limits(arch.number())
+        .map(limits -> best(limits, arch.number() >= 80, registers, shared));
   }
 
   private static Occupancy best(Limits limits, boolean reserves, int registers, long shared) {
@@ -42,17 +47,18 @@ record Occupancy(int percent, int threads) {
   }
 
   private static Optional<Limits> limits(int arch) {
-    return Optional.ofNullable(switch (arch) {
-      case 70, 72 -> new Limits(64, 32, 96);
-      case 75 -> new Limits(32, 16, 64);
-      case 80 -> new Limits(64, 32, 164);
-      case 86 -> new Limits(48, 16, 100);
-      case 87 -> new Limits(48, 16, 164);
-      case 89, 120, 121 -> new Limits(48, 24, 100);
-      case 90, 100, 103 -> new Limits(64, 32, 228);
-      case 101, 110 -> new Limits(48, 24, 228);
-      default -> null;
-    });
+    return Optional.ofNullable(
+        switch (arch) {
+          case 70, 72 -> new Limits(64, 32, 96);
+          case 75 -> new Limits(32, 16, 64);
+          case 80 -> new Limits(64, 32, 164);
+          case 86 -> new Limits(48, 16, 100);
+          case 87 -> new Limits(48, 16, 164);
+          case 89, 120, 121 -> new Limits(48, 24, 100);
+          case 90, 100, 103 -> new Limits(64, 32, 228);
+          case 101, 110 -> new Limits(48, 24, 228);
+          default -> null;
+        });
   }
 
   private static long roundedUp(long value, int unit) {

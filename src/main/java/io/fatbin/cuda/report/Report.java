@@ -8,23 +8,18 @@ import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.support.ClasspathText;
-import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.codehaus.plexus.util.FileUtils;
 
 /** Writes report.html, the page about a build's kernels, device images and timeline. */
 public final class Report {
-  
 
   private Report() {}
 
@@ -49,8 +44,7 @@ public final class Report {
             "IMAGES", images(project, files),
             "TIMELINE", Timeline.of(folder.resolve("trace.json")));
     AtomicFiles.update(
-        folder.resolve("report.html"),
-        ClasspathText.filled(Report.class, "report.html", parts));
+        folder.resolve("report.html"), ClasspathText.filled(Report.class, "report.html", parts));
     return folder.resolve("report.html");
   }
 
@@ -65,7 +59,8 @@ public final class Report {
           .forEach(kernel -> table.add(source, file.arch(), kernel));
     }
     List<String> names = table.names();
-    return table.html(names.isEmpty() ? names : Demangler.names(names, outputs.getFirst().toolchain()));
+    return table.html(
+        names.isEmpty() ? names : Demangler.names(names, outputs.getFirst().toolchain()));
   }
 
   private static String images(Project project, List<DeviceFiles> files) throws IOException {

@@ -1,26 +1,26 @@
 package io.fatbin.cuda.report;
 
-import java.util.Comparator;
-import java.util.Map;
 import com.google.gson.JsonElement;
-import io.fatbin.cuda.model.Language;
-import java.util.TreeMap;
-import java.util.LongSummaryStatistics;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Draws a build's jobs, from its trace.json, as an HTML timeline with the critical path. */
 final class Timeline {
   private static final int LANE_PIXELS = 26;
-private static final int SLOWEST = 10;
+  private static final int SLOWEST = 10;
 
   private Timeline() {}
 
@@ -48,7 +48,9 @@ private static final int SLOWEST = 10;
     List<List<Object>> path = new ArrayList<>();
     for (JsonObject span : spans) {
       JsonElement node = span.has("args") ? span.getAsJsonObject("args").get("node") : null;
- String name = span.get("name").getAsString() + (node == null || node.getAsString().isEmpty() ? "" : " on " + node.getAsString());
+      String name =
+          span.get("name").getAsString()
+              + (node == null || node.getAsString().isEmpty() ? "" : " on " + node.getAsString());
       boolean critical =
           span.has("args") && span.getAsJsonObject("args").get("critical").getAsBoolean();
       bars.append(
@@ -75,7 +77,8 @@ private static final int SLOWEST = 10;
         + "px\">\n"
         + bars
         + "</div>"
-        + Html.table("slowest", List.of("Slowest sources", "Jobs", "Time in all, ms"), slowest(spans))
+        + Html.table(
+            "slowest", List.of("Slowest sources", "Jobs", "Time in all, ms"), slowest(spans))
         + Html.table("path", List.of("Critical path", "Start, ms", "Duration, ms"), path);
   }
 
@@ -84,13 +87,17 @@ private static final int SLOWEST = 10;
     for (JsonObject span : spans) {
       JsonElement subject = span.has("args") ? span.getAsJsonObject("args").get("subject") : null;
       if (subject != null && Language.of(subject.getAsString()).isPresent()) {
-        bySource.computeIfAbsent(subject.getAsString(), _ -> new LongSummaryStatistics()).accept(millis(span, "dur"));
+        bySource
+            .computeIfAbsent(subject.getAsString(), _ -> new LongSummaryStatistics())
+            .accept(millis(span, "dur"));
       }
     }
     return bySource.entrySet().stream()
         .sorted(Comparator.comparingLong(source -> -source.getValue().getSum()))
         .limit(SLOWEST)
-        .map(source -> List.<Object>of(source.getKey(), source.getValue().getCount(), source.getValue().getSum()))
+        .map(source ->
+            List.<Object>of(
+                source.getKey(), source.getValue().getCount(), source.getValue().getSum()))
         .toList();
   }
 

@@ -1,14 +1,14 @@
 package io.fatbin.cuda.support;
 
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads text resources from the plugin's jar. */
 public final class ClasspathText {
@@ -23,9 +23,13 @@ public final class ClasspathText {
     }
   }
 
-  /** A resource's text, with each {@code @NAME@} replaced. The parts themselves stay as they are. */
+  /**
+   * A resource's text, with each {@code @NAME@} replaced. The parts themselves stay as they are.
+   */
   public static String filled(Class<?> owner, String name, Map<String, String> parts) {
-    return Pattern.compile("@([A-Z]+)@").matcher(text(owner, name))
-        .replaceAll(place -> Matcher.quoteReplacement(parts.getOrDefault(place.group(1), place.group())));
+    return Pattern.compile("@([A-Z]+)@")
+        .matcher(text(owner, name))
+        .replaceAll(
+            place -> Matcher.quoteReplacement(parts.getOrDefault(place.group(1), place.group())));
   }
 }

@@ -1,8 +1,8 @@
 package io.fatbin.cuda.testing;
 
-import java.util.List;
 import io.fatbin.cuda.support.EnumNames;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.codehaus.plexus.util.xml.PrettyPrintXMLWriter;
 import org.codehaus.plexus.util.xml.XMLWriter;
@@ -20,11 +20,14 @@ final class SurefireReport {
     XMLWriter xml = new PrettyPrintXMLWriter(text, "UTF-8", null);
     xml.startElement("testsuite");
     xml.addAttribute("name", legal(suite));
-    xml.addAttribute("time", Double.toString(results.stream().mapToLong(TestResult::millis).sum() / 1000.0));
+    xml.addAttribute(
+        "time", Double.toString(results.stream().mapToLong(TestResult::millis).sum() / 1000.0));
     xml.addAttribute("tests", Integer.toString(results.size()));
     xml.addAttribute("errors", Long.toString(TestResult.count(results, TestResult.Status.ERROR)));
-    xml.addAttribute("skipped", Long.toString(TestResult.count(results, TestResult.Status.SKIPPED)));
-    xml.addAttribute("failures", Long.toString(TestResult.count(results, TestResult.Status.FAILED)));
+    xml.addAttribute(
+        "skipped", Long.toString(TestResult.count(results, TestResult.Status.SKIPPED)));
+    xml.addAttribute(
+        "failures", Long.toString(TestResult.count(results, TestResult.Status.FAILED)));
     results.forEach(result -> write(xml, suite, result));
     xml.endElement();
     return text + "\n";
@@ -34,7 +37,7 @@ final class SurefireReport {
     xml.startElement("testcase");
     xml.addAttribute("name", legal(result.name()));
     xml.addAttribute("classname", legal(suite));
- xml.addAttribute("time", Double.toString(result.millis() / 1000.0));
+    xml.addAttribute("time", Double.toString(result.millis() / 1000.0));
     if (result.status() != TestResult.Status.PASSED) {
       xml.startElement(
           result.status() == TestResult.Status.FAILED ? "failure" : EnumNames.of(result.status()));
@@ -47,7 +50,8 @@ final class SurefireReport {
     }
     xml.startElement("system-out");
     xml.writeText(legal(result.output()));
-    xml.endElement(); xml.endElement();
+    xml.endElement();
+    xml.endElement();
   }
 
   private static String legal(String text) {

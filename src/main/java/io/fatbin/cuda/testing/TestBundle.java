@@ -11,7 +11,6 @@ import io.fatbin.cuda.support.ClasspathText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -36,11 +35,9 @@ public final class TestBundle {
    * @param linkerFolders where their link looked for libraries without being told
    */
   public TestBundle(
-      Project project,
-      List<TestPlan.Program> programs,
-      List<Path> linkerFolders,
-      TestLaunch launch) throws IOException {
-List<String> launcher = launch.launcher();
+      Project project, List<TestPlan.Program> programs, List<Path> linkerFolders, TestLaunch launch)
+      throws IOException {
+    List<String> launcher = launch.launcher();
     this.project = project;
     Path module = project.directory();
     script = script(launch);
@@ -104,14 +101,17 @@ List<String> launcher = launch.launcher();
   }
 
   private static String script(TestLaunch launch) {
-    Map<String, String> parts = Map.of(
-        "TIMEOUT", Long.toString(launch.limit().toSeconds()),
-        "LAUNCHER", quoted(launch.launcher()),
-        "ARGUMENTS", quoted(launch.arguments()));
+    Map<String, String> parts =
+        Map.of(
+            "TIMEOUT", Long.toString(launch.limit().toSeconds()),
+            "LAUNCHER", quoted(launch.launcher()),
+            "ARGUMENTS", quoted(launch.arguments()));
     return ClasspathText.filled(TestBundle.class, SCRIPT, parts);
   }
 
   private static String quoted(List<String> words) {
-    return words.stream().map(word -> "'" + word.replace("'", "'\\''") + "'").collect(Collectors.joining(" "));
+    return words.stream()
+        .map(word -> "'" + word.replace("'", "'\\''") + "'")
+        .collect(Collectors.joining(" "));
   }
 }

@@ -1,7 +1,8 @@
 package io.fatbin.cuda.testing;
 
-import java.util.List;
 import java.time.Duration;
+import java.util.List;
+
 /**
  * How each test program is started.
  *

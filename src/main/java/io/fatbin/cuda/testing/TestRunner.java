@@ -1,26 +1,23 @@
 package io.fatbin.cuda.testing;
 
-import java.io.UncheckedIOException;
-import io.fatbin.cuda.process.LoggedRunner;
-import java.util.stream.Gatherers;
-import io.fatbin.cuda.support.Lists;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.driver.TestPlan;
 import io.fatbin.cuda.fs.AtomicFiles;
-import io.fatbin.cuda.process.LocalProcesses;
+import io.fatbin.cuda.process.LoggedRunner;
 import io.fatbin.cuda.support.EnumNames;
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.support.Reporter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Gatherers;
 
 /**
  * Runs test programs, and reports on them.
@@ -46,7 +43,10 @@ public record TestRunner(
         Files.delete(file);
       }
     }
-    return programs.stream().gather(Gatherers.mapConcurrent(atOnce, this::runUnchecked)).flatMap(List::stream).toList();
+    return programs.stream()
+        .gather(Gatherers.mapConcurrent(atOnce, this::runUnchecked))
+        .flatMap(List::stream)
+        .toList();
   }
 
   private List<TestResult> runUnchecked(TestPlan.Program program) {
@@ -64,10 +64,17 @@ public record TestRunner(
     TestResult whole = run(program, reports.resolve(suite + ".native.txt"), own);
     List<TestResult> cases = FrameworkReport.read(own);
     Files.deleteIfExists(own);
-    List<TestResult> results = cases.isEmpty() || !isExplainedBy(cases, whole) ? Lists.concat(cases, List.of(whole)) : cases;
-    AtomicFiles.update(reports.resolve("TEST-" + suite + ".native.xml"), SurefireReport.of(suite, results));
+    List<TestResult> results =
+        cases.isEmpty() || !isExplainedBy(cases, whole)
+            ? Lists.concat(cases, List.of(whole))
+            : cases;
+    AtomicFiles.update(
+        reports.resolve("TEST-" + suite + ".native.xml"), SurefireReport.of(suite, results));
     for (TestResult result : results.stream().filter(TestResult::isBad).toList()) {
-      String name = cases.contains(result) ? program.name() + ": " + result.name() + " failed\n" : program.name() + " ";
+      String name =
+          cases.contains(result)
+              ? program.name() + ": " + result.name() + " failed\n"
+              : program.name() + " ";
       reporter.error((name + result.problem() + "\n" + result.output()).strip());
     }
     if (!cases.isEmpty()) {
@@ -80,20 +87,26 @@ public record TestRunner(
 
   /** A program may also fail outside its cases, as when it crashes or a sanitizer objects. */
   private static boolean isExplainedBy(List<TestResult> cases, TestResult whole) {
-    boolean allSkipped = cases.stream().allMatch(each -> each.status() == TestResult.Status.SKIPPED);
+    boolean allSkipped =
+        cases.stream().allMatch(each -> each.status() == TestResult.Status.SKIPPED);
     return switch (whole.status()) {
       case PASSED -> true;
       case SKIPPED -> allSkipped;
       case ERROR -> false;
-      case FAILED -> cases.stream().anyMatch(TestResult::isBad) || (allSkipped && whole.problem().equals(EXITED + CATCH2_ALL_SKIPPED));
+      case FAILED ->
+          cases.stream().anyMatch(TestResult::isBad)
+              || (allSkipped && whole.problem().equals(EXITED + CATCH2_ALL_SKIPPED));
     };
   }
 
   private TestResult run(TestPlan.Program program, Path log, Path report) throws IOException {
-    List<String> line = Lists.concat(launch.launcher(), List.of(program.executable().toString()), launch.arguments());
+    List<String> line =
+        Lists.concat(
+            launch.launcher(), List.of(program.executable().toString()), launch.arguments());
     Duration limit = launch.limit();
     long started = System.currentTimeMillis();
-    OptionalInt exit = runner.runLogged(line, directory, FrameworkReport.request(report), log, limit);
+    OptionalInt exit =
+        runner.runLogged(line, directory, FrameworkReport.request(report), log, limit);
     long millis = System.currentTimeMillis() - started;
     int code = exit.orElse(-1);
     TestResult.Status status = status(code);

@@ -118,8 +118,12 @@ public final class ToolchainFinder {
     Optional<Toolkit> installed = finder.find(kit);
     // An installed toolkit of the right version may lack the libraries for another processor.
     boolean replaceable = kit.cudaPath() == null && !kit.cudaVersion().isEmpty();
-    if (installed.isPresent() && !(replaceable && installed.get().libraryFolders().isEmpty())) { return installed.get(); }
-    Path home = provisioner.install(CondaPackages.cuda(kit.cudaVersion(), kit.libraries(), platform.arch()));
+    if (installed.isPresent() && !(replaceable && installed.get().libraryFolders().isEmpty())) {
+      return installed.get();
+    }
+    Path home =
+        provisioner.install(
+            CondaPackages.cuda(kit.cudaVersion(), kit.libraries(), platform.arch()));
     return finder.named(home, "cudaVersion");
   }
 
@@ -131,13 +135,21 @@ public final class ToolchainFinder {
     if (choice.glibcVersion().isEmpty()) {
       return choice;
     }
-    if (choice.compiler() != null || sysroot != null || choice.triple().contains("-apple-")) { throw new BuildException("glibcVersion brings its own GCC and sysroot, for Linux.\n" + "Remove it, or remove hostCompiler and sysroot.");
-}
-String processor = choice.triple().isEmpty() ? Machine.processor() : Platform.of(choice.triple()).arch();
-Path home = provisioner.install(CondaPackages.gcc(choice.glibcVersion(), processor));
-String triple = processor.replace("ppc", "powerpc") + "-conda-linux-gnu";
+    if (choice.compiler() != null || sysroot != null || choice.triple().contains("-apple-")) {
+      throw new BuildException(
+          "glibcVersion brings its own GCC and sysroot, for Linux.\n"
+              + "Remove it, or remove hostCompiler and sysroot.");
+    }
+    String processor =
+        choice.triple().isEmpty() ? Machine.processor() : Platform.of(choice.triple()).arch();
+    Path home = provisioner.install(CondaPackages.gcc(choice.glibcVersion(), processor));
+    String triple = processor.replace("ppc", "powerpc") + "-conda-linux-gnu";
     String compiler = home.resolve("bin/" + triple + "-g++").toString();
-    return new ToolchainRequest.Host(compiler, processor.equals(Machine.processor()) ? "" : triple, home.resolve(triple + "/sysroot"), "");
+    return new ToolchainRequest.Host(
+        compiler,
+        processor.equals(Machine.processor()) ? "" : triple,
+        home.resolve(triple + "/sysroot"),
+        "");
   }
 
   private Optional<CompilerMatch> clang(

@@ -1,7 +1,5 @@
 package io.fatbin.cuda.conformance;
 
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
@@ -11,6 +9,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
@@ -31,10 +31,13 @@ public class SharedPtxIT {
     for (String group : GROUPS.split(" ")) {
       // Within a generation the runtime's headers are alike, so any source may share.
       Predicate<String> shares =
-          call -> !PreprocessedText.dependsOnArch(call) && !(group.startsWith("90,") && PreprocessedText.dependsOnGeneration(call));
+          call ->
+              !PreprocessedText.dependsOnArch(call)
+                  && !(group.startsWith("90,") && PreprocessedText.dependsOnGeneration(call));
       compare(
           all.stream()
-              .filter(call -> shares.test(call.toString()) && !LEFT_OUT.matcher(call.toString()).find())
+              .filter(
+                  call -> shares.test(call.toString()) && !LEFT_OUT.matcher(call.toString()).find())
               .toList(),
           group.split(","));
     }

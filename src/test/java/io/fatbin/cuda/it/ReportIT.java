@@ -69,6 +69,8 @@ public class ReportIT extends Scenario {
             app.directory().resolve("clicked.html").toUri());
     assertContains(
         dom,
-        "<title>3|void tiled'2500'(float*)=10000|crowded(float*)=0|crowded(float*)=32|crowded(float*)=some|", "=100%|link|2|1|7|true</title>");
+        "<title>3|void"
+            + " tiled'2500'(float*)=10000|crowded(float*)=0|crowded(float*)=32|crowded(float*)=some|",
+        "=100%|link|2|1|7|true</title>");
   }
 }

@@ -1,20 +1,22 @@
 package io.fatbin.cuda.it;
 
+import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
-import static io.fatbin.cuda.testkit.Checks.assertLacks;
-import static io.fatbin.cuda.testkit.Checks.assertContains;
-import org.junit.Test;
+
+import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.testkit.Cluster;
-import java.io.IOException;
-import java.util.Map;
 import io.fatbin.cuda.testkit.Scenario;
-import org.junit.Before;
-import java.util.concurrent.TimeUnit;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
-import io.fatbin.cuda.support.Lists;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.junit.After;
+import org.junit.Before;
+import org.junit.Test;
+
 /** Builds on a real Slurm with two working nodes. */
 public class SlurmIT extends Scenario {
   private static final String SLURM = "executor=slurm";
@@ -37,7 +39,10 @@ public class SlurmIT extends Scenario {
 
   private Process start(List<String> before, String... properties) throws IOException {
     return new ProcessBuilder(cluster.inside(Lists.concat(before, app.line("package", properties))))
-        .directory(app.directory().toFile()).redirectErrorStream(true).redirectOutput(root.resolve("log").toFile()).start();
+        .directory(app.directory().toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(root.resolve("log").toFile())
+        .start();
   }
 
   private String finish(Process maven, boolean succeeds) throws Exception {
@@ -55,13 +60,30 @@ public class SlurmIT extends Scenario {
   }
 
   private void awaitStepOn(String node) throws Exception {
-    await("(?s).*cuda-\\w{8}-\\S+ " + node + ".*", "squeue", "--steps", "--noheader", "--format=%j %N");
+    await(
+        "(?s).*cuda-\\w{8}-\\S+ " + node + ".*",
+        "squeue",
+        "--steps",
+        "--noheader",
+        "--format=%j %N");
   }
 
   @Test
   public void buildEqualsTheLocalOneThoughANodeDies() throws Exception {
-    app.write("src/test/cuda/where.c", "#include <stdlib.h>\nint main(int n, char **a) { return !getenv(\"SLURMD_NODENAME\") || *a[1] != ':'; }");
-    String log = finish(start(List.of(), SLURM, "slurmArgs=-n 3", "explain", "testSlurmArgs=--oversubscribe", "testArgs=:"), true);
+    app.write(
+        "src/test/cuda/where.c",
+        "#include <stdlib.h>\n"
+            + "int main(int n, char **a) { return !getenv(\"SLURMD_NODENAME\") || *a[1] != ':'; }");
+    String log =
+        finish(
+            start(
+                List.of(),
+                SLURM,
+                "slurmArgs=-n 3",
+                "explain",
+                "testSlurmArgs=--oversubscribe",
+                "testArgs=:"),
+            true);
     assertContains(log, "3 steps at once", "ran on n1", "ran on n2", "where passed");
     assertLacks(log, "[WARNING]");
     assertContains(app.read("trace.json"), "\"node\":\"n2\"");
@@ -71,7 +93,8 @@ public class SlurmIT extends Scenario {
     assertEquals(app.results(), onCluster);
 
     app.clean();
-    Process maven = start(List.of("salloc", "--no-kill", "--ntasks=4"), SLURM, "cache=false", "skipTests");
+    Process maven =
+        start(List.of("salloc", "--no-kill", "--ntasks=4"), SLURM, "cache=false", "skipTests");
     awaitStepOn("n2");
     cluster.kill("n2");
     log = finish(maven, true);
@@ -81,8 +104,12 @@ public class SlurmIT extends Scenario {
 
   @Test
   public void faultsAreNamedAndLeaveNothingBehind() throws Exception {
-    assertContains(finish(start(List.of(), SLURM, "slurmArgs=-p odd -n 1"), false), "The node n3 does not see " + app.directory());
-    assertContains(finish(start(List.of(), SLURM, "slurmArgs=-p closed -n 1 --immediate=1"), false), "Slurm has granted no allocation");
+    assertContains(
+        finish(start(List.of(), SLURM, "slurmArgs=-p odd -n 1"), false),
+        "The node n3 does not see " + app.directory());
+    assertContains(
+        finish(start(List.of(), SLURM, "slurmArgs=-p closed -n 1 --immediate=1"), false),
+        "Slurm has granted no allocation");
 
     Process maven = start(List.of(), SLURM, "jobs=2", "cache=false");
     awaitStepOn("n");

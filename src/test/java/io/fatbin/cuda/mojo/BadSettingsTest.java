@@ -37,7 +37,10 @@ public class BadSettingsTest extends Harness {
   @Test
   public void sourceSetThatCannotBeMeantIsRefused() throws Exception {
     String set = "<sourceSets><sourceSet>%s</sourceSet></sourceSets>";
-    assertFails(set.formatted("<directory>src/mian</directory>"), "does not exist", "Did you mean src/main?");
+    assertFails(
+        set.formatted("<directory>src/mian</directory>"),
+        "does not exist",
+        "Did you mean src/main?");
     assertFails(set.formatted("<include>k.cu</include>"), "Did you mean includes?");
     assertFails(set.formatted("<language>go</language>"), "language cannot be 'go'");
     assertFails(set.formatted("<compilerArgs>-o x</compilerArgs>"), "cannot hold -o");

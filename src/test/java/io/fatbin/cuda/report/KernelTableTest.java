@@ -1,16 +1,18 @@
 package io.fatbin.cuda.report;
 
 import static org.junit.Assert.assertEquals;
-import io.fatbin.cuda.testkit.Disk;
-import java.io.IOException;
-import org.junit.rules.TemporaryFolder;
-import java.nio.file.Path;
-import io.fatbin.cuda.testkit.Tools;
-import org.junit.Test;
+
 import io.fatbin.cuda.model.gpu.GpuArch;
+import io.fatbin.cuda.testkit.Disk;
+import io.fatbin.cuda.testkit.Tools;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
-import org.junit.Rule;
 import java.util.stream.Stream;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+
 /** Occupancy, and short names. */
 public class KernelTableTest {
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
@@ -18,7 +20,9 @@ public class KernelTableTest {
   @Test
   public void occupancyIsThatOfTheToolkitsCalculator() throws IOException {
     Path folder = temporary.getRoot().toPath();
-    Disk.write(folder.resolve("o.cpp"), """
+    Disk.write(
+        folder.resolve("o.cpp"),
+        """
         #include <cuda_occupancy.h>
         #include <stdio.h>
         int main() {
@@ -44,13 +48,21 @@ public class KernelTableTest {
     assertEquals(6 * 14 * 9, lines.size());
     for (String line : lines) {
       int[] figures = Stream.of(line.split(" ")).mapToInt(Integer::parseInt).toArray();
-      assertEquals(line, figures[3], Occupancy.of(new GpuArch(false, figures[0], ""), figures[1], figures[2]).orElseThrow().percent());
+      assertEquals(
+          line,
+          figures[3],
+          Occupancy.of(new GpuArch(false, figures[0], ""), figures[1], figures[2])
+              .orElseThrow()
+              .percent());
     }
   }
 
   @Test
   public void shortNameHasNoNamespacesOrParameters() {
-    assertEquals("scan<Sum<int>, (Kind)2>", KernelTable.shortened("void cub::detail::scan<cub::Sum<int>, (a::Kind)2>(int*, a::B<int>)"));
+    assertEquals(
+        "scan<Sum<int>, (Kind)2>",
+        KernelTable.shortened(
+            "void cub::detail::scan<cub::Sum<int>, (a::Kind)2>(int*, a::B<int>)"));
     assertEquals("fill", KernelTable.shortened("(anonymous namespace)::fill(float*)"));
   }
 }

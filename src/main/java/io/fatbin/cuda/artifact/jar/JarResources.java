@@ -1,9 +1,5 @@
 package io.fatbin.cuda.artifact.jar;
 
-import io.fatbin.cuda.model.Platform;
-import io.fatbin.cuda.toolchain.toolkit.Vendor;
-import io.fatbin.cuda.toolchain.toolkit.Toolkit;
-import java.util.NavigableMap;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.artifact.ArtifactEntry;
@@ -13,15 +9,18 @@ import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.link.LinkerWrapper;
 import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.BuildRecord;
+import io.fatbin.cuda.model.Platform;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.toolchain.toolkit.Toolkit;
+import io.fatbin.cuda.toolchain.toolkit.Vendor;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -33,19 +32,27 @@ public final class JarResources {
   private final ModulePlan plan;
   private final Map<String, ArtifactEntry> published = new TreeMap<>();
   private final Map<String, Path> origins = new TreeMap<>();
+
   /** By platform, and by the major version of CUDA. */
-private final Map<String, NavigableMap<Integer, LoaderIndex>> indexes = new TreeMap<>();
+  private final Map<String, NavigableMap<Integer, LoaderIndex>> indexes = new TreeMap<>();
+
   private final Set<String> expected = new TreeSet<>();
   private final StringBuilder settings = new StringBuilder();
 
-  public JarResources(Project project, ModulePlan plan, List<Output> outputs, List<PrebuiltLibraries> prebuilt) throws IOException { this.project = project;
+  public JarResources(
+      Project project, ModulePlan plan, List<Output> outputs, List<PrebuiltLibraries> prebuilt)
+      throws IOException {
+    this.project = project;
     this.plan = plan;
     Map<String, List<Output>> byPlatform =
         outputs.stream()
             .collect(Collectors.groupingBy(output -> output.toolchain().platform().toString()));
     for (String platform : new TreeSet<>(byPlatform.keySet())) {
-      addPlatform(platform, requireNonNull(byPlatform.get(platform))); }
- for (PrebuiltLibraries libraries : prebuilt) { addPrebuilt(libraries); }
+      addPlatform(platform, requireNonNull(byPlatform.get(platform)));
+    }
+    for (PrebuiltLibraries libraries : prebuilt) {
+      addPrebuilt(libraries);
+    }
   }
 
   /** The resources. */
@@ -63,17 +70,23 @@ private final Map<String, NavigableMap<Integer, LoaderIndex>> indexes = new Tree
   private List<ArtifactEntry> withIndexes(Map<String, ArtifactEntry> resources) {
     Map<String, ArtifactEntry> all = new TreeMap<>(resources);
     for (Map.Entry<String, NavigableMap<Integer, LoaderIndex>> index : indexes.entrySet()) {
- String name = ZipContents.recordFolder(project) + index.getKey() + "/index";
- ArtifactEntry.Content text = () -> ArtifactEntry.ofText(name, text(index.getValue(), resources)).content().open();
+      String name = ZipContents.recordFolder(project) + index.getKey() + "/index";
+      ArtifactEntry.Content text =
+          () -> ArtifactEntry.ofText(name, text(index.getValue(), resources)).content().open();
       all.put(name, new ArtifactEntry(name, false, text));
     }
     return List.copyOf(all.values());
   }
 
-  private static String text(NavigableMap<Integer, LoaderIndex> parts, Map<String, ArtifactEntry> resources) throws IOException {
+  private static String text(
+      NavigableMap<Integer, LoaderIndex> parts, Map<String, ArtifactEntry> resources)
+      throws IOException {
     StringBuilder text = new StringBuilder();
     for (Map.Entry<Integer, LoaderIndex> part : parts.descendingMap().entrySet()) {
-      text.append("cuda\t").append(part.getKey()).append('\n').append(part.getValue().text(resources));
+      text.append("cuda\t")
+          .append(part.getKey())
+          .append('\n')
+          .append(part.getValue().text(resources));
     }
     return text.toString();
   }
@@ -81,13 +94,20 @@ private final Map<String, NavigableMap<Integer, LoaderIndex>> indexes = new Tree
   /** A fingerprint that changes whenever a resource may. */
   public String fingerprint() {
     StringBuilder text = new StringBuilder(settings);
-    indexes.values().forEach(parts -> parts.forEach((major, index) -> text.append(major).append(index.settings())));
+    indexes
+        .values()
+        .forEach(
+            parts -> parts.forEach((major, index) -> text.append(major).append(index.settings())));
     return text + origins.keySet().toString() + Fingerprint.ofStamps(origins.values());
   }
 
   /** The shared libraries among the resources, as they are loaded together. */
   public List<List<Path>> libraries() {
-    return indexes.values().stream().flatMap(parts -> parts.values().stream()).map(LoaderIndex::libraries).filter(files -> !files.isEmpty()).toList();
+    return indexes.values().stream()
+        .flatMap(parts -> parts.values().stream())
+        .map(LoaderIndex::libraries)
+        .filter(files -> !files.isEmpty())
+        .toList();
   }
 
   /** The libraries that must be installed where the jar runs, besides the system's. */
@@ -96,7 +116,12 @@ private final Map<String, NavigableMap<Integer, LoaderIndex>> indexes = new Tree
   }
 
   private static String folder(String template, Platform platform, String cudaVersion) {
-Path folder = Path.of(platform.fill("embedPath", template, cudaVersion).replace('\\', '/').replaceFirst("^/+", ""))
+    Path folder =
+        Path.of(
+                platform
+                    .fill("embedPath", template, cudaVersion)
+                    .replace('\\', '/')
+                    .replaceFirst("^/+", ""))
             .normalize();
     if (folder.startsWith("..")) {
       throw BuildException.badValue(
@@ -106,13 +131,20 @@ Path folder = Path.of(platform.fill("embedPath", template, cudaVersion).replace(
   }
 
   private void addPlatform(String platform, List<Output> outputs) throws IOException {
-    
+
     Set<BuildRecord.Binary> binaries = new LinkedHashSet<>();
     for (Output output : outputs) {
       Toolkit toolkit = output.toolchain().toolkit();
- String folder = folder(output.request().publishing().embedPath(), output.toolchain().platform(), toolkit.version());
- LoaderIndex index = indexes.computeIfAbsent(platform, _ -> new TreeMap<>())
-    .computeIfAbsent(toolkit.vendor() == Vendor.NVIDIA ? toolkit.major() : 0, _ -> new LoaderIndex());
+      String folder =
+          folder(
+              output.request().publishing().embedPath(),
+              output.toolchain().platform(),
+              toolkit.version());
+      LoaderIndex index =
+          indexes
+              .computeIfAbsent(platform, _ -> new TreeMap<>())
+              .computeIfAbsent(
+                  toolkit.vendor() == Vendor.NVIDIA ? toolkit.major() : 0, _ -> new LoaderIndex());
       for (Embedded kind : output.request().publishing().embed()) {
         if (kind == Embedded.LIBRARY) {
           addLibrary(output, folder, index);
@@ -126,19 +158,20 @@ Path folder = Path.of(platform.fill("embedPath", template, cudaVersion).replace(
         }
       }
     }
-    
+
     String folder = ZipContents.recordFolder(project) + platform + "/";
     addText(folder + BuildRecord.PATH, new BuildRecord(platform, List.copyOf(binaries)).text());
-    
   }
 
   /** They are loaded with whichever of the platform's own builds is. */
   private void addPrebuilt(PrebuiltLibraries prebuilt) throws IOException {
     String template = prebuilt.settings().publishing().embedPath();
     String folder = folder(template, prebuilt.platform(), prebuilt.cudaVersion(template));
-    NavigableMap<Integer, LoaderIndex> parts = indexes.computeIfAbsent(prebuilt.platform().toString(), _ -> new TreeMap<>());
+    NavigableMap<Integer, LoaderIndex> parts =
+        indexes.computeIfAbsent(prebuilt.platform().toString(), _ -> new TreeMap<>());
     if (parts.isEmpty()) {
-      parts.put(Integer.parseInt("0" + prebuilt.cudaVersion("").split("\\.")[0]), new LoaderIndex());
+      parts.put(
+          Integer.parseInt("0" + prebuilt.cudaVersion("").split("\\.")[0]), new LoaderIndex());
     }
     for (PackedLibrary library : prebuilt.inLoadOrder()) {
       add(ArtifactEntry.ofFile(folder + library.fileName(), library.file()), library.file());

@@ -1,11 +1,11 @@
 package io.fatbin.cuda.artifact.jar;
 
-import io.fatbin.cuda.binary.Bytes;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.artifact.ArtifactEntry;
 import io.fatbin.cuda.artifact.Sonames;
 import io.fatbin.cuda.artifact.jar.PackedLibrary.Turn;
+import io.fatbin.cuda.binary.Bytes;
 import io.fatbin.cuda.binary.Dynamic;
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.fs.Digest;
@@ -22,9 +22,9 @@ import java.util.stream.Collectors;
 
 /**
  * The index file that tells the generated loader class of one platform's resources has a part like
- * this for each major version of CUDA, newest first, which starts with a {@code cuda} line. Only the loader
- * that was generated with it reads it. Each line has a kind, a resource, that resource's CRC-32 and
- * more, with tabs between.
+ * this for each major version of CUDA, newest first, which starts with a {@code cuda} line. Only
+ * the loader that was generated with it reads it. Each line has a kind, a resource, that resource's
+ * CRC-32 and more, with tabs between.
  *
  * <p>An {@code image} line goes on with the image's name. The {@code library} lines are in the
  * order of loading. They go on with the library's soname if it is the jar's own, the offset and the
@@ -54,7 +54,10 @@ final class LoaderIndex {
 
   /** Those for Linux, which the plugin can look into. */
   List<Path> libraries() {
-    return libraries.values().stream().filter(library -> !library.fileName().matches("(?i).*\\.(dll|dylib)")).map(PackedLibrary::file).toList();
+    return libraries.values().stream()
+        .filter(library -> !library.fileName().matches("(?i).*\\.(dll|dylib)"))
+        .map(PackedLibrary::file)
+        .toList();
   }
 
   void addImage(String resource, String name) {

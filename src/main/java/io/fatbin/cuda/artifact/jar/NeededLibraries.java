@@ -137,7 +137,9 @@ final class NeededLibraries {
 
   /** Whether a process has one such library for all its users, as far as the name tells. */
   static boolean isForAll(String soname) {
-    return RUNTIMES.matcher(soname).matches() || soname.matches("lib(cu(dart|blas|blasLt|fft|rand|solver|sparse)|nv(rtc|JitLink|jpeg)|npp\\w+)\\.so[.\\d]*");
+    return RUNTIMES.matcher(soname).matches()
+        || soname.matches(
+            "lib(cu(dart|blas|blasLt|fft|rand|solver|sparse)|nv(rtc|JitLink|jpeg)|npp\\w+)\\.so[.\\d]*");
   }
 
   private static boolean names(String name, String file) {

@@ -1,6 +1,5 @@
 package io.fatbin.cuda.build.selection;
 
-import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.artifact.DependencyCheck;
 import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.SourceScanner;
@@ -9,6 +8,7 @@ import io.fatbin.cuda.engine.cache.LocalCache;
 import io.fatbin.cuda.engine.cache.ToolProbes;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Keys;
+import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.model.ToolchainRequest;
@@ -20,8 +20,6 @@ import io.fatbin.cuda.toolchain.Toolchain;
 import io.fatbin.cuda.toolchain.ToolchainFinder;
 import io.fatbin.cuda.toolchain.provision.Provisioner;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,13 @@
 package io.fatbin.cuda.build.templates;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.function.Function;
+
 import io.fatbin.cuda.support.BuildException;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /**
  * Fills in a template in the syntax of CMake's {@code configure_file}.
@@ -15,9 +16,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
  * @param variables the value of each variable that is defined
  */
 record Template(String name, Function<String, Optional<String>> variables) {
-  private static final Pattern DEFINE = Pattern.compile("#([ \\t]*)cmakedefine(01)?([ \\t]+)(\\w*)");
-  private static final Pattern VARIABLE = Pattern.compile("@([\\w/.+-]+)@|\\$(ENV)?\\{([\\w/.+-]+)}");
-  private static final Pattern FALSE = Pattern.compile("(?i:|0|off|no|false|n|ignore)|(.*-)?NOTFOUND");
+  private static final Pattern DEFINE =
+      Pattern.compile("#([ \\t]*)cmakedefine(01)?([ \\t]+)(\\w*)");
+  private static final Pattern VARIABLE =
+      Pattern.compile("@([\\w/.+-]+)@|\\$(ENV)?\\{([\\w/.+-]+)}");
+  private static final Pattern FALSE =
+      Pattern.compile("(?i:|0|off|no|false|n|ignore)|(.*-)?NOTFOUND");
 
   /** The text's own bytes stay as they are, in any encoding; values are written in UTF-8. */
   byte[] fill(byte[] template) {
@@ -45,11 +49,22 @@ record Template(String name, Function<String, Optional<String>> variables) {
   }
 
   private String substitute(String line, int number) {
-    return VARIABLE.matcher(line).replaceAll(use -> {
-      String variable = use.group(1) != null ? use.group(1) : (use.group(2) != null ? "env." : "") + use.group(3);
-      String value = variables.apply(variable).orElseThrow(() -> new BuildException(
-          "%s:%s: %s is not defined.\nAdd the property <%s> to the pom; it may be empty.", name, number, use.group(), variable));
-      return Matcher.quoteReplacement(new String(value.getBytes(UTF_8), ISO_8859_1));
-    });
+    return VARIABLE
+        .matcher(line)
+        .replaceAll(use -> {
+          String variable =
+              use.group(1) != null
+                  ? use.group(1)
+                  : (use.group(2) != null ? "env." : "") + use.group(3);
+          String value =
+              variables
+                  .apply(variable)
+                  .orElseThrow(() ->
+                      new BuildException(
+                          "%s:%s: %s is not defined.\n"
+                              + "Add the property <%s> to the pom; it may be empty.",
+                          name, number, use.group(), variable));
+          return Matcher.quoteReplacement(new String(value.getBytes(UTF_8), ISO_8859_1));
+        });
   }
 }

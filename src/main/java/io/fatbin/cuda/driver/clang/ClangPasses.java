@@ -281,7 +281,7 @@ final class ClangPasses {
       flags.add("-fclang-abi-compat=17");
     }
     boolean forPtx = arch != null && !arch.amd();
-String lines = forPtx ? "-gline-directives-only" : "-gline-tables-only";
+    String lines = forPtx ? "-gline-directives-only" : "-gline-tables-only";
     flags.addAll(
         switch (plan.options().debug()) {
           case NONE -> List.<String>of();

@@ -41,8 +41,7 @@ public final class CompileContext {
 
   /** The folders in which an output's sources find the project's headers. */
   public Set<Path> includeDirectories(Request request) {
-    Set<Path> folders =
-        new LinkedHashSet<>(request.sources().headerFolders());
+    Set<Path> folders = new LinkedHashSet<>(request.sources().headerFolders());
     folders.addAll(request.compilation().includeDirectories());
     folders.addAll(imports.includeDirectories());
     return folders;

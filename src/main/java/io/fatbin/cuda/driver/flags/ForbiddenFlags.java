@@ -1,8 +1,8 @@
 package io.fatbin.cuda.driver.flags;
 
-import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import java.util.List;
 
 /** Refuses user flags that would override what the plugin controls, such as {@code -o}. */
@@ -34,8 +34,7 @@ final class ForbiddenFlags {
               "--gcc-(install-dir|toolchain)=.*|(-ccbin|--compiler-bindir)(=.*)?",
               "use hostCompiler"),
           new Rule(
-              "-foffload-lto(=.*)?|-dlto|--dlink-time-opt",
-              "use lto, which optimizes device code"),
+              "-foffload-lto(=.*)?|-dlto|--dlink-time-opt", "use lto, which optimizes device code"),
           new Rule("--target=.*|-target|-m32", "use targetTriple"),
           new Rule("--?cudart(=.*)?", "use cudaRuntime"),
           new Rule("-fopenmp-targets=.*", "use openmp"),
@@ -48,7 +47,8 @@ final class ForbiddenFlags {
               "-c|-x.*|-M|-MM|-MM?D|-MP|-M[FTQJ].*|-Wp,-M.*|-include-pch|--(no-)?offload-new-driver|-###",
               OWN));
 
-  private static final List<Rule> DEVICE = List.of(new Rule("-flto(=.*)?", "use lto, which optimizes device code"));
+  private static final List<Rule> DEVICE =
+      List.of(new Rule("-flto(=.*)?", "use lto, which optimizes device code"));
   private static final List<Rule> PTXAS =
       List.of(
           new Rule("(-arch|--gpu-name)(=.*)?", "use gpuArchs"),

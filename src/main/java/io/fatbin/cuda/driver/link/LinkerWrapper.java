@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver.link;
 
-import io.fatbin.cuda.driver.flags.HostLto;
 import io.fatbin.cuda.driver.flags.Flag;
+import io.fatbin.cuda.driver.flags.HostLto;
 import io.fatbin.cuda.driver.link.device.DeviceCode;
 import io.fatbin.cuda.driver.link.device.DeviceCodeScan;
 import io.fatbin.cuda.driver.link.device.DeviceLink;
@@ -74,7 +74,9 @@ public final class LinkerWrapper {
       DeviceLink.requireCubins(toolchain.targets());
     }
     if (toolchain.platform().isApple()
-        && (relocatable || request.linking().type() == OutputType.SHARED || request.linking().strips())) {
+        && (relocatable
+            || request.linking().type() == OutputType.SHARED
+            || request.linking().strips())) {
       throw new BuildException(
           "For %s there are only executables and static libraries, without rdc or strip.",
           toolchain.host().triple());
@@ -89,7 +91,8 @@ public final class LinkerWrapper {
         .addAll(linker)
         .add(
             Fingerprint.ofInstalled(List.of(Path.of(linker.getFirst()), toolchain.host().linker())))
- .add(request.linking().strips() ? toolchain.binutil("objcopy").identity() : "").finish();
+        .add(request.linking().strips() ? toolchain.binutil("objcopy").identity() : "")
+        .finish();
   }
 
   private static List<String> dryRun(Toolchain toolchain, List<String> userFlags) {
@@ -176,7 +179,9 @@ public final class LinkerWrapper {
     line.addAll(toolchain.host().linkFlags());
     line.addAll(Lists.concat(outputFlags(libraries), aliases, userFlags, last));
     jobs.add(hostLink(line, inputs, searched(libraries)));
-if (plan.request().linking().strips()) { jobs.add(Stripper.job(plan)); }
+    if (plan.request().linking().strips()) {
+      jobs.add(Stripper.job(plan));
+    }
     return jobs;
   }
 
@@ -187,13 +192,19 @@ if (plan.request().linking().strips()) { jobs.add(Stripper.job(plan)); }
       // Each library has its own copy of the runtime, which knows only that library's kernel stubs:
       // so it exports nothing of the runtime, and binds to its own stubs.
       String version = plan.request().linking().soVersion();
-      Collections.addAll(flags, "-shared", "-Xlinker", "-soname=" + plan.subject() + (version.isEmpty() ? "" : "." + version));
+      Collections.addAll(
+          flags,
+          "-shared",
+          "-Xlinker",
+          "-soname=" + plan.subject() + (version.isEmpty() ? "" : "." + version));
       Collections.addAll(flags, "-Wl,--no-undefined", "-Wl,-Bsymbolic-functions");
       flags.add("-Wl,--exclude-libs,libcudart_static.a:libcudadevrt.a:libculibos.a");
     }
-    if (plan.request().linking().strips()) { flags.add("-Wl,--build-id=sha1"); }
-flags.addAll(HostLto.linkerFlags(plan.request()));
-flags.addAll(OpenMpRuntime.linkerFlags(plan, libraries.arguments()));
+    if (plan.request().linking().strips()) {
+      flags.add("-Wl,--build-id=sha1");
+    }
+    flags.addAll(HostLto.linkerFlags(plan.request()));
+    flags.addAll(OpenMpRuntime.linkerFlags(plan, libraries.arguments()));
     for (String folder : libraries.runPath()) {
       flags.addAll(
           toolchain.platform().isApple()
@@ -205,7 +216,7 @@ flags.addAll(OpenMpRuntime.linkerFlags(plan, libraries.arguments()));
 
   private Command hostLink(List<String> line, List<Path> inputs, List<Path> searched) {
     Path list = plan.folder().resolve("link.rsp");
-Path linked = Stripper.linked(plan);
+    Path linked = Stripper.linked(plan);
     List<String> arguments = new ArrayList<>(toolchain.host().flags());
     String trace = toolchain.platform().isApple() ? "-Wl,-t" : LinkerTraceParser.TRACE_FLAG;
     Collections.addAll(arguments, "@" + list, trace, "-o", linked.toString());

@@ -127,12 +127,11 @@ public final class NvccBackend implements CompilerBackend.Offloading {
   /** The archs whose flags differ from this one's in the arch alone. */
   private List<GpuArch> peersOf(GpuArch arch) {
     return devicePasses.keySet().stream()
-        .filter(
-            other ->
-                other.equals(arch)
-                    || (mayShare(arch)
-                        && mayShare(other)
-                        && plan.userFlags(other).equals(plan.userFlags(arch))))
+        .filter(other ->
+            other.equals(arch)
+                || (mayShare(arch)
+                    && mayShare(other)
+                    && plan.userFlags(other).equals(plan.userFlags(arch))))
         .toList();
   }
 

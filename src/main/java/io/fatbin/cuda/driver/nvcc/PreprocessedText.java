@@ -6,19 +6,24 @@ import java.util.List;
 
 /**
  * Tells whether cicc could tell two archs apart by a preprocessed source. The text begins with the
- * CUDA runtime's headers, which declare more for later archs. That matters only if the rest uses it.
+ * CUDA runtime's headers, which declare more for later archs. That matters only if the rest uses
+ * it.
  */
 public final class PreprocessedText {
   /** Each name that those headers declare for some archs only holds one of these. */
   private static final List<String> BY_GENERATION =
       List.of(
-          ("__nv_associate __nv_memcpy_async __nv_atomic __reduce_ __cluster _cluster cluster_dims isCluster __isC"
-          + " __internal_ Atomic atomicCAS atomicExch launch_bounds block_size(").split(" "));
+          ("__nv_associate __nv_memcpy_async __nv_atomic __reduce_ __cluster _cluster cluster_dims"
+                  + " isCluster __isC __internal_ Atomic atomicCAS atomicExch launch_bounds"
+                  + " block_size(")
+              .split(" "));
 
   /** Each function that cicc implements differently by arch holds one of these. */
   private static final List<String> BY_ARCH =
       List.of(
-          ("sinpi cospi tgamma __nvvm_ __vabs __vadd __viadd __vibm __vim __vmax __vmin __vneg __vsad __vset __vsub").split(" "));
+          ("sinpi cospi tgamma __nvvm_ __vabs __vadd __viadd __vibm __vim __vmax __vmin __vneg"
+                  + " __vsad __vset __vsub")
+              .split(" "));
 
   private PreprocessedText() {}
 

@@ -79,7 +79,8 @@ final class SharedCicc implements FastPath {
     GpuArch oldest = alike.get(0);
     Shortened way = decision instanceof Shortened some ? some : Shortened.unchanged(null);
     if (!answers.hasNext()) {
-      return new NeedsHelper(helper(way.shorten().apply(compiles.apply(oldest)), oldest), null, true);
+      return new NeedsHelper(
+          helper(way.shorten().apply(compiles.apply(oldest)), oldest), null, true);
     }
     HelperOutput shared = answers.next().orElse(null);
     if (shared == null) {

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.engine.exec;
 
-import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.process.ProcessRunner;
 import java.io.IOException;

@@ -64,7 +64,7 @@ public final class Trace {
         json.name("dur").value((span.end() - span.start()) * 1000);
         json.name("args").beginObject().name("critical").value(critical.contains(span));
         json.name("node").value(span.place());
-json.name("subject").value(span.label().subject()).endObject();
+        json.name("subject").value(span.label().subject()).endObject();
         json.name("pid").value(1).name("tid").value(lane + 1L).endObject();
       }
       json.endArray().endObject();

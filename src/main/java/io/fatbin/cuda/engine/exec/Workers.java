@@ -37,13 +37,13 @@ public final class Workers implements AutoCloseable {
   private final int limit;
   private final JobSlots slots;
   private final Executor executor;
-private final Trace trace;
+  private final Trace trace;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final BlockingQueue<Runnable> completions = new LinkedBlockingQueue<>();
   private final List<Ticket> busy = new ArrayList<>();
 
   public Workers(int limit, JobSlots slots, Executor executor, Trace trace) {
-this.executor = executor;
+    this.executor = executor;
     this.limit = limit;
     this.slots = slots;
     this.trace = trace;
@@ -76,7 +76,9 @@ this.executor = executor;
       long ended = System.currentTimeMillis();
       completions.add(() -> {
         busy.remove(ticket);
-        trace.add(new Trace.Span(label, Math.min(ticket.started, ended), ended, cause, executor.placeOf(label)));
+        trace.add(
+            new Trace.Span(
+                label, Math.min(ticket.started, ended), ended, cause, executor.placeOf(label)));
         next.run();
       });
     });

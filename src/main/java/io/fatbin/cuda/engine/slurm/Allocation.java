@@ -1,28 +1,34 @@
 package io.fatbin.cuda.engine.slurm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.fatbin.cuda.support.Reporter;
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.Map;
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.support.BuildException;
-import java.util.List;
-import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import static java.util.Objects.requireNonNull;
+import io.fatbin.cuda.support.Reporter;
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
 
 /**
- * The Slurm job in which a build's steps run: the one that Maven was started in, or else one that is
- * requested when the first step needs it.
+ * The Slurm job in which a build's steps run: the one that Maven was started in, or else one that
+ * is requested when the first step needs it.
  *
  * @param options the user's, for salloc
  * @param limit the most steps to run at once; 0 for one on each of the job's CPUs
  * @param shared what all modules of the reactor know of it, as types of the JDK
  */
-public record Allocation(SlurmPrograms programs, List<String> options, int limit, Map<String, Object> shared, Reporter reporter) {
+public record Allocation(
+    SlurmPrograms programs,
+    List<String> options,
+    int limit,
+    Map<String, Object> shared,
+    Reporter reporter) {
   private static final String GRANTED = "cuda-allocation ";
   private static final int USUAL_TASKS = 16;
 
@@ -41,7 +47,10 @@ public record Allocation(SlurmPrograms programs, List<String> options, int limit
         programs.find("srun");
         open(programs.enclosingJob().isPresent() ? programs.enclosingJob().get() : request());
       }
-      return new Job(text("id"), List.of(text("nodes").split(" ")), (Semaphore) requireNonNull(shared.get("permits")));
+      return new Job(
+          text("id"),
+          List.of(text("nodes").split(" ")),
+          (Semaphore) requireNonNull(shared.get("permits")));
     }
   }
 
@@ -53,17 +62,30 @@ public record Allocation(SlurmPrograms programs, List<String> options, int limit
     String[] fields = requireRunning(id);
     int size = Math.min(Integer.parseInt(fields[1]), limit > 0 ? limit : Integer.MAX_VALUE);
     List<String> nodes = programs.ask("scontrol", "show", "hostnames", fields[2]);
-    shared.putAll(Map.of("id", id, "size", size, "nodes", String.join(" ", nodes), "permits", new Semaphore(size, true)));
+    shared.putAll(
+        Map.of(
+            "id",
+            id,
+            "size",
+            size,
+            "nodes",
+            String.join(" ", nodes),
+            "permits",
+            new Semaphore(size, true)));
     reporter.info("Using Slurm job %s: %s steps at once on %s".formatted(id, size, fields[2]));
   }
 
   /** Returns the job's state, its number of CPUs and its nodes. */
   String[] requireRunning(String id) throws IOException {
-    ProcessRunner.Exit answer = programs.run("squeue", List.of("--noheader", "--states=all", "--jobs=" + id, "--format=%T %C %N"));
+    ProcessRunner.Exit answer =
+        programs.run(
+            "squeue", List.of("--noheader", "--states=all", "--jobs=" + id, "--format=%T %C %N"));
     String[] fields = answer.out().strip().split(" ");
     if (!fields[0].equals("RUNNING")) {
       release();
-      throw new BuildException("The Slurm job %s has ended (%s).\nWhat was built is kept. Build again, with a longer --time if it ran out.",
+      throw new BuildException(
+          "The Slurm job %s has ended (%s).\n"
+              + "What was built is kept. Build again, with a longer --time if it ran out.",
           id, fields[0].isEmpty() ? answer.err().strip() : fields[0]);
     }
     return fields;
@@ -71,8 +93,15 @@ public record Allocation(SlurmPrograms programs, List<String> options, int limit
 
   /** The job lasts while salloc's command reads from Maven, so it ends even if Maven is killed. */
   private String request() throws IOException {
-    List<String> line = new ArrayList<>(List.of(programs.find("salloc").toString(), "--job-name=cuda-maven-plugin", "--no-kill", "--immediate=600"));
-    if (options.stream().noneMatch(option -> option.matches("-[nNw].*|--(ntasks|nodes|nodelist).*"))) {
+    List<String> line =
+        new ArrayList<>(
+            List.of(
+                programs.find("salloc").toString(),
+                "--job-name=cuda-maven-plugin",
+                "--no-kill",
+                "--immediate=600"));
+    if (options.stream()
+        .noneMatch(option -> option.matches("-[nNw].*|--(ntasks|nodes|nodelist).*"))) {
       line.add("--ntasks=" + (limit > 0 ? limit : USUAL_TASKS));
     }
     line.addAll(options);
@@ -91,7 +120,10 @@ public record Allocation(SlurmPrograms programs, List<String> options, int limit
       }
       said.append(text).append('\n');
     }
-    throw new BuildException("Slurm has granted no allocation:\n%sCheck slurmArgs. Its --immediate=SECONDS sets how long to wait.", said);
+    throw new BuildException(
+        "Slurm has granted no allocation:\n"
+            + "%sCheck slurmArgs. Its --immediate=SECONDS sets how long to wait.",
+        said);
   }
 
   /** Gives back a job that was requested, or takes it out of the queue. */

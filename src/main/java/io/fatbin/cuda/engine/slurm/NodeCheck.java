@@ -1,24 +1,27 @@
 package io.fatbin.cuda.engine.slurm;
 
-import java.util.Set;
-import java.util.ArrayList;
 import io.fatbin.cuda.process.LocalProcesses;
-import java.io.IOException;
-import java.util.Map;
-import java.util.Collections;
-import java.util.Objects;
-import java.util.HashSet;
 import io.fatbin.cuda.process.ProcessRunner;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
 import io.fatbin.cuda.support.BuildException;
-import java.util.Collection;
-import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
 import io.fatbin.cuda.support.Lists;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
-/** Makes sure that nodes see the same files as this machine. Each is compared once for each node. */
+
+/**
+ * Makes sure that nodes see the same files as this machine. Each is compared once for each node.
+ */
 final class NodeCheck {
   private static final int FILES_AT_ONCE = 400;
 
@@ -36,7 +39,8 @@ final class NodeCheck {
     synchronized (done) {
       List<Path> left = files.stream().filter(file -> !done.contains(file)).distinct().toList();
       for (List<Path> some : left.stream().gather(Gatherers.windowFixed(FILES_AT_ONCE)).toList()) {
-        Set<Path> folders = some.stream().map(file -> file.resolveSibling("")).collect(Collectors.toSet());
+        Set<Path> folders =
+            some.stream().map(file -> file.resolveSibling("")).collect(Collectors.toSet());
         Steps.Result result = run(job, node, cksum(some), folders);
         if (result.lost()) {
           return false;
@@ -56,18 +60,29 @@ final class NodeCheck {
     return !run(job, node, find, List.of()).lost();
   }
 
-  private Steps.Result run(String job, String node, List<String> line, Collection<Path> folders) throws IOException {
-    return steps.run(Steps.within(job, "--overlap", "--nodelist=" + node, "--job-name=cuda-check"), line, Path.of("/"), folders, "");
+  private Steps.Result run(String job, String node, List<String> line, Collection<Path> folders)
+      throws IOException {
+    return steps.run(
+        Steps.within(job, "--overlap", "--nodelist=" + node, "--job-name=cuda-check"),
+        line,
+        Path.of("/"),
+        folders,
+        "");
   }
 
-  private void requireEqual(String node, List<Path> files, Map<Path, String> there) throws IOException {
+  private void requireEqual(String node, List<Path> files, Map<Path, String> there)
+      throws IOException {
     if (!here.keySet().containsAll(files)) {
       here.putAll(checksums(new LocalProcesses().run(cksum(files), Path.of("/"), Map.of())));
     }
     for (Path file : files) {
       if (!Objects.equals(here.get(file), there.get(file))) {
-        throw new BuildException("The node %s %s %s.\nEvery node must have the same checkout, cacheDirectory, tools and system headers as this machine,"
-            + " at the same paths. Leave others out with --exclude in slurmArgs.", node, there.containsKey(file) ? "has another" : "does not see", file);
+        throw new BuildException(
+            "The node %s %s %s.\n"
+                + "Every node must have the same checkout, cacheDirectory, tools and system headers"
+                + " as this machine, at the same paths. Leave others out with --exclude in"
+                + " slurmArgs.",
+            node, there.containsKey(file) ? "has another" : "does not see", file);
       }
     }
   }
@@ -78,7 +93,11 @@ final class NodeCheck {
 
   private static Map<Path, String> checksums(ProcessRunner.Exit cksum) {
     Map<Path, String> sums = new HashMap<>();
-    cksum.out().lines().map(line -> line.split(" ", 3)).filter(fields -> fields.length == 3)
+    cksum
+        .out()
+        .lines()
+        .map(line -> line.split(" ", 3))
+        .filter(fields -> fields.length == 3)
         .forEach(fields -> sums.put(Path.of(fields[2]), fields[0] + " " + fields[1]));
     return sums;
   }

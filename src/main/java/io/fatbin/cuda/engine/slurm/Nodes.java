@@ -1,26 +1,29 @@
 package io.fatbin.cuda.engine.slurm;
 
-import java.util.Set;
-import io.fatbin.cuda.fs.Digest;
-import java.util.ArrayList;
-import io.fatbin.cuda.support.Interrupts;
-import java.io.IOException;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.Executors;
-import java.util.TreeSet;
 import io.fatbin.cuda.engine.graph.Label;
-import java.util.concurrent.ExecutionException;
+import io.fatbin.cuda.fs.Digest;
+import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Interrupts;
+import io.fatbin.cuda.support.Lists;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.ExecutorService;
-import io.fatbin.cuda.support.BuildException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import io.fatbin.cuda.support.Lists;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-/** A module's view of an allocation's nodes: it checks them, and runs programs on those that work. */
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A module's view of an allocation's nodes: it checks them, and runs programs on those that work.
+ */
 final class Nodes {
   private static final int TRIES = 4;
   private static final int KILLED = 128 + 9;
@@ -55,7 +58,11 @@ final class Nodes {
       List<Path> tokens = opened ? List.of() : open(job);
       List<Path> newRoots = roots.stream().filter(root -> !prepared.contains(root)).toList();
       try {
-        onEach(job, node -> check.compare(job.id(), node, Lists.concat(tokens, tools)) && (newRoots.isEmpty() || check.refresh(job.id(), node, newRoots)));
+        onEach(
+            job,
+            node ->
+                check.compare(job.id(), node, Lists.concat(tokens, tools))
+                    && (newRoots.isEmpty() || check.refresh(job.id(), node, newRoots)));
       } finally {
         tokens.forEach(token -> token.toFile().delete());
       }
@@ -82,7 +89,9 @@ final class Nodes {
   private void onEach(Allocation.Job job, Visit visit) throws IOException {
     try (ExecutorService threads = Executors.newCachedThreadPool()) {
       Map<String, Future<Boolean>> visits = new TreeMap<>();
-      job.nodes().stream().filter(node -> !unreachable.contains(node)).forEach(node -> visits.put(node, threads.submit(() -> visit.to(node))));
+      job.nodes().stream()
+          .filter(node -> !unreachable.contains(node))
+          .forEach(node -> visits.put(node, threads.submit(() -> visit.to(node))));
       for (Map.Entry<String, Future<Boolean>> each : visits.entrySet()) {
         if (!each.getValue().get()) {
           allocation.requireRunning(job.id());
@@ -106,12 +115,19 @@ final class Nodes {
   }
 
   /** Runs a program in a step, and again elsewhere if that step is lost. */
-  Steps.Result run(Label label, List<String> line, Path directory, Set<Path> folders) throws IOException {
+  Steps.Result run(Label label, List<String> line, Path directory, Set<Path> folders)
+      throws IOException {
     Allocation.Job job = allocation.job();
     String avoided = "";
     for (int tries = 1; ; tries++) {
       String step = name + count.incrementAndGet() + ".";
-      Steps.Result result = steps.run(Lists.concat(Steps.within(job.id(), "--job-name=" + step), excluding(job, avoided)), line, directory, folders, "");
+      Steps.Result result =
+          steps.run(
+              Lists.concat(Steps.within(job.id(), "--job-name=" + step), excluding(job, avoided)),
+              line,
+              directory,
+              folders,
+              "");
       int code = result.exit().code();
       if (!result.lost() && code != KILLED && code != TERMINATED) {
         return result;
@@ -119,20 +135,31 @@ final class Nodes {
       allocation.requireRunning(job.id());
       steps.cancel(job.id(), step);
       avoided = result.node();
-      if (!avoided.isEmpty() && !check.refresh(job.id(), avoided, List.of(sharedFolders.getFirst()))) {
+      if (!avoided.isEmpty()
+          && !check.refresh(job.id(), avoided, List.of(sharedFolders.getFirst()))) {
         leaveOut(avoided);
       }
       if (tries == TRIES) {
-        throw new BuildException("Slurm has lost the step to %s %s times. The last time, srun said:\n%s", label, TRIES, result.exit().err().strip());
+        throw new BuildException(
+            "Slurm has lost the step to %s %s times. The last time, srun said:\n%s",
+            label, TRIES, result.exit().err().strip());
       }
-      allocation.reporter().info("The step to " + label + " was lost" + (avoided.isEmpty() ? "" : " on " + avoided) + "; it runs again.");
+      allocation
+          .reporter()
+          .info(
+              "The step to "
+                  + label
+                  + " was lost"
+                  + (avoided.isEmpty() ? "" : " on " + avoided)
+                  + "; it runs again.");
     }
   }
 
   private List<String> excluding(Allocation.Job job, String avoided) {
     Set<String> nodes = new TreeSet<>(unreachable);
     if (nodes.containsAll(job.nodes())) {
-      throw new BuildException("No node of the Slurm job %s can be reached: %s.", job.id(), Lists.join(nodes));
+      throw new BuildException(
+          "No node of the Slurm job %s can be reached: %s.", job.id(), Lists.join(nodes));
     }
     if (!avoided.isEmpty() && nodes.size() + 1 < job.nodes().size()) {
       nodes.add(avoided);

@@ -1,23 +1,26 @@
 package io.fatbin.cuda.engine.slurm;
 
-import java.util.regex.Pattern;
-import io.fatbin.cuda.support.ClasspathText;
-import java.util.ArrayList;
-import io.fatbin.cuda.support.Interrupts;
-import java.io.IOException;
-import java.util.Collections;
 import io.fatbin.cuda.process.ProcessRunner;
-import java.util.regex.Matcher;
+import io.fatbin.cuda.support.ClasspathText;
+import io.fatbin.cuda.support.Interrupts;
+import io.fatbin.cuda.support.Lists;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
-import io.fatbin.cuda.support.Lists;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Runs one program with srun, and tells its own failure from that of the step. */
 public record Steps(SlurmPrograms programs) {
   private static final Pattern STARTED = Pattern.compile("cuda-step-node (\\S*)\n");
   private static final Pattern ENDED = Pattern.compile("\ncuda-step-exit (\\d+)\n\\z");
-  private static final Pattern FAILED_NODE = Pattern.compile("(?:failed on node|[Nn]ode failure on) ([\\w.-]+)");
+  private static final Pattern FAILED_NODE =
+      Pattern.compile("(?:failed on node|[Nn]ode failure on) ([\\w.-]+)");
 
   /**
    * How a step ended.
@@ -33,11 +36,17 @@ public record Steps(SlurmPrograms programs) {
    * @param folders those in which the node must see the latest files
    * @param log where its output goes; empty if it is to be returned
    */
-  Result run(List<String> options, List<String> line, Path directory, Collection<Path> folders, String log) throws IOException {
-    List<String> arguments = new ArrayList<>(List.of("--ntasks=1", "--nodes=1", "--exact", "--quiet", "--input=none", "--chdir=/"));
+  Result run(
+      List<String> options, List<String> line, Path directory, Collection<Path> folders, String log)
+      throws IOException {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("--ntasks=1", "--nodes=1", "--exact", "--quiet", "--input=none", "--chdir=/"));
     arguments.addAll(options);
-    Collections.addAll(arguments, "/bin/sh", "-c", ClasspathText.text(Steps.class, "step.sh"), "sh");
-    Lists.<Object>concat(folders, List.of("--", directory, log), line).forEach(word -> arguments.add("=" + word));
+    Collections.addAll(
+        arguments, "/bin/sh", "-c", ClasspathText.text(Steps.class, "step.sh"), "sh");
+    Lists.<Object>concat(folders, List.of("--", directory, log), line)
+        .forEach(word -> arguments.add("=" + word));
     ProcessRunner.Exit exit = programs.run("srun", arguments);
     Matcher started = STARTED.matcher(exit.out());
     Matcher ended = ENDED.matcher(exit.out());
@@ -49,19 +58,36 @@ public record Steps(SlurmPrograms programs) {
     }
     String out = exit.out().substring(started.end(), ended.start());
     String err = exit.err().replaceAll("(?m)^(srun|slurmstepd\\S*): .*\n", "");
-    return new Result(new ProcessRunner.Exit(Integer.parseInt(ended.group(1)), out, err), started.group(1), false);
+    return new Result(
+        new ProcessRunner.Exit(Integer.parseInt(ended.group(1)), out, err),
+        started.group(1),
+        false);
   }
 
   /** The options of a step that takes one CPU of a job, and leaves its memory and GPUs to all. */
   static List<String> within(String job, String... more) {
-    return Lists.concat(List.of("--jobid=" + job, "--cpus-per-task=1", "--mem=0", "--gres=none", "--mpi=none", "--cpu-bind=none", "--immediate=900"), List.of(more));
+    return Lists.concat(
+        List.of(
+            "--jobid=" + job,
+            "--cpus-per-task=1",
+            "--mem=0",
+            "--gres=none",
+            "--mpi=none",
+            "--cpu-bind=none",
+            "--immediate=900"),
+        List.of(more));
   }
 
   /** Cancels the steps of a job whose names start with a text, and waits until they are gone. */
   void cancel(String job, String name) throws IOException {
     for (int tries = 0; tries < 20; tries++) {
-      List<String> ids = programs.ask("squeue", "--steps", "--noheader", "--jobs=" + job, "--format=%j %i").stream()
-          .filter(step -> step.startsWith(name)).map(step -> step.substring(step.lastIndexOf(' ') + 1)).toList();
+      List<String> ids =
+          programs
+              .ask("squeue", "--steps", "--noheader", "--jobs=" + job, "--format=%j %i")
+              .stream()
+              .filter(step -> step.startsWith(name))
+              .map(step -> step.substring(step.lastIndexOf(' ') + 1))
+              .toList();
       if (ids.isEmpty()) {
         return;
       }
@@ -74,7 +100,7 @@ public record Steps(SlurmPrograms programs) {
   static void refresh(Collection<Path> folders) throws IOException {
     for (Path folder : folders) {
       if (Files.isDirectory(folder)) {
-        Files.newDirectoryStream(folder).close();
+        FileChannel.open(folder).close();
       }
     }
   }

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.mojo.maven;
 
-import java.io.IOException;
-import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.build.ModuleBuild;
 import io.fatbin.cuda.build.Packager;
+import io.fatbin.cuda.model.Request;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -34,8 +34,11 @@ public final class ArtifactAttacher {
   }
 
   /** Publishes the debug information of the outputs that pass a test. */
-  public static void publishDebug(MavenProject module, ModuleBuild build, Predicate<Request> published) throws IOException {
-    packager(module, build).packDebug(published).ifPresent(zip -> attach(module, "zip", Packager.DEBUG, zip));
+  public static void publishDebug(
+      MavenProject module, ModuleBuild build, Predicate<Request> published) throws IOException {
+    packager(module, build)
+        .packDebug(published)
+        .ifPresent(zip -> attach(module, "zip", Packager.DEBUG, zip));
   }
 
   public static Packager packager(MavenProject module, ModuleBuild build) {

@@ -1,11 +1,11 @@
 package io.fatbin.cuda.mojo.maven;
 
-import java.util.function.Consumer;
 import io.fatbin.cuda.build.errors.IoErrors;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.ExecutionListener;
 import org.apache.maven.execution.MavenExecutionRequest;
@@ -28,12 +28,15 @@ public final class LaterGoals {
 
   /** Runs a callback after the running goal, and after each later one that succeeds. */
   public static void afterEach(MavenSession session, MavenProject module, Callback callback) {
-    listen(session, "mojoSucceeded", event -> {
-      if (module.equals(event.getProject())) {
-        String phase = Objects.toString(event.getMojoExecution().getLifecyclePhase(), "");
-        IoErrors.explain(() -> callback.run(phase));
-      }
-    });
+    listen(
+        session,
+        "mojoSucceeded",
+        event -> {
+          if (module.equals(event.getProject())) {
+            String phase = Objects.toString(event.getMojoExecution().getLifecyclePhase(), "");
+            IoErrors.explain(() -> callback.run(phase));
+          }
+        });
   }
 
   /** Runs something when the whole build ends, whether or not it has succeeded. */
@@ -46,12 +49,13 @@ public final class LaterGoals {
     // All threads of a parallel build share the request.
     synchronized (request) {
       ExecutionListener earlier = request.getExecutionListener();
-      InvocationHandler handler = (_, method, arguments) -> {
-        if (method.getName().equals(kind) && arguments[0] instanceof ExecutionEvent event) {
-          action.accept(event);
-        }
-        return earlier == null ? null : method.invoke(earlier, arguments);
-      };
+      InvocationHandler handler =
+          (_, method, arguments) -> {
+            if (method.getName().equals(kind) && arguments[0] instanceof ExecutionEvent event) {
+              action.accept(event);
+            }
+            return earlier == null ? null : method.invoke(earlier, arguments);
+          };
       Class<?>[] types = {ExecutionListener.class};
       Object listener = Proxy.newProxyInstance(LaterGoals.class.getClassLoader(), types, handler);
       request.setExecutionListener((ExecutionListener) listener);

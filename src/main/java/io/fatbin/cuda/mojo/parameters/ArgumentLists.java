@@ -32,7 +32,8 @@ public record ArgumentLists(ExpressionEvaluator evaluator) {
 
   /** A list of the kind that Maven would bind: nested elements, or a string with commas. */
   List<String> items(String parameter, PlexusConfiguration element) {
-    return element.getChildCount() > 0 ? read(parameter, element)
+    return element.getChildCount() > 0
+        ? read(parameter, element)
         : ParameterValues.list(parameter, List.of(text(parameter, element).split(",")));
   }
 

@@ -122,9 +122,9 @@ public abstract class CudaParameters extends AbstractMojo {
   @Nullable List<@Nullable String> excludes;
 
   /**
-   * Nested sourceSet elements, each with any of directory, includes, excludes, language, defines and
-   * compilerArgs. One with a directory adds a source root; one without applies to the matching sources
-   * of the source directory.
+   * Nested sourceSet elements, each with any of directory, includes, excludes, language, defines
+   * and compilerArgs. One with a directory adds a source root; one without applies to the matching
+   * sources of the source directory.
    */
   @Parameter @Nullable PlexusConfiguration sourceSets;
 
@@ -156,7 +156,10 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.optimization", defaultValue = "3")
   @Nullable String optimization;
 
-  /** Debug information: none, lines (for profilers), host (also the host's variables) or full (also the device's, which turns off ptxas's optimizer). */
+  /**
+   * Debug information: none, lines (for profilers), host (also the host's variables) or full (also
+   * the device's, which turns off ptxas's optimizer).
+   */
   @Parameter(property = "cuda.debug", defaultValue = "none")
   @Nullable String debug;
 
@@ -212,7 +215,9 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.libraryDirectories")
   @Nullable List<@Nullable String> libraryDirectories;
 
-  /** Packages from conda-forge, such as fmt=11, whose headers and libraries are on the search paths. */
+  /**
+   * Packages from conda-forge, such as fmt=11, whose headers and libraries are on the search paths.
+   */
   @Parameter(property = "cuda.packages")
   @Nullable List<@Nullable String> packages;
 
@@ -224,7 +229,10 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.soVersion")
   @Nullable String soVersion;
 
-  /** What to strip from an executable or a shared library: none, debug or all. It is published apart. */
+  /**
+   * What to strip from an executable or a shared library: none, debug or all. It is published
+   * apart.
+   */
   @Parameter(property = "cuda.strip", defaultValue = "none")
   @Nullable String strip;
 

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.mojo.parameters;
 
-import io.fatbin.cuda.model.ThirdParty;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.fs.LocaleEncoding;
+import io.fatbin.cuda.model.ThirdParty;
 import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.EnumNames;
 import java.util.ArrayList;
@@ -67,21 +67,32 @@ public record ParameterValues(MojoDescriptor goal) {
 
   /** Conda's specs, such as {@code fmt=11}. Maven has split a range such as {@code >=1,<2}. */
   public static List<String> packages(String parameter, @Nullable List<@Nullable String> values) {
-    List<String> specs = withVersions(parameter, values).stream()
-        .map(spec -> spec.toLowerCase(Locale.ROOT).replaceFirst("^conda-forge::", "").replaceFirst("^([\\w.+-]+) (?=\\d)", "$1=").replace(" ", ""))
-        .toList();
+    List<String> specs =
+        withVersions(parameter, values).stream()
+            .map(spec ->
+                spec.toLowerCase(Locale.ROOT)
+                    .replaceFirst("^conda-forge::", "")
+                    .replaceFirst("^([\\w.+-]+) (?=\\d)", "$1=")
+                    .replace(" ", ""))
+            .toList();
     for (String spec : specs) {
       if (!ThirdParty.isPackage(spec)) {
-        throw BuildException.badValue(parameter, spec, "the name of a conda-forge package, perhaps with a version: fmt=11");
+        throw BuildException.badValue(
+            parameter, spec, "the name of a conda-forge package, perhaps with a version: fmt=11");
       }
     }
     return specs;
   }
 
-  /** Names with any separator between them, each perhaps followed by a version: {@code a >= 1 b}. */
+  /**
+   * Names with any separator between them, each perhaps followed by a version: {@code a >= 1 b}.
+   */
   static List<String> withVersions(String parameter, @Nullable List<@Nullable String> values) {
     String text = String.join(",", list(parameter, values));
-    return Stream.of(text.split("[,;]\\s*(?![\\s<>=!])|\\s+(?=[A-Za-z_-])")).map(String::strip).filter(item -> !item.isEmpty()).toList();
+    return Stream.of(text.split("[,;]\\s*(?![\\s<>=!])|\\s+(?=[A-Za-z_-])"))
+        .map(String::strip)
+        .filter(item -> !item.isEmpty())
+        .toList();
   }
 
   public boolean flag(String parameter, @Nullable String value) {

@@ -1,11 +1,10 @@
 package io.fatbin.cuda.mojo.parameters;
 
-import io.fatbin.cuda.model.options.Strip;
-import io.fatbin.cuda.model.ThirdParty;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.model.Project;
 import io.fatbin.cuda.model.Request;
+import io.fatbin.cuda.model.ThirdParty;
 import io.fatbin.cuda.model.ToolchainRequest;
 import io.fatbin.cuda.model.options.CompilerChoice;
 import io.fatbin.cuda.model.options.Compression;
@@ -16,6 +15,7 @@ import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.model.options.Emit;
 import io.fatbin.cuda.model.options.Mode;
 import io.fatbin.cuda.model.options.OutputType;
+import io.fatbin.cuda.model.options.Strip;
 import io.fatbin.cuda.support.BuildException;
 import java.io.File;
 import java.nio.file.InvalidPathException;
@@ -68,9 +68,13 @@ public final class RequestReader {
         toolchain(),
         pipeline(publishing),
         compilation(arguments()),
-        linking(arguments()), publishing,
- new ThirdParty(ParameterValues.packages("packages", given.packages),
-   ParameterValues.withVersions("pkgConfig", given.pkgConfig).stream().map(module -> module.replaceFirst("\\s*([<>!=]+)\\s*", " $1 ")).toList()));
+        linking(arguments()),
+        publishing,
+        new ThirdParty(
+            ParameterValues.packages("packages", given.packages),
+            ParameterValues.withVersions("pkgConfig", given.pkgConfig).stream()
+                .map(module -> module.replaceFirst("\\s*([<>!=]+)\\s*", " $1 "))
+                .toList()));
   }
 
   public ArgumentLists arguments() {
@@ -91,15 +95,20 @@ public final class RequestReader {
             .map(name -> name.replaceFirst("^:|.*/", ""))
             .toList(),
         values.flag("jniCheck", given.jniCheck),
-        values.text("classifier", given.classifier), optionalFolder("prebuiltDirectory", given.prebuiltDirectory));
+        values.text("classifier", given.classifier),
+        optionalFolder("prebuiltDirectory", given.prebuiltDirectory));
   }
 
   private Request.Sources sources() {
-List<Path> published = paths("publicHeaderDirectories", given.publicHeaderDirectories);
+    List<Path> published = paths("publicHeaderDirectories", given.publicHeaderDirectories);
     return new Request.Sources(
         sourceDirectory(),
         ParameterValues.list("includes", given.includes),
-        ParameterValues.list("excludes", given.excludes), new SourceSetReader(this, arguments()).read(given.sourceSets), List.of(), published.isEmpty() ? List.of(Project.PUBLIC_HEADERS) : published, templates());
+        ParameterValues.list("excludes", given.excludes),
+        new SourceSetReader(this, arguments()).read(given.sourceSets),
+        List.of(),
+        published.isEmpty() ? List.of(Project.PUBLIC_HEADERS) : published,
+        templates());
   }
 
   private Request.@Nullable Templates templates() {
@@ -107,14 +116,19 @@ List<Path> published = paths("publicHeaderDirectories", given.publicHeaderDirect
     if (folder == null) {
       return null;
     }
-    String hash = folder.equals(usual("templateDirectory")) ? "" : "-" + new Digest().add(folder.toString()).finish().substring(0, 8);
+    String hash =
+        folder.equals(usual("templateDirectory"))
+            ? ""
+            : "-" + new Digest().add(folder.toString()).finish().substring(0, 8);
     return new Request.Templates(folder, project().outputDirectory().resolve("generated" + hash));
   }
 
   /** Null if the parameter has its default, and that folder is missing. */
   private @Nullable Path optionalFolder(String parameter, @Nullable String value) {
     Path folder = path(parameter, values.text(parameter, value));
-    return !folder.equals(usual(parameter)) || basedir.resolve(folder).toFile().exists() ? folder : null;
+    return !folder.equals(usual(parameter)) || basedir.resolve(folder).toFile().exists()
+        ? folder
+        : null;
   }
 
   private Path usual(String parameter) {
@@ -236,7 +250,10 @@ List<Path> published = paths("publicHeaderDirectories", given.publicHeaderDirect
         paths("libraryDirectories", given.libraryDirectories),
         values.choice("cudaRuntime", given.cudaRuntime, CudaRuntime.class),
         values.flag("deviceLink", given.deviceLink),
-        arguments.read("linkerArgs", given.linkerArgs), ParameterValues.version("soVersion", given.soVersion, 4), values.choice("strip", given.strip, Strip.class), libraries("wholeArchives", given.wholeArchives));
+        arguments.read("linkerArgs", given.linkerArgs),
+        ParameterValues.version("soVersion", given.soVersion, 4),
+        values.choice("strip", given.strip, Strip.class),
+        libraries("wholeArchives", given.wholeArchives));
   }
 
   /** A path if it has a slash, else a name to seek on PATH. */

@@ -1,20 +1,22 @@
 package io.fatbin.cuda.mojo.parameters;
 
-import java.util.ArrayList;
-import io.fatbin.cuda.support.Spelling;
-import java.util.List;
 import io.fatbin.cuda.model.Language;
-import java.util.HashSet;
-import io.fatbin.cuda.support.BuildException;
-import org.jspecify.annotations.Nullable;
 import io.fatbin.cuda.model.SourceSet;
+import io.fatbin.cuda.support.BuildException;
 import io.fatbin.cuda.support.Lists;
+import io.fatbin.cuda.support.Spelling;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.codehaus.plexus.configuration.PlexusConfiguration;
-import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the parameter {@code sourceSets}. */
 record SourceSetReader(RequestReader reader, ArgumentLists arguments) {
-  private static final List<String> ELEMENTS = List.of("directory", "includes", "excludes", "language", "defines", "compilerArgs");
+  private static final List<String> ELEMENTS =
+      List.of("directory", "includes", "excludes", "language", "defines", "compilerArgs");
 
   List<SourceSet> read(@Nullable PlexusConfiguration element) {
     List<SourceSet> sets = new ArrayList<>();
@@ -30,13 +32,16 @@ record SourceSetReader(RequestReader reader, ArgumentLists arguments) {
   private SourceSet set(PlexusConfiguration set) {
     requireElements(set);
     if (ELEMENTS.contains(set.getName())) {
-      throw new BuildException("<%s> must stand within a <sourceSet> of <sourceSets>.", set.getName());
+      throw new BuildException(
+          "<%s> must stand within a <sourceSet> of <sourceSets>.", set.getName());
     }
     Set<String> seen = new HashSet<>();
     for (PlexusConfiguration child : set.getChildren()) {
       String name = child.getName();
       if (!ELEMENTS.contains(name)) {
-        throw new BuildException("A sourceSet has no <%s>.%s It may hold: %s.", name, Spelling.hint(Spelling.closest(name, ELEMENTS)), Lists.join(ELEMENTS));
+        throw new BuildException(
+            "A sourceSet has no <%s>.%s It may hold: %s.",
+            name, Spelling.hint(Spelling.closest(name, ELEMENTS)), Lists.join(ELEMENTS));
       } else if (!seen.add(name)) {
         throw new BuildException("<%s> stands twice in one sourceSet. Join them.", name);
       }
@@ -53,7 +58,10 @@ record SourceSetReader(RequestReader reader, ArgumentLists arguments) {
 
   private static void requireElements(PlexusConfiguration element) {
     if (!element.getValue("").isBlank()) {
-      throw BuildException.badValue("sourceSets", element.getValue(""), "<sourceSet><directory>FOLDER</directory></sourceSet>");
+      throw BuildException.badValue(
+          "sourceSets",
+          element.getValue(""),
+          "<sourceSet><directory>FOLDER</directory></sourceSet>");
     }
   }
 

@@ -1,17 +1,17 @@
 package io.fatbin.cuda.toolchain.provision;
 
-import java.util.stream.Stream;
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.support.BuildException;
-import java.util.stream.Collectors;
-import java.util.TreeMap;
 import io.fatbin.cuda.support.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The conda-forge packages that are installed together: CUDA, clang, GCC, or a module's libraries.
@@ -19,7 +19,8 @@ import java.util.TreeSet;
  * @param parameter the setting that asks for it
  * @param environment tells the installer of a machine other than this one
  */
-public record CondaPackages(String title, String parameter, List<String> specs, Map<String, String> environment) {
+public record CondaPackages(
+    String title, String parameter, List<String> specs, Map<String, String> environment) {
   CondaPackages(String title, String parameter, List<String> specs) {
     this(title, parameter, specs, Map.of());
   }
@@ -54,8 +55,11 @@ public record CondaPackages(String title, String parameter, List<String> specs, 
       });
     }
     if (cross && !more.isEmpty()) {
-      throw new BuildException("cudaVersion cannot install %s for %s: conda-forge has only the runtime for cross-compiling.\n"
-          + "Set cudaPath to a toolkit that has NVIDIA's cross packages.", Lists.join(more), processor);
+      throw new BuildException(
+          "cudaVersion cannot install %s for %s: conda-forge has only the runtime for"
+              + " cross-compiling.\n"
+              + "Set cudaPath to a toolkit that has NVIDIA's cross packages.",
+          Lists.join(more), processor);
     }
     if (cross) {
       Stream.of("cudart-dev", "cudart-static", "driver-dev", "crt-dev", "cccl")
@@ -66,7 +70,8 @@ public record CondaPackages(String title, String parameter, List<String> specs, 
     Collections.addAll(specs, "cuda-cudart-dev", "cuda-cudart-static", "cuda-driver-dev");
     specs.addAll(more);
     Collections.addAll(specs, "cuda-profiler-api", "cuda-nvtx-dev");
-    return new CondaPackages("CUDA " + version + (cross ? " for " + processor : ""), "cudaVersion", specs);
+    return new CondaPackages(
+        "CUDA " + version + (cross ? " for " + processor : ""), "cudaVersion", specs);
   }
 
   /** A clang, with its C++ library and, for AMD GPUs, its linker. */
@@ -92,13 +97,15 @@ public record CondaPackages(String title, String parameter, List<String> specs, 
    * @param cudaMajor empty if the toolkit is not CUDA
    * @param glibc empty for this machine's
    */
-  public static CondaPackages libraries(String parameter, List<String> specs, String processor, String cudaMajor, String glibc) {
+  public static CondaPackages libraries(
+      String parameter, List<String> specs, String processor, String cudaMajor, String glibc) {
     Map<String, String> environment = new TreeMap<>(Map.of("CONDA_SUBDIR", platform(processor)));
     // The machine that builds may have no driver, which some packages ask for.
     environment.put("CONDA_OVERRIDE_CUDA", cudaMajor.isEmpty() ? "" : cudaMajor + ".99");
     environment.put("CONDA_OVERRIDE_GLIBC", glibc);
     List<String> pin = cudaMajor.isEmpty() ? List.of() : List.of("cuda-version=" + cudaMajor);
-    String title = specs.stream().map(CondaPackages::nameOf).distinct().collect(Collectors.joining(" "));
+    String title =
+        specs.stream().map(CondaPackages::nameOf).distinct().collect(Collectors.joining(" "));
     return new CondaPackages(title, parameter, Lists.concat(specs, pin), environment);
   }
 

@@ -1,6 +1,5 @@
 package io.fatbin.cuda.toolchain.provision;
 
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.fs.AtomicFiles;
@@ -16,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -25,9 +25,9 @@ import java.util.concurrent.TimeUnit;
 import org.codehaus.plexus.util.FileUtils;
 
 /**
- * Installs toolchains and libraries from conda-forge, each once and into a folder of its own. Conda's files know
- * their place, so the folder cannot be filled elsewhere and renamed: a marker says that it is
- * complete.
+ * Installs toolchains and libraries from conda-forge, each once and into a folder of its own.
+ * Conda's files know their place, so the folder cannot be filled elsewhere and renamed: a marker
+ * says that it is complete.
  *
  * @param installers micromamba, mamba and conda, as far as the machine has them
  */
@@ -48,7 +48,12 @@ public record Provisioner(
 
   /** The folder that holds the packages. */
   public Path install(CondaPackages packages) throws IOException {
-    String hash = new Digest().addAll(packages.specs()).addAll(packages.environment().entrySet()).finish().substring(0, 8);
+    String hash =
+        new Digest()
+            .addAll(packages.specs())
+            .addAll(packages.environment().entrySet())
+            .finish()
+            .substring(0, 8);
     String title = packages.title().replace(' ', '-');
     String name = title.substring(0, Math.min(title.length(), LONGEST_TITLE)) + "-" + hash;
     Path folder = cacheDirectory.resolve(FOLDER).resolve(name);
@@ -99,7 +104,7 @@ public record Provisioner(
         clock.scheduleAtFixedRate(report, PROGRESS_SECONDS, PROGRESS_SECONDS, TimeUnit.SECONDS);
     try {
       Map<String, String> mark = new HashMap<>(OrphanProcesses.mark(home));
-mark.putAll(packages.environment());
+      mark.putAll(packages.environment());
       if (LocalProcesses.runLogged(line, log.resolveSibling(""), mark, log, LIMIT).orElse(1) != 0) {
         List<String> said = new String(Files.readAllBytes(log), UTF_8).lines().toList();
         throw new BuildException(

@@ -1,20 +1,17 @@
 package io.fatbin.cuda.driver.clang;
 
-import io.fatbin.cuda.testkit.Declarations;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.testkit.Declarations;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.Test;
 
@@ -22,7 +19,6 @@ import org.junit.Test;
 public class SharedFrontEndIT extends Scenario {
   private static final String CLANG = "clangPath=" + System.getProperty("it.clang", "clang++-22");
   private static final String TOOLKIT = "cudaPath=" + System.getProperty("it.cudaPath", "");
-  
 
   /** The archs for which clang has read a source. */
   private static List<String> parsed(String log, String source) {

@@ -62,15 +62,23 @@ public class SharedCiccIT extends Scenario {
   @Test
   public void toolkitDiffersByArchOnlyInWhatIsKnownTo() throws IOException {
     app.source("k.cu", "");
-    for (List<String> group : List.of(List.of("75", "80", "86", "89", "90"), List.of("100", "120"))) {
+    for (List<String> group :
+        List.of(List.of("75", "80", "86", "89", "90"), List.of("100", "120"))) {
       List<String> byArch = new ArrayList<>();
       for (String arch : group) {
         byArch.add(
-            app.tool(Tools.nvcc().toString(), "-arch=sm_" + arch, "-E", "-Xcompiler=-P", "src/main/cuda/k.cu"));
+            app.tool(
+                Tools.nvcc().toString(),
+                "-arch=sm_" + arch,
+                "-E",
+                "-Xcompiler=-P",
+                "src/main/cuda/k.cu"));
       }
       Set<String> differing = Declarations.notInAll(byArch);
       assertTrue(group.contains("100") || differing.size() > 50);
-      differing.removeIf(each -> PreprocessedText.dependsOnGeneration(each.split("\\{")[0]) || PreprocessedText.dependsOnArch(each));
+      differing.removeIf(each ->
+          PreprocessedText.dependsOnGeneration(each.split("\\{")[0])
+              || PreprocessedText.dependsOnArch(each));
       assertEquals(Set.of(), differing);
     }
   }

@@ -54,9 +54,13 @@ public class ParametersTest extends Harness {
 
   @Test
   public void packagesAsPeopleTypeThem() throws Exception {
-    assertEquals(List.of("fmt>=10,<12", "gtest", "eigen=3.4", "cutlass"),
-        request("<packages>FMT >= 10, &lt;12, gtest eigen 3.4; conda-forge::cutlass</packages>").thirdParty().packages());
-    for (String bad : List.of("--use-local", "other::fmt", "https://example.org/fmt.conda", "env.yml")) {
+    assertEquals(
+        List.of("fmt>=10,<12", "gtest", "eigen=3.4", "cutlass"),
+        request("<packages>FMT >= 10, &lt;12, gtest eigen 3.4; conda-forge::cutlass</packages>")
+            .thirdParty()
+            .packages());
+    for (String bad :
+        List.of("--use-local", "other::fmt", "https://example.org/fmt.conda", "env.yml")) {
       assertFails("<packages>" + bad + "</packages>", "packages cannot be");
     }
   }

@@ -1,12 +1,12 @@
 package io.fatbin.cuda.toolchain.provision;
 
-import io.fatbin.cuda.process.Machine;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertRefused;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.process.OrphanProcesses;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Heard;
@@ -29,7 +29,8 @@ import org.junit.rules.TemporaryFolder;
 /** Installing once, whatever races or is killed. A script stands in for the installer. */
 public class ProvisionerTest {
   private static final CondaPackages CUDA =
-      CondaPackages.cuda("12.9", List.of("m", "cublasLt", ":libcufft_static.a"), Machine.processor());
+      CondaPackages.cuda(
+          "12.9", List.of("m", "cublasLt", ":libcufft_static.a"), Machine.processor());
 
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
 
@@ -86,8 +87,13 @@ public class ProvisionerTest {
 
   @Test
   public void anotherProcessorGetsItsRuntimeAndIsToldWhatIsMissing() {
-    assertTrue(CondaPackages.cuda("12.9", List.of(), "ppc64le").specs().contains("cuda-cudart-static_linux-ppc64le"));
-    assertRefused(() -> CondaPackages.cuda("12.9", List.of("cublas"), "ppc64le"), "cannot install libcublas-dev for ppc64le");
+    assertTrue(
+        CondaPackages.cuda("12.9", List.of(), "ppc64le")
+            .specs()
+            .contains("cuda-cudart-static_linux-ppc64le"));
+    assertRefused(
+        () -> CondaPackages.cuda("12.9", List.of("cublas"), "ppc64le"),
+        "cannot install libcublas-dev for ppc64le");
   }
 
   @Test

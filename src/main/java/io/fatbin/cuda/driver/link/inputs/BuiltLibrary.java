@@ -44,9 +44,15 @@ public record BuiltLibrary(
     return !dependency.isEmpty();
   }
 
-  /** Whether it comes from the dependency with this {@code artifactId} or {@code groupId:artifactId}. */
+  /**
+   * Whether it comes from the dependency with this {@code artifactId} or {@code
+   * groupId:artifactId}.
+   */
   boolean isFrom(String name) {
-    return imported() && (dependency.startsWith(name + ":") ? name.contains(":") : dependency.split(":")[1].equals(name));
+    return imported()
+        && (dependency.startsWith(name + ":")
+            ? name.contains(":")
+            : dependency.split(":")[1].equals(name));
   }
 
   public boolean shared() {

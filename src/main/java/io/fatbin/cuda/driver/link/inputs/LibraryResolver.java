@@ -54,7 +54,11 @@ public final class LibraryResolver {
     folders.addAll(toolkit.libraryFolders());
     List<String> whole = wholeArchives(plan.request(), plan.libraries());
     for (String name : names) {
-      if (whole.contains(name)) { addWhole(name); } else { add(name); }
+      if (whole.contains(name)) {
+        addWhole(name);
+      } else {
+        add(name);
+      }
     }
   }
 
@@ -90,7 +94,11 @@ public final class LibraryResolver {
   private static List<String> wholeArchives(Request request, Map<String, BuiltLibrary> all) {
     List<String> names = new ArrayList<>();
     for (String name : request.linking().wholeArchives()) {
-      List<String> ofDependency = all.entrySet().stream().filter(library -> library.getValue().isFrom(name)).map(Map.Entry::getKey).toList();
+      List<String> ofDependency =
+          all.entrySet().stream()
+              .filter(library -> library.getValue().isFrom(name))
+              .map(Map.Entry::getKey)
+              .toList();
       names.addAll(ofDependency.isEmpty() ? List.of(name) : ofDependency);
     }
     return names;
@@ -186,13 +194,29 @@ public final class LibraryResolver {
 
   private void addWhole(String name) {
     BuiltLibrary library = plan.libraries().get(name);
-    String file = library != null ? library.file().toString() : name.contains("/") ? name
-        : LibrarySearch.places(name, Lists.concat(folders, systemFolders), List.of(".a")).stream().filter(exists).findFirst().map(Path::toString).orElse("");
+    String file =
+        library != null
+            ? library.file().toString()
+            : name.contains("/")
+                ? name
+                : LibrarySearch.places(name, Lists.concat(folders, systemFolders), List.of(".a"))
+                    .stream()
+                    .filter(exists)
+                    .findFirst()
+                    .map(Path::toString)
+                    .orElse("");
     if (!file.endsWith(".a")) {
-      throw new BuildException("error: wholeArchives names %s, which is %s.", name,
-          file.isEmpty() ? "no dependency, and no static library in libraryDirectories or the usual folders" : "no static library");
+      throw new BuildException(
+          "error: wholeArchives names %s, which is %s.",
+          name,
+          file.isEmpty()
+              ? "no dependency, and no static library in libraryDirectories or the usual folders"
+              : "no static library");
     }
-    arguments.addAll(plan.toolchain().platform().isApple() ? List.of("-Wl,-force_load", file) : List.of("-Wl,--whole-archive", file, "-Wl,--no-whole-archive"));
+    arguments.addAll(
+        plan.toolchain().platform().isApple()
+            ? List.of("-Wl,-force_load", file)
+            : List.of("-Wl,--whole-archive", file, "-Wl,--no-whole-archive"));
   }
 
   private void add(String name) {

@@ -20,8 +20,8 @@ from workloads import WORKLOADS
 
 OWN = WORKLOADS | PROJECTS | {name: kind.files for name, kind in KINDS.items()}
 PEERS = "nvcc,clang,nvcc+ccache,clang+ccache,nvcc+sccache,clang+sccache"
-SCENARIOS = ["cold", "nothing changed", "after clean", "first edit", "later edits", "later edits, watched",
-             "header edit"]
+SCENARIOS = ["cold", "nothing changed", "after clean", "first edit", "second edit", "later edits",
+             "later edits, watched", "header edit"]
 
 
 def parse_options():
@@ -119,6 +119,7 @@ def race(builder, options):
         seconds["after clean"] = median(after_clean() for _ in range(options.runs))
         seconds["configure"] = getattr(builder, "configuring", 0)
     seconds["first edit"] = edit(0)
+    seconds["second edit"] = edit(100)
     seconds["later edits"] = median(edit(number + 1) for number in range(options.runs))
     seconds["later edits, watched"] = seconds["later edits"]
     if type(builder) is Plugin:

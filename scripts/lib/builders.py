@@ -60,6 +60,13 @@ def stand_ins(folder, toolkit):
     return f"-Wno-unknown-cuda-version -idirafter {folder}/stand-ins -isystem {toolkit}/include/cccl"
 
 
+def has_device_lambda(sources):
+    """Nvcc's flag for such lambdas slows every compile, so a peer gets it only where it is needed."""
+    pattern = re.compile(rb"\]\s*(\([^()]*\)\s*)?(__host__\s+)?__device__")
+    return any(pattern.search(file.read_bytes()) for file in sources.rglob("*")
+               if file.suffix in (".cu", ".cuh", ".h", ".hpp"))
+
+
 class Plugin(Builder):
     def __init__(self, folder, sources, options):
         super().__init__("plugin", folder, sources, options)
@@ -131,7 +138,7 @@ class CMake(Builder):
             "CMAKE_MAKE_PROGRAM": self.tools / "ninja",
             "CMAKE_CUDA_ARCHITECTURES": options.archs.replace(",", ";"),
             "CMAKE_CUDA_COMPILER": clang if compiler == "clang" else Path(toolkit, "bin/nvcc"),
-            "CMAKE_CUDA_FLAGS": "-O3 --expt-relaxed-constexpr --extended-lambda",
+            "CMAKE_CUDA_FLAGS": "-O3 --expt-relaxed-constexpr" + " --extended-lambda" * has_device_lambda(sources),
             "CMAKE_CXX_FLAGS": "-O3",
             "CUDAToolkit_ROOT": toolkit,
         }

@@ -246,8 +246,11 @@ public class IncrementalTest {
       assertTrue("no two files got the same times", tries++ < 1000);
       Files.deleteIfExists(one);
       Files.deleteIfExists(two);
-      Disk.write(one, "one");
-      Disk.write(two, "two");
+      // From Linux 6.13, a change to a folder advances the clock, so both files are made first.
+      Disk.write(one, "");
+      Disk.write(two, "");
+      Files.writeString(one, "one");
+      Files.writeString(two, "two");
       first = FileStamp.read(one);
       second = FileStamp.read(two);
     } while (first.modified() != second.modified() || first.changed() != second.changed());

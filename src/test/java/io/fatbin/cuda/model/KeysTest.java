@@ -26,6 +26,7 @@ public class KeysTest {
           "publishing.embed",
           "publishing.embedPath",
           "publishing.libraries",
+          "publishing.prebuilt",
           "publishing.jniCheck");
 
   private static final String SAME = "";

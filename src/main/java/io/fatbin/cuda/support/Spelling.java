@@ -19,10 +19,15 @@ public final class Spelling {
   public static Optional<String> closest(String name, Collection<String> known) {
     String typed = plain(name);
     return known.stream()
-        .filter(each -> distance(typed, plain(each)) <= (each.length() < LONG ? 1 : 2))
+        .filter(each -> distance(typed, plain(each)) <= slips(typed, plain(each), each.length()))
         .min(
             Comparator.comparingInt((String each) -> distance(typed, plain(each)))
                 .thenComparing(Comparator.naturalOrder()));
+  }
+
+  /** A name that also starts differently is another word, as version is to soVersion. */
+  private static int slips(String typed, String known, int length) {
+    return length >= LONG && typed.regionMatches(0, known, 0, 1) ? 2 : 1;
   }
 
   /** The path that exists and was meant by one that does not; both may start at a folder. */

@@ -229,6 +229,7 @@
           <forkCount>2</forkCount>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
+            <JAVA_HOME>${java.home}</JAVA_HOME>
             <MAVEN_OPTS>${it.jvm}</MAVEN_OPTS>
           </environmentVariables>
           <systemPropertyVariables>

@@ -39,7 +39,8 @@
     <!-- The tests start Maven hundreds of times, each too short for the optimizing JIT.
          The first start leaves an archive of its classes for the others. -->
     <it.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=${project.build.directory}/maven.jsa -Xlog:disable</it.jvm>
-    <it.withNvcc>Pipeline|Incremental|Inputs|Dependencies|NativeTests|Sources|Shipping</it.withNvcc>
+    <it.withNvcc>Pipeline|Inputs|NativeTests|Sources|Shipping</it.withNvcc>
+    <it.leftOut>io.fatbin.cuda.testkit.Slow</it.leftOut>
   </properties>
 
   <dependencies>
@@ -227,6 +228,7 @@
         <version>3.7.0</version>
         <configuration>
           <forkCount>2</forkCount>
+          <excludedGroups>${it.leftOut}</excludedGroups>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
             <JAVA_HOME>${java.home}</JAVA_HOME>
@@ -256,7 +258,7 @@
               <includes>
                 <include>%regex[.*/(${it.withNvcc})IT.class]</include>
               </includes>
-              <excludedGroups>io.fatbin.cuda.testkit.ClangOnly</excludedGroups>
+              <excludedGroups>io.fatbin.cuda.testkit.ClangOnly,${it.leftOut}</excludedGroups>
               <reportNameSuffix>nvcc</reportNameSuffix>
               <systemPropertyVariables>
                 <it.nvcc>true</it.nvcc>

@@ -136,7 +136,9 @@ public class DependenciesIT extends Scenario {
     assertEquals("320", app.run("app"));
     assertEquals(
         List.of("cuda-build.json", "lib/libright.so", "lib/libright.so.1"),
-        right.zipEntries("right-1-linux-x86_64.zip").stream().filter(name -> !name.endsWith(".cmake")).toList());
+        right.zipEntries("right-1-linux-x86_64.zip").stream()
+            .filter(name -> !name.endsWith(".cmake"))
+            .toList());
     Path unpacked = Files.move(app.unpack("app-1.zip"), root.resolve("elsewhere"));
     app.clean();
     assertEquals("320", app.tool("env", "-i", unpacked.resolve("bin/app")));

@@ -7,9 +7,11 @@ import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.mojo.BuildServer;
 import io.fatbin.cuda.testkit.ClangOnly;
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +24,7 @@ import org.junit.Test;
 import org.junit.experimental.categories.Category;
 
 /** After any sequence of edits, an incremental build equals a clean one without the cache. */
+@ColdCache
 public class EditSequencesIT extends Scenario {
   private static final List<String> HEADERS =
       List.of("src/main/cuda/value.h", "src/main/include/value.h", "extra/value.h");
@@ -34,6 +37,7 @@ public class EditSequencesIT extends Scenario {
           "static __device__ int shared = 5;\n#define VALUE int(sizeof shared)\n");
 
   @Test
+  @Category(Slow.class)
   public void seededEditsWithTheRealCompiler() throws IOException {
     for (int seed = 1; seed <= (NVCC ? 1 : 2); seed++) {
       Random random = new Random(seed);

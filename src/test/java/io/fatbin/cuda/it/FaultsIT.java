@@ -9,6 +9,7 @@ import static org.junit.Assert.assertTrue;
 import io.fatbin.cuda.fs.Folders;
 import io.fatbin.cuda.process.LocalProcesses;
 import io.fatbin.cuda.process.ProcessRunner;
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
@@ -32,6 +33,7 @@ import org.junit.Test;
  * must equal a clean one. One that misses is tried again, and must strike in the end. The property
  * it.faults sets how many.
  */
+@ColdCache
 public class FaultsIT extends Scenario {
   private static final int VERSIONS = 3;
   private static final int TRIES = 6;

@@ -2,12 +2,14 @@ package io.fatbin.cuda.it;
 
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Scenario;
 import java.io.IOException;
 import org.junit.Test;
 
 /** Tests that use GoogleTest and Catch2, here and in a bundle. */
+@ColdCache
 public class FrameworksIT extends Scenario {
   private String runBundle(String options) throws IOException {
     return app.tool(

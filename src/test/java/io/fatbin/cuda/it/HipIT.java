@@ -9,6 +9,7 @@ import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.codehaus.plexus.util.FileUtils;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** HIP, with Debian's runtime. */
 public class HipIT extends Scenario {
@@ -73,6 +75,7 @@ public class HipIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void preamblesChangeNothingAndCuSourcesNeedNoInclude() throws IOException {
     hip(app, Pom.cuda("app", "outputType=static"));
     for (int i = 0; i < 3; i++) {

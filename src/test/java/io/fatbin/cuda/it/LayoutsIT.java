@@ -6,6 +6,7 @@ import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.process.Machine;
 import io.fatbin.cuda.testkit.ClangOnly;
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
@@ -18,6 +19,7 @@ import org.junit.Test;
 import org.junit.experimental.categories.Category;
 
 /** Real toolkits, rearranged with links into the layouts that users have. */
+@ColdCache
 public class LayoutsIT extends Scenario {
   private final Path conda = Tools.cuda12();
   private final Path target = conda.resolve("targets/" + Machine.processor() + "-linux");

@@ -11,6 +11,7 @@ import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import io.fatbin.cuda.testkit.Tools;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
@@ -39,6 +40,7 @@ public class LinkIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void sixHundredRelocatableObjectsWithLongNamesLink() throws IOException {
     String folder = "a folder with a long name".repeat(8) + "/";
     // Without preambles, 600 would take minutes.
@@ -179,7 +181,9 @@ public class LinkIT extends Scenario {
                 + "<execution><id>zip</id><goals><goal>package</goal></goals></execution></executions>")
         .build();
     assertEquals(List.of("kernel _Z1kv"), app.registered("app", "sm_80"));
-    assertEquals(List.of("cuda-build.json", "lib/libk.a", "bin/app"), app.zipEntries("app-1.zip").subList(0, 3));
+    assertEquals(
+        List.of("cuda-build.json", "lib/libk.a", "bin/app"),
+        app.zipEntries("app-1.zip").subList(0, 3));
   }
 
   @Test

@@ -97,9 +97,12 @@ public class NvccIT extends Scenario {
   public void eachArchIsItsOwnJobAndAHostEditRunsNoPtxas() throws IOException {
     String text =
         "static __device__ int v;\n__global__ void k() { v++; }\nint main() { return N; }\n";
-    app.source("k.cu", text.replace("N", "1")).build(NVCC, "gpuArchs=80,90", "archArgs=sm_80=-DNEW");
+    app.source("k.cu", text.replace("N", "1"))
+        .build(NVCC, "gpuArchs=80,90", "archArgs=sm_80=-DNEW");
     String edited =
-        app.source("k.cu", text.replace("N", "2")).build(NVCC, "gpuArchs=80,90", "archArgs=sm_80=-DNEW", "verbose").log();
+        app.source("k.cu", text.replace("N", "2"))
+            .build(NVCC, "gpuArchs=80,90", "archArgs=sm_80=-DNEW", "verbose")
+            .log();
     assertContains(edited, "cicc");
     assertLacks(edited, "ptxas", "fatbinary");
     List<String> jobs =

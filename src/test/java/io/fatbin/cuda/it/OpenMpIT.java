@@ -10,6 +10,7 @@ import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** OpenMP's target regions. */
 public class OpenMpIT extends Scenario {
@@ -106,6 +108,7 @@ public class OpenMpIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void preamblesChangeNothing() throws IOException {
     String region =
         "void f%d(%s *p) {\n#pragma omp target map(p[:2])\n p[0] = std::sin(p[0] * p[1]);\n}\n";

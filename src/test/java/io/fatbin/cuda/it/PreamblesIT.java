@@ -4,9 +4,11 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.util.List;
@@ -14,8 +16,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** Preambles are used, and never change a program or a message. */
+@ColdCache
 public class PreamblesIT extends Scenario {
   private static final String STATIC = "outputType=static";
   private static final String SHARED = "#include <string>\n#include <vector>\n";
@@ -33,6 +37,7 @@ public class PreamblesIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void sharedHeadersArePrecompiledOnceForEachPassAndServeOtherModules() throws IOException {
     app.source(
         "common.cuh",
@@ -161,6 +166,7 @@ public class PreamblesIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void sourceWhoseOutputWasInDoubtIsCompiledOnceAfterAnEdit() throws IOException {
     String plain = "#include <type_traits>\n__global__ void plain() {}\n";
     String text =
@@ -224,6 +230,7 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
   }
 
   @Test
+  @Category(Slow.class)
   public void messagesReadAsWithoutPreambles() throws IOException {
     app.source(
         "old.h", "#pragma once\n[[deprecated]] inline void old() {}\ninline int none() {}\n");
@@ -262,6 +269,7 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
   }
 
   @Test
+  @Category(Slow.class)
   public void editedThrustSourceGetsPreamblesAndStillEqualsACleanBuild() throws IOException {
     editThrustSource(22);
     editThrustSource(23);

@@ -4,17 +4,21 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.codehaus.plexus.util.FileUtils;
 import org.junit.Before;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** A project's own headers are precompiled, unless that would change a program or a message. */
+@ColdCache
 public class ProjectPreamblesIT extends Scenario {
   /** After code, these can only be precompiled with it. They make that worth while. */
   private static final String COSTLY = "struct First {};\n#include <map>\n#include <string>\n";
@@ -81,6 +85,7 @@ public class ProjectPreamblesIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void sourceThatIsEditedAgainGetsAllItsLeadingIncludes() throws IOException {
     String text = "#include \"own.h\"\n#define LATER\n#include <regex>\n__global__ void k%d() {}\n";
     app.source("own.h", GUARDED).source("k.cu", text.formatted(0)).build();

@@ -4,6 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Manual;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
@@ -14,6 +15,7 @@ import java.util.regex.Pattern;
 import org.junit.Test;
 
 /** Toolchains that the plugin installs, with the real micromamba or conda. */
+@ColdCache
 public class ProvisioningIT extends Scenario {
   @Test
   public void provisionedToolchainAloneBuildsAJarForOldLinux() throws Exception {

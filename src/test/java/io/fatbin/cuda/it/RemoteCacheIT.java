@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Manual;
 import io.fatbin.cuda.testkit.Pom;
@@ -25,6 +26,7 @@ import org.junit.Before;
 import org.junit.Test;
 
 /** The remote cache on a real nginx. */
+@ColdCache
 public class RemoteCacheIT extends Scenario {
   private static final String PASSWORD = "s3cr3t wörd";
 

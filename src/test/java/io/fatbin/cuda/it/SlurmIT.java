@@ -7,6 +7,7 @@ import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.testkit.Cluster;
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import org.junit.Before;
 import org.junit.Test;
 
 /** Builds on a real Slurm with two working nodes. */
+@ColdCache
 public class SlurmIT extends Scenario {
   private static final String SLURM = "executor=slurm";
   private Cluster cluster;

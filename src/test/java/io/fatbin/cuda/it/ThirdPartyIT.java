@@ -3,6 +3,7 @@ package io.fatbin.cuda.it;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import org.junit.Test;
 
 /** Packages from conda-forge, and pkg-config. */
+@ColdCache
 public class ThirdPartyIT extends Scenario {
   @Test
   public void packagesServeALibraryAndItsUsersAndThenWorkOffline() throws IOException {

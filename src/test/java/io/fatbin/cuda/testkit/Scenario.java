@@ -23,7 +23,10 @@ public abstract class Scenario {
 
   @Before
   public void createModule() throws IOException {
-    root = temporary.getRoot().toPath().toRealPath();
+    root =
+        getClass().isAnnotationPresent(ColdCache.class)
+            ? temporary.getRoot().toPath().toRealPath()
+            : WarmFolder.emptied();
     app = new Sandbox(root.resolve("app"));
   }
 

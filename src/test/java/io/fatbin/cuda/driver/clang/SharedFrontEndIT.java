@@ -4,6 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Declarations;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
@@ -16,6 +17,7 @@ import java.util.regex.Pattern;
 import org.junit.Test;
 
 /** Archs share a front end only where each would get the same from its own. */
+@ColdCache
 public class SharedFrontEndIT extends Scenario {
   private static final String CLANG = "clangPath=" + System.getProperty("it.clang", "clang++-22");
   private static final String TOOLKIT = "cudaPath=" + System.getProperty("it.cudaPath", "");

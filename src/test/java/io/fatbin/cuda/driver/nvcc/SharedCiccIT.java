@@ -4,6 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Declarations;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Scenario;
@@ -16,6 +17,7 @@ import java.util.regex.Pattern;
 import org.junit.Test;
 
 /** Under nvcc, archs share their PTX only where each would get the same from its own run. */
+@ColdCache
 public class SharedCiccIT extends Scenario {
   private static final String KERNEL = "__global__ void %s(int *p, float2 *v) { %s; }\n";
 

@@ -228,6 +228,7 @@
         <version>3.7.0</version>
         <configuration>
           <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <excludedGroups>${it.leftOut}</excludedGroups>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>

@@ -165,8 +165,12 @@ public final class Sandbox extends Built {
   }
 
   public Run maven(boolean succeeds, String arguments, String... properties) throws IOException {
+    List<String> line = line(arguments, properties);
+    // Only a process of its own can have other variables, or believe in another system.
     ProcessRunner.Exit exit =
-        new LocalProcesses().run(line(arguments, properties), directory(), environment);
+        environment.isEmpty() && !arguments.contains("-Dos.name")
+            ? EmbeddedMaven.run(line.subList(1, line.size()), directory())
+            : new LocalProcesses().run(line, directory(), environment);
     assertEquals(exit.text(), succeeds, exit.succeeded());
     return new Run(exit.text());
   }

@@ -151,7 +151,7 @@ public class InputsIT extends Scenario {
     String advice = "LC_ALL=C.UTF-8";
     String plain = "#include <stdio.h>\nint main(void) { printf(\"%s\", UNIT); }\n";
     app.configure("<defines><define>UNIT=\"µs\"</define></defines>").source("main.c", plain);
-    assertContains(app.fail(), "defines 'UNIT=", advice);
+    assertContains(app.variable("LC_ALL", "C").fail(), "defines 'UNIT=", advice);
 
     app.configure("").source("main.c", "#include \"größe.h\"\n" + plain);
     app.source("größe.h", "#define UNIT \"µs\"\n").source("übrig/größe.c", "int size;\n");

@@ -31,9 +31,24 @@ public final class PreprocessedText {
   static String digest(String text, GpuArch arch) {
     int end = text.indexOf("\"<command-line>\" 2", text.indexOf("cuda_runtime.h\" 1"));
     String rest = text.substring(Math.max(0, end));
-    return dependsOnArch(rest)
-        ? arch.toString()
-        : new Digest().add(dependsOnGeneration(rest) ? text : rest).finish();
+    String code = withoutDriverApi(rest, text);
+    return dependsOnArch(code) ? arch.toString() : new Digest().add(dependsOnGeneration(code) ? text : rest).finish();
+  }
+
+  /** The toolkit's cuda.h declares only host functions, but some with Atomic or the like in their names. */
+  private static String withoutDriverApi(String rest, String text) {
+    int name = text.indexOf("cuda_runtime.h\" 1");
+    if (name < 0) {
+      return rest;
+    }
+    String marker = text.substring(text.lastIndexOf('"', name), name) + "cuda.h\"";
+    StringBuilder code = new StringBuilder();
+    boolean within = false;
+    for (String line : rest.split("\n")) {
+      within = line.startsWith("# ") ? line.contains(marker) : within;
+      code.append(within ? "" : line).append('\n');
+    }
+    return code.toString();
   }
 
   /** Whether code may call a function for which each arch has its own PTX. */

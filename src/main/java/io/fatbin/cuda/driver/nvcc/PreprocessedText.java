@@ -32,10 +32,15 @@ public final class PreprocessedText {
     int end = text.indexOf("\"<command-line>\" 2", text.indexOf("cuda_runtime.h\" 1"));
     String rest = text.substring(Math.max(0, end));
     String code = withoutDriverApi(rest, text);
-    return dependsOnArch(code) ? arch.toString() : new Digest().add(dependsOnGeneration(code) ? text : rest).finish();
+    return dependsOnArch(code)
+        ? arch.toString()
+        : new Digest().add(dependsOnGeneration(code) ? text : rest).finish();
   }
 
-  /** The toolkit's cuda.h declares only host functions, but some with Atomic or the like in their names. */
+  /**
+   * The toolkit's cuda.h declares only host functions, but some with Atomic or the like in their
+   * names.
+   */
   private static String withoutDriverApi(String rest, String text) {
     int name = text.indexOf("cuda_runtime.h\" 1");
     if (name < 0) {

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.model;
 
+import java.util.stream.Stream;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.options.CudaRuntime;
 import io.fatbin.cuda.model.options.CuidPolicy;
@@ -180,14 +181,18 @@ public record Request(
       return Lists.concat(List.of(directory), publicHeaders, generated(), otherRoots);
     }
 
-    /** The folder of what the templates become, if there are any. */
+    /** The folders of what the templates become, if there are any: without the prefix, and with it. */
     public List<Path> generated() {
-      return templates == null ? List.of() : List.of(templates.output);
+      return templates == null ? List.of() : Stream.of(templates.output, templates.output.resolve(templates.prefix)).distinct().toList();
     }
   }
 
-  /** A folder of templates, and the folder of the files that are made from them. */
-  public record Templates(Path directory, Path output) {}
+  /**
+   * A folder of templates, and the folder of the files that are made from them.
+   *
+   * @param prefix the subfolder of the output in which those lie, with its closing slash; or empty
+   */
+  public record Templates(Path directory, Path output, String prefix) {}
 
   /** The settings that shape the graph. */
   public record Pipeline(

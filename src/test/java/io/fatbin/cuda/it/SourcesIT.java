@@ -62,9 +62,9 @@ public class SourcesIT extends Scenario {
             Pom.cuda(
                     "app",
                     "publicHeaderDirectories=src/main/cuda",
-                    "templateDirectory=src/main/cuda")
+                    "templateDirectory=src/main/cuda", "templatePrefix=lib")
                 .properties("<tile>4</tile>"))
-        .source("lib/config.h.in", Manual.block("sources.md", "#cmakedefine01"))
+        .source("config.h.in", Manual.block("sources.md", "#cmakedefine01"))
         .source("lib/api.h", "const char *name(void);")
         .source("CMakeLists.txt", "")
         .source("name.c.in", "const char *name(void) { return \"${project.artifactId}\"; }")

@@ -44,7 +44,7 @@ public record TemplateFolders(Project project, Function<String, Optional<String>
       all.add(name).add(HexFormat.of().formatHex(bytes));
       files.add(
           new ArtifactEntry(
-              name.substring(0, name.length() - SUFFIX.length()),
+              templates.prefix() + name.substring(0, name.length() - SUFFIX.length()),
               false,
               () -> new ByteArrayInputStream(bytes)));
     }

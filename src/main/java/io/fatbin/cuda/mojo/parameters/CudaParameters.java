@@ -136,6 +136,10 @@ public abstract class CudaParameters extends AbstractMojo {
   @Parameter(property = "cuda.templateDirectory", defaultValue = "src/main/cuda-templates")
   @Nullable String templateDirectory;
 
+  /** The folder that includes name before a generated header: mylib for mylib/config.h. */
+  @Parameter(property = "cuda.templatePrefix")
+  @Nullable String templatePrefix;
+
   /** Header folders, searched after the source directory and the public headers. */
   @Parameter(property = "cuda.includeDirectories")
   @Nullable List<@Nullable String> includeDirectories;

@@ -31,27 +31,31 @@ public final class PreprocessedText {
   static String digest(String text, GpuArch arch) {
     int end = text.indexOf("\"<command-line>\" 2", text.indexOf("cuda_runtime.h\" 1"));
     String rest = text.substring(Math.max(0, end));
-    String code = withoutDriverApi(rest, text);
-    return dependsOnArch(code)
-        ? arch.toString()
-        : new Digest().add(dependsOnGeneration(code) ? text : rest).finish();
+    // Cuda.h and the C++ library call no device function, but have names such as _Atomic_word.
+    String code = without(rest, driverApi(text));
+    if (dependsOnArch(code)) {
+      return arch.toString();
+    }
+    return new Digest().add(dependsOnGeneration(without(code, "/c++/")) ? text : rest).finish();
   }
 
-  /**
-   * The toolkit's cuda.h declares only host functions, but some with Atomic or the like in their
-   * names.
-   */
-  private static String withoutDriverApi(String rest, String text) {
+  /** The toolkit's cuda.h, as line markers name it. */
+  private static String driverApi(String text) {
     int name = text.indexOf("cuda_runtime.h\" 1");
-    if (name < 0) {
-      return rest;
-    }
-    String marker = text.substring(text.lastIndexOf('"', name), name) + "cuda.h\"";
+    return text.substring(text.lastIndexOf('"', name) + 1, Math.max(0, name)) + "cuda.h\" ";
+  }
+
+  /** A text without the lines of the system headers whose paths hold some part. */
+  private static String without(String text, String path) {
     StringBuilder code = new StringBuilder();
     boolean within = false;
-    for (String line : rest.split("\n")) {
-      within = line.startsWith("# ") ? line.contains(marker) : within;
-      code.append(within ? "" : line).append('\n');
+    for (String line : text.split("\n")) {
+      if (line.startsWith("# ")) {
+        within = line.contains(path) && line.substring(line.lastIndexOf('"') + 1).contains(" 3");
+        code.append(line).append('\n');
+      } else if (!within) {
+        code.append(line).append('\n');
+      }
     }
     return code.toString();
   }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.it;
 
+import static org.junit.Assert.assertTrue;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
@@ -165,5 +166,15 @@ public class CompilerSelectionIT extends Scenario {
 
   private static Pom library(String name, String... settings) {
     return Pom.cuda(name, "outputType=static").set(settings);
+  }
+
+  @Test
+  public void spacedLaunchIsTriedFirstAndOnlyCountsIfClangFails() throws IOException {
+    app.source("a.cu", "// k << <1, 1>> >\n" + Sandbox.PROGRAM);
+    assertContains(app.build().log(), "because nothing needs nvcc");
+    app.clean().source("a.cu", Sandbox.PROGRAM).source("z.cu", "__global__ void k() {}\nvoid run() { k << <1, 1>> > (); }\n");
+    String log = app.build("explain").log();
+    assertContains(log, "because clang cannot build z.cu");
+    assertTrue(log, log.indexOf("Using nvcc") < log.indexOf("compile a.cu"));
   }
 }

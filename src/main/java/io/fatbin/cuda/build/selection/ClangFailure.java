@@ -1,5 +1,7 @@
 package io.fatbin.cuda.build.selection;
 
+import io.fatbin.cuda.model.Language;
+import io.fatbin.cuda.fs.FileText;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.binary.LaunchStubs;
@@ -66,6 +68,14 @@ public record ClangFailure(Label job, String symbol) {
     return undefined(failure, toolchain).stream()
         .findFirst()
         .map(symbol -> new ClangFailure(new Label(job.verb(), user, ""), symbol));
+  }
+
+  /** The failure to expect of a launch with blanks in its brackets, as Visual Studio writes it. */
+  static Optional<ClangFailure> suspected(List<Source> sources, Path directory) {
+    return sources.stream()
+        .filter(source -> source.language() == Language.CUDA && FileText.bytesOf(directory.resolve(source.path())).contains("<< <"))
+        .findFirst()
+        .map(source -> new ClangFailure(new Label("compile", source.name(), CompilerPass.HOST), ""));
   }
 
   public boolean isOfLink() {

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.build.selection;
 
+import java.util.stream.Stream;
+import io.fatbin.cuda.driver.compile.OutputPaths;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.build.errors.Remedies;
@@ -203,9 +205,7 @@ public final class CompilerSelection {
 
   private String rememberedReason(Candidate candidate) throws IOException {
     Path memory = memory(candidate);
-    if (!memory.toFile().exists()) {
-      return "";
-    }
+    if (!memory.toFile().exists()) { return suspectedReason(candidate); }
     Optional<ClangFailure> cause =
         ClangFailure.parse(new String(Files.readAllBytes(memory), UTF_8));
     try {
@@ -218,6 +218,28 @@ public final class CompilerSelection {
       // The build itself will meet that, and choose or report.
     }
     Files.deleteIfExists(memory);
+    return "";
+  }
+
+  /** Before a module's first build, tries a source that looks as if only nvcc can build it. */
+  private String suspectedReason(Candidate candidate) throws IOException {
+    Project project = candidate.backends().context().project();
+    if (Stream.of(OutputPaths.of(project, candidate.output().request().name()), OutputPaths.forTests(project))
+        .anyMatch(paths -> project.directory().resolve(paths.work()).toFile().exists())) {
+      return "";
+    }
+    try {
+      List<Source> sources = ReproducerPlan.sources(candidate.backends(), candidate.output());
+      ClangFailure cause = ClangFailure.suspected(sources, project.directory()).orElse(null);
+      Output nvcc = cause == null ? null : withNvcc(candidate).orElse(null);
+      String reason = cause == null || nvcc == null ? "" : reason(candidate, cause).orElse("");
+      if (cause != null && nvcc != null && !reason.isEmpty() && reproduce(candidate, nvcc, cause).failures().isEmpty()) {
+        AtomicFiles.update(memory(candidate), cause.text());
+        return reason;
+      }
+    } catch (BuildException _) {
+      // The build itself will meet that, and choose or report.
+    }
     return "";
   }
 

@@ -1,5 +1,7 @@
 package io.fatbin.cuda.engine;
 
+import org.jspecify.annotations.Nullable;
+import io.fatbin.cuda.engine.exec.Trace;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.support.Reporter;
@@ -59,12 +61,14 @@ final class Progress {
     return !failed() || failedSubjects.contains(label.subject());
   }
 
-  void tick(ReadyQueue queue, List<Label> busy) {
+  void tick(ReadyQueue queue, List<Label> busy, Trace.@Nullable Span last) {
     long now = System.currentTimeMillis();
     if (now - lastLine >= interval && !busy.isEmpty()) {
       String others = busy.size() > 1 ? ", and " + (busy.size() - 1) + " more" : "";
-      int done = queue.size() - queue.unfinished();
-      reporter.info("[" + done + "/" + queue.size() + "] " + busy.getFirst() + others);
+      // A step's node is known once it has ended.
+ String place = last == null || last.place().isEmpty() ? "" : "; " + last.label() + " ran on " + last.place();
+ int done = queue.size() - queue.unfinished();
+      reporter.info("[" + done + "/" + queue.size() + "] " + busy.getFirst() + others + place);
       lastLine = now;
       interval = Math.min(LAST_INTERVAL_MILLIS, interval + interval / 4);
     }

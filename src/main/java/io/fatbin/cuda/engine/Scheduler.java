@@ -129,7 +129,7 @@ final class Scheduler {
         break;
       }
       workers.await();
-      progress.tick(queue, workers.busy());
+      progress.tick(queue, workers.busy(), workers.lastEnded());
       if (round.watch() != null && round.watch().isOutdated()) {
         throw stopJobs();
       }

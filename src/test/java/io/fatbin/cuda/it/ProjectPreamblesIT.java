@@ -192,4 +192,13 @@ public class ProjectPreamblesIT extends Scenario {
       assertContains(failure, "src/main/cuda/both.h:", ": error: ");
     }
   }
+
+  @Test
+  public void preambleWhoseOutputsAreRejectedIsGivenUp() throws IOException {
+    app.source("chosen.h", GUARDED + "template <class T> typename std::enable_if<std::is_integral<T>::value>::type f(T);\n");
+    many("k.cpp", "#include \"chosen.h\"\nvoid @() { f(1); }\n");
+    String log = app.build("jobs=1").log();
+    assertEquals(log, 2, log.lines().filter(line -> line.contains("ran a second time")).count());
+    assertContains(log, "uses no preamble; the output of other sources");
+  }
 }

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.pch;
 
+import java.util.concurrent.ConcurrentHashMap;
 import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.engine.graph.Command;
@@ -28,6 +29,9 @@ public final class PreamblePlanner {
   /** More stale sources than this is a rebuild, not somebody editing. */
   private static final int EDITED_AT_ONCE = 2;
 
+  /** After so many, the cause probably lies in the headers, and each source would be compiled twice. */
+  private static final int REJECTIONS = 2;
+
   private final CompileContext context;
   private final boolean cuda;
   private final boolean pinsDevice;
@@ -38,6 +42,10 @@ public final class PreamblePlanner {
   private final Map<String, IdentityHashMap<Set<Path>, Long>> staleUsers = new HashMap<>();
   private final Map<String, PreambleTree> trees = new HashMap<>();
   private final Map<String, ProjectPreambles> projectTrees = new HashMap<>();
+
+  /** For each preamble of the project's headers, the outputs that were rejected less those kept. */
+  private final Map<String, Integer> rejections = new ConcurrentHashMap<>();
+
   private final PreambleValidator validator;
   private final ProjectPreambleCheck projectCheck;
 
@@ -160,6 +168,10 @@ public final class PreamblePlanner {
       ofToolchain = last;
       Optional<FastPath.Decision> request =
           refusal.isEmpty() && pinned.isEmpty() ? addProjectHeaders(answers) : Optional.empty();
+      if (request.isEmpty() && last != null && rejections.getOrDefault(last.id(), 0) >= REJECTIONS) {
+        used.clear();
+        return refuse("the output of other sources with its preamble was in doubt");
+      }
       return request.orElseGet(() -> last == null ? new FastPath.Plain() : use(last));
     }
 
@@ -234,6 +246,13 @@ public final class PreamblePlanner {
       return PreambleOutputCheck.doubt(FileText.bytesOf(output), pass.isHost(), !pinned.isEmpty());
     }
 
+    /** Called from the workers. */
+    private String doubtWithProjectHeaders(Path output, HelperOutput pch) {
+      String doubt = doubt(output) + projectCheck.doubtAboutOutput(output, pch, pass);
+      rejections.merge(pch.id(), doubt.isEmpty() ? -1 : 1, Integer::sum);
+      return doubt;
+    }
+
     private boolean keepsOrder(Optional<HelperOutput> ir) {
       PreambleDefinitions below = definitions;
       Optional<PreambleDefinitions> found = validator.definitions(ir);
@@ -264,7 +283,7 @@ public final class PreamblePlanner {
           read ->
               scanner(pass).prefixOf(source).hasHeadersOf(prefix)
                   && validator.bearsOut(read, assumed, pass),
-          output -> doubt(output) + (own ? projectCheck.doubtAboutOutput(output, pch, pass) : ""),
+          output -> own ? doubtWithProjectHeaders(output, pch) : doubt(output),
           log -> {
             String all = commands.withoutPreamble(warnings + log);
             return own ? projectCheck.withRelativePaths(all) : all;

@@ -129,4 +129,12 @@ public class SlurmIT extends Scenario {
     assertContains(log, "main.c:1:25: error");
     assertLacks(log, "srun", "was lost");
   }
+
+  @Test
+  public void stepWaitsWhileTheJobsCpusAreTaken() throws Exception {
+    List<String> before = List.of("salloc", "--ntasks=1", "sh", "-c", "srun sleep 12 & \"$@\"", "sh");
+    String log = finish(start(before, SLURM, "includes=main.c", "explain"), true);
+    assertContains(log, "compile main.c ran on n");
+    assertLacks(log, "was lost");
+  }
 }

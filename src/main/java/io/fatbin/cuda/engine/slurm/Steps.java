@@ -1,5 +1,6 @@
 package io.fatbin.cuda.engine.slurm;
 
+import java.time.Duration;
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.support.ClasspathText;
 import io.fatbin.cuda.support.Interrupts;
@@ -17,6 +18,11 @@ import java.util.regex.Pattern;
 
 /** Runs one program with srun, and tells its own failure from that of the step. */
 public record Steps(SlurmPrograms programs) {
+  /** An srun that waits for CPUs can miss Slurm's call, and then sleeps for all of this time. */
+  static final String BRIEF_WAIT = "--immediate=5";
+
+  private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+  private static final Pattern BUSY = Pattern.compile("Unable to create step.*(busy|temporarily|timed out)");
   private static final Pattern STARTED = Pattern.compile("cuda-step-node (\\S*)\n");
   private static final Pattern ENDED = Pattern.compile("\ncuda-step-exit (\\d+)\n\\z");
   private static final Pattern FAILED_NODE =
@@ -47,7 +53,7 @@ public record Steps(SlurmPrograms programs) {
         arguments, "/bin/sh", "-c", ClasspathText.text(Steps.class, "step.sh"), "sh");
     Lists.<Object>concat(folders, List.of("--", directory, log), line)
         .forEach(word -> arguments.add("=" + word));
-    ProcessRunner.Exit exit = programs.run("srun", arguments);
+    ProcessRunner.Exit exit = srun(arguments);
     Matcher started = STARTED.matcher(exit.out());
     Matcher ended = ENDED.matcher(exit.out());
     if (!started.find()) {
@@ -64,6 +70,18 @@ public record Steps(SlurmPrograms programs) {
         false);
   }
 
+  /** Asks again for as long as the job has no room for the step. */
+  private ProcessRunner.Exit srun(List<String> arguments) throws IOException {
+    long deadline = System.currentTimeMillis() + LONGEST_WAIT.toMillis();
+    while (true) {
+      ProcessRunner.Exit exit = programs.run("srun", arguments);
+      if (!exit.out().isEmpty() || !BUSY.matcher(exit.err()).find() || System.currentTimeMillis() > deadline) {
+        return exit;
+      }
+      Interrupts.sleep(100);
+    }
+  }
+
   /** The options of a step that takes one CPU of a job, and leaves its memory and GPUs to all. */
   static List<String> within(String job, String... more) {
     return Lists.concat(
@@ -74,7 +92,7 @@ public record Steps(SlurmPrograms programs) {
             "--gres=none",
             "--mpi=none",
             "--cpu-bind=none",
-            "--immediate=900"),
+            BRIEF_WAIT),
         List.of(more));
   }
 

@@ -28,7 +28,12 @@ public final class PublicHeaders {
         if (templates != null && folder.startsWith(templates.directory())) {
           headers.add(
               folder,
-              templates.output().resolve(templates.prefix()).resolve(templates.directory().relativize(folder)).normalize(), templates.prefix());
+              templates
+                  .output()
+                  .resolve(templates.prefix())
+                  .resolve(templates.directory().relativize(folder))
+                  .normalize(),
+              templates.prefix());
         } else if (templates != null && templates.directory().startsWith(folder)) {
           headers.add(folder, templates.output(), folder.relativize(templates.directory()) + "/");
         }

@@ -1,6 +1,5 @@
 package io.fatbin.cuda.engine;
 
-import org.jspecify.annotations.Nullable;
 import io.fatbin.cuda.engine.exec.Trace;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.RunSummary;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Counts a run's jobs and logs its progress now and then, in whole lines that suit a CI log. */
 final class Progress {
@@ -66,8 +66,11 @@ final class Progress {
     if (now - lastLine >= interval && !busy.isEmpty()) {
       String others = busy.size() > 1 ? ", and " + (busy.size() - 1) + " more" : "";
       // A step's node is known once it has ended.
- String place = last == null || last.place().isEmpty() ? "" : "; " + last.label() + " ran on " + last.place();
- int done = queue.size() - queue.unfinished();
+      String place =
+          last == null || last.place().isEmpty()
+              ? ""
+              : "; " + last.label() + " ran on " + last.place();
+      int done = queue.size() - queue.unfinished();
       reporter.info("[" + done + "/" + queue.size() + "] " + busy.getFirst() + others + place);
       lastLine = now;
       interval = Math.min(LAST_INTERVAL_MILLIS, interval + interval / 4);

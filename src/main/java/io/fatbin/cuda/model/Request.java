@@ -1,6 +1,5 @@
 package io.fatbin.cuda.model;
 
-import java.util.stream.Stream;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.options.CudaRuntime;
 import io.fatbin.cuda.model.options.CuidPolicy;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One binary to build, as the pom describes it. Relative paths start at the module's folder. */
@@ -181,9 +181,15 @@ public record Request(
       return Lists.concat(List.of(directory), publicHeaders, generated(), otherRoots);
     }
 
-    /** The folders of what the templates become, if there are any: without the prefix, and with it. */
+    /**
+     * The folders of what the templates become, if there are any: without the prefix, and with it.
+     */
     public List<Path> generated() {
-      return templates == null ? List.of() : Stream.of(templates.output, templates.output.resolve(templates.prefix)).distinct().toList();
+      return templates == null
+          ? List.of()
+          : Stream.of(templates.output, templates.output.resolve(templates.prefix))
+              .distinct()
+              .toList();
     }
   }
 

@@ -1,9 +1,9 @@
 package io.fatbin.cuda.it;
 
-import static org.junit.Assert.assertTrue;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.testkit.Built;
 import io.fatbin.cuda.testkit.Pom;
@@ -172,7 +172,9 @@ public class CompilerSelectionIT extends Scenario {
   public void spacedLaunchIsTriedFirstAndOnlyCountsIfClangFails() throws IOException {
     app.source("a.cu", "// k << <1, 1>> >\n" + Sandbox.PROGRAM);
     assertContains(app.build().log(), "because nothing needs nvcc");
-    app.clean().source("a.cu", Sandbox.PROGRAM).source("z.cu", "__global__ void k() {}\nvoid run() { k << <1, 1>> > (); }\n");
+    app.clean()
+        .source("a.cu", Sandbox.PROGRAM)
+        .source("z.cu", "__global__ void k() {}\nvoid run() { k << <1, 1>> > (); }\n");
     String log = app.build("explain").log();
     assertContains(log, "because clang cannot build z.cu");
     assertTrue(log, log.indexOf("Using nvcc") < log.indexOf("compile a.cu"));

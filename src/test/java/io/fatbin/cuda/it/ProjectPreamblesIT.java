@@ -195,7 +195,11 @@ public class ProjectPreamblesIT extends Scenario {
 
   @Test
   public void preambleWhoseOutputsAreRejectedIsGivenUp() throws IOException {
-    app.source("chosen.h", GUARDED + "template <class T> typename std::enable_if<std::is_integral<T>::value>::type f(T);\n");
+    app.source(
+        "chosen.h",
+        GUARDED
+            + "template <class T> typename std::enable_if<std::is_integral<T>::value>::type"
+            + " f(T);\n");
     many("k.cpp", "#include \"chosen.h\"\nvoid @() { f(1); }\n");
     String log = app.build("jobs=1").log();
     assertEquals(log, 2, log.lines().filter(line -> line.contains("ran a second time")).count());

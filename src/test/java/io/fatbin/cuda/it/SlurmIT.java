@@ -132,7 +132,8 @@ public class SlurmIT extends Scenario {
 
   @Test
   public void stepWaitsWhileTheJobsCpusAreTaken() throws Exception {
-    List<String> before = List.of("salloc", "--ntasks=1", "sh", "-c", "srun sleep 12 & \"$@\"", "sh");
+    List<String> before =
+        List.of("salloc", "--ntasks=1", "sh", "-c", "srun sleep 12 & \"$@\"", "sh");
     String log = finish(start(before, SLURM, "includes=main.c", "explain"), true);
     assertContains(log, "compile main.c ran on n");
     assertLacks(log, "was lost");

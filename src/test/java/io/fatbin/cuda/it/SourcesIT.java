@@ -62,7 +62,8 @@ public class SourcesIT extends Scenario {
             Pom.cuda(
                     "app",
                     "publicHeaderDirectories=src/main/cuda",
-                    "templateDirectory=src/main/cuda", "templatePrefix=lib")
+                    "templateDirectory=src/main/cuda",
+                    "templatePrefix=lib")
                 .properties("<tile>4</tile>"))
         .source("config.h.in", Manual.block("sources.md", "#cmakedefine01"))
         .source("lib/api.h", "const char *name(void);")

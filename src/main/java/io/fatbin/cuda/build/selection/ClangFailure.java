@@ -1,7 +1,5 @@
 package io.fatbin.cuda.build.selection;
 
-import io.fatbin.cuda.model.Language;
-import io.fatbin.cuda.fs.FileText;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.binary.LaunchStubs;
@@ -9,6 +7,8 @@ import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.device.Demangler;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.RunSummary;
+import io.fatbin.cuda.fs.FileText;
+import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
@@ -73,9 +73,12 @@ public record ClangFailure(Label job, String symbol) {
   /** The failure to expect of a launch with blanks in its brackets, as Visual Studio writes it. */
   static Optional<ClangFailure> suspected(List<Source> sources, Path directory) {
     return sources.stream()
-        .filter(source -> source.language() == Language.CUDA && FileText.bytesOf(directory.resolve(source.path())).contains("<< <"))
+        .filter(source ->
+            source.language() == Language.CUDA
+                && FileText.bytesOf(directory.resolve(source.path())).contains("<< <"))
         .findFirst()
-        .map(source -> new ClangFailure(new Label("compile", source.name(), CompilerPass.HOST), ""));
+        .map(
+            source -> new ClangFailure(new Label("compile", source.name(), CompilerPass.HOST), ""));
   }
 
   public boolean isOfLink() {

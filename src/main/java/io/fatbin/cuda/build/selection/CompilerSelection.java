@@ -1,12 +1,11 @@
 package io.fatbin.cuda.build.selection;
 
-import java.util.stream.Stream;
-import io.fatbin.cuda.driver.compile.OutputPaths;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fatbin.cuda.build.errors.Remedies;
 import io.fatbin.cuda.driver.Backends;
 import io.fatbin.cuda.driver.Output;
+import io.fatbin.cuda.driver.compile.OutputPaths;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
 import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.fs.AtomicFiles;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.codehaus.plexus.util.FileUtils;
 
 /**
@@ -205,7 +205,9 @@ public final class CompilerSelection {
 
   private String rememberedReason(Candidate candidate) throws IOException {
     Path memory = memory(candidate);
-    if (!memory.toFile().exists()) { return suspectedReason(candidate); }
+    if (!memory.toFile().exists()) {
+      return suspectedReason(candidate);
+    }
     Optional<ClangFailure> cause =
         ClangFailure.parse(new String(Files.readAllBytes(memory), UTF_8));
     try {
@@ -224,7 +226,9 @@ public final class CompilerSelection {
   /** Before a module's first build, tries a source that looks as if only nvcc can build it. */
   private String suspectedReason(Candidate candidate) throws IOException {
     Project project = candidate.backends().context().project();
-    if (Stream.of(OutputPaths.of(project, candidate.output().request().name()), OutputPaths.forTests(project))
+    if (Stream.of(
+            OutputPaths.of(project, candidate.output().request().name()),
+            OutputPaths.forTests(project))
         .anyMatch(paths -> project.directory().resolve(paths.work()).toFile().exists())) {
       return "";
     }
@@ -233,7 +237,10 @@ public final class CompilerSelection {
       ClangFailure cause = ClangFailure.suspected(sources, project.directory()).orElse(null);
       Output nvcc = cause == null ? null : withNvcc(candidate).orElse(null);
       String reason = cause == null || nvcc == null ? "" : reason(candidate, cause).orElse("");
-      if (cause != null && nvcc != null && !reason.isEmpty() && reproduce(candidate, nvcc, cause).failures().isEmpty()) {
+      if (cause != null
+          && nvcc != null
+          && !reason.isEmpty()
+          && reproduce(candidate, nvcc, cause).failures().isEmpty()) {
         AtomicFiles.update(memory(candidate), cause.text());
         return reason;
       }

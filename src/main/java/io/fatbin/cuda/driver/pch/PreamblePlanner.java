@@ -1,6 +1,5 @@
 package io.fatbin.cuda.driver.pch;
 
-import java.util.concurrent.ConcurrentHashMap;
 import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.engine.graph.Command;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which precompiled headers to make and use, for sources that have the same flags. */
@@ -29,7 +29,9 @@ public final class PreamblePlanner {
   /** More stale sources than this is a rebuild, not somebody editing. */
   private static final int EDITED_AT_ONCE = 2;
 
-  /** After so many, the cause probably lies in the headers, and each source would be compiled twice. */
+  /**
+   * After so many, the cause probably lies in the headers, and each source would be compiled twice.
+   */
   private static final int REJECTIONS = 2;
 
   private final CompileContext context;
@@ -168,7 +170,9 @@ public final class PreamblePlanner {
       ofToolchain = last;
       Optional<FastPath.Decision> request =
           refusal.isEmpty() && pinned.isEmpty() ? addProjectHeaders(answers) : Optional.empty();
-      if (request.isEmpty() && last != null && rejections.getOrDefault(last.id(), 0) >= REJECTIONS) {
+      if (request.isEmpty()
+          && last != null
+          && rejections.getOrDefault(last.id(), 0) >= REJECTIONS) {
         used.clear();
         return refuse("the output of other sources with its preamble was in doubt");
       }

@@ -33,7 +33,9 @@ public record SlurmTests(SlurmPrograms programs, List<String> options) implement
     Collections.addAll(words, "timeout", "--kill-after=5", Long.toString(limit.toSeconds()));
     words.addAll(line);
     List<String> srun = new ArrayList<>(List.of("--job-name=cuda-test", "--immediate=3600"));
-    programs.enclosingJob().ifPresent(job -> Collections.addAll(srun, "--jobid=" + job, Steps.BRIEF_WAIT));
+    programs
+        .enclosingJob()
+        .ifPresent(job -> Collections.addAll(srun, "--jobid=" + job, Steps.BRIEF_WAIT));
     List<Path> folders =
         Stream.concat(
                 Stream.of(log),

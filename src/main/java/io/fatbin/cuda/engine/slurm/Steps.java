@@ -1,6 +1,5 @@
 package io.fatbin.cuda.engine.slurm;
 
-import java.time.Duration;
 import io.fatbin.cuda.process.ProcessRunner;
 import io.fatbin.cuda.support.ClasspathText;
 import io.fatbin.cuda.support.Interrupts;
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -22,7 +22,8 @@ public record Steps(SlurmPrograms programs) {
   static final String BRIEF_WAIT = "--immediate=5";
 
   private static final Duration LONGEST_WAIT = Duration.ofHours(1);
-  private static final Pattern BUSY = Pattern.compile("Unable to create step.*(busy|temporarily|timed out)");
+  private static final Pattern BUSY =
+      Pattern.compile("Unable to create step.*(busy|temporarily|timed out)");
   private static final Pattern STARTED = Pattern.compile("cuda-step-node (\\S*)\n");
   private static final Pattern ENDED = Pattern.compile("\ncuda-step-exit (\\d+)\n\\z");
   private static final Pattern FAILED_NODE =
@@ -75,7 +76,9 @@ public record Steps(SlurmPrograms programs) {
     long deadline = System.currentTimeMillis() + LONGEST_WAIT.toMillis();
     while (true) {
       ProcessRunner.Exit exit = programs.run("srun", arguments);
-      if (!exit.out().isEmpty() || !BUSY.matcher(exit.err()).find() || System.currentTimeMillis() > deadline) {
+      if (!exit.out().isEmpty()
+          || !BUSY.matcher(exit.err()).find()
+          || System.currentTimeMillis() > deadline) {
         return exit;
       }
       Interrupts.sleep(100);

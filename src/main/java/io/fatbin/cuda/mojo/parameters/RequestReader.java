@@ -116,12 +116,23 @@ public final class RequestReader {
     if (folder == null) {
       return null;
     }
-    String prefix = values.text("templatePrefix", given.templatePrefix).replace('\\', '/').replaceAll("^/+|/+$", "");
+    String prefix =
+        values
+            .text("templatePrefix", given.templatePrefix)
+            .replace('\\', '/')
+            .replaceAll("^/+|/+$", "");
     if (("/" + prefix).contains("/.")) {
-      throw BuildException.badValue("templatePrefix", prefix, "a folder as an include names it, such as mylib");
+      throw BuildException.badValue(
+          "templatePrefix", prefix, "a folder as an include names it, such as mylib");
     }
-    String hash = folder.equals(usual("templateDirectory")) && prefix.isEmpty() ? "" : "-" + new Digest().add(folder.toString()).add(prefix).finish().substring(0, 8);
-    return new Request.Templates(folder, project().outputDirectory().resolve("generated" + hash), prefix.isEmpty() ? "" : prefix + "/");
+    String hash =
+        folder.equals(usual("templateDirectory")) && prefix.isEmpty()
+            ? ""
+            : "-" + new Digest().add(folder.toString()).add(prefix).finish().substring(0, 8);
+    return new Request.Templates(
+        folder,
+        project().outputDirectory().resolve("generated" + hash),
+        prefix.isEmpty() ? "" : prefix + "/");
   }
 
   /** Null if the parameter has its default, and that folder is missing. */

@@ -45,7 +45,7 @@ public final class PreamblePlanner {
   private final Map<String, PreambleTree> trees = new HashMap<>();
   private final Map<String, ProjectPreambles> projectTrees = new HashMap<>();
 
-  /** For each preamble of the project's headers, the outputs that were rejected less those kept. */
+  /** For each preamble, the outputs that were rejected less those kept. */
   private final Map<String, Integer> rejections = new ConcurrentHashMap<>();
 
   private final PreambleValidator validator;
@@ -250,10 +250,13 @@ public final class PreamblePlanner {
       return PreambleOutputCheck.doubt(FileText.bytesOf(output), pass.isHost(), !pinned.isEmpty());
     }
 
-    /** Called from the workers. */
-    private String doubtWithProjectHeaders(Path output, HelperOutput pch) {
-      String doubt = doubt(output) + projectCheck.doubtAboutOutput(output, pch, pass);
-      rejections.merge(pch.id(), doubt.isEmpty() ? -1 : 1, Integer::sum);
+    /** The doubt about an output. Called from the workers. */
+    private String judge(Path output, HelperOutput pch, boolean own) {
+      String doubt = doubt(output) + (own ? projectCheck.doubtAboutOutput(output, pch, pass) : "");
+      // CUDA's own headers cost every source too much to be given up.
+      if (own || !cuda) {
+        rejections.merge(pch.id(), doubt.isEmpty() ? -1 : 1, Integer::sum);
+      }
       return doubt;
     }
 
@@ -287,7 +290,7 @@ public final class PreamblePlanner {
           read ->
               scanner(pass).prefixOf(source).hasHeadersOf(prefix)
                   && validator.bearsOut(read, assumed, pass),
-          output -> own ? doubtWithProjectHeaders(output, pch) : doubt(output),
+          output -> judge(output, pch, own),
           log -> {
             String all = commands.withoutPreamble(warnings + log);
             return own ? projectCheck.withRelativePaths(all) : all;

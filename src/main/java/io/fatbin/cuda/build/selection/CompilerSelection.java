@@ -236,11 +236,11 @@ public final class CompilerSelection {
       List<Source> sources = ReproducerPlan.sources(candidate.backends(), candidate.output());
       ClangFailure cause = ClangFailure.suspected(sources, project.directory()).orElse(null);
       Output nvcc = cause == null ? null : withNvcc(candidate).orElse(null);
-      String reason = cause == null || nvcc == null ? "" : reason(candidate, cause).orElse("");
-      if (cause != null
-          && nvcc != null
-          && !reason.isEmpty()
-          && reproduce(candidate, nvcc, cause).failures().isEmpty()) {
+      if (cause == null || nvcc == null) {
+        return "";
+      }
+      String reason = reason(candidate, cause).orElse("");
+      if (!reason.isEmpty() && reproduce(candidate, nvcc, cause).failures().isEmpty()) {
         AtomicFiles.update(memory(candidate), cause.text());
         return reason;
       }

@@ -166,11 +166,10 @@ public final class ToolchainFinder {
       Path home = provisioner.install(CondaPackages.clang(choice.clangVersion(), choice.hip()));
       clangs = List.of(finder.named(home.toString()));
     }
-    ClangMatcher matcher =
-        new ClangMatcher(choice, host, ToolkitShim.create(toolkit, cache), machine, probes);
     for (Clang clang : clangs) {
-      Optional<CompilerMatch> match = matcher.of(clang, archs, passedOver);
-      if (match.isPresent()) {
+ToolkitShim shim = ToolkitShim.create(toolkit, clang, probes, cache);
+Optional<CompilerMatch> match = new ClangMatcher(choice, host, shim, machine, probes).of(clang, archs, passedOver);
+if (match.isPresent()) {
         return match;
       }
     }

@@ -108,8 +108,7 @@ public class CompilerSelectionIT extends Scenario {
     module("omp").source("k.cu", "\n#include <omp.h>\n").pom(library("omp"));
     reasons.put("omp", "k.cu:2: 'omp.h' file not found");
 
-    module("header").source("k.cu", "").source("cuda.h", "").pom(library("header"));
-    reasons.put("header", "cuda.h did not define CUDA_VERSION");
+    
     module("symbol")
         .source("k.cu", "__global__ void kernel() {}")
         .source("main.cpp", "void kernel();\nvoid (*volatile launch)() = kernel;\nint main() {}")
@@ -179,4 +178,16 @@ public class CompilerSelectionIT extends Scenario {
     assertContains(log, "because clang cannot build z.cu");
     assertTrue(log, log.indexOf("Using nvcc") < log.indexOf("compile a.cu"));
   }
+
+
+  @Test
+  public void projectsOwnCudaHeaderIsReadOnlyWhereItIsIncluded() throws IOException {
+    app.source("cuda.h", "static const int OWN = 7;\n")
+        .source("a.cu", "#include \"cuda.h\"\nint own() { return OWN; }\n")
+        .source("b.cu", "static const int OWN = 1;\n" + Sandbox.PROGRAM)
+        .source("c.cu", "#include <cuda.h>\nstatic_assert(OWN == 7);\n");
+    assertContains(
+        app.build("explain").log(), "because nothing needs nvcc", "uses preambles of the CUDA");
+  }
+
 }

@@ -48,7 +48,7 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
   public ClangCudaBackend(CompilePlan plan, Preambles preambles) {
     super(plan, preambles, Language.CUDA, formatOf(plan), dialect(plan));
     tools = new CudaTools(plan.toolchain(), plan.options());
-    macroCheck = new NvccMacroCheck(plan.directory(), plan.toolchain().toolkit().includeFolders());
+    macroCheck = new NvccMacroCheck(plan.directory(), Lists.concat(plan.toolchain().toolkit().includeFolders(), List.of(compiler.shim().folder())));
   }
 
   private static DeviceFormat formatOf(CompilePlan plan) {

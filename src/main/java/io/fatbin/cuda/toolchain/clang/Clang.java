@@ -51,7 +51,12 @@ public record Clang(Tool tool, String version, int major, Path bin) {
     return Optional.of(new Clang(tool, version.group(1), Integer.parseInt(version.group(2)), bin));
   }
 
-  /** LLVM's linker, which links code for AMD GPUs. */
+  /** The folder of the headers that come with it. */
+Path headers(ToolProbes probes) {
+  return Path.of(probes.ask(tool, List.of("-print-resource-dir")).out().strip(), "include");
+}
+
+/** LLVM's linker, which links code for AMD GPUs. */
   public Optional<Path> lld() {
     return Folders.find(List.of(bin), "ld.lld");
   }

@@ -167,9 +167,10 @@ public final class ToolchainFinder {
       clangs = List.of(finder.named(home.toString()));
     }
     for (Clang clang : clangs) {
-ToolkitShim shim = ToolkitShim.create(toolkit, clang, probes, cache);
-Optional<CompilerMatch> match = new ClangMatcher(choice, host, shim, machine, probes).of(clang, archs, passedOver);
-if (match.isPresent()) {
+      ToolkitShim shim = ToolkitShim.create(toolkit, clang, probes, cache);
+      Optional<CompilerMatch> match =
+          new ClangMatcher(choice, host, shim, machine, probes).of(clang, archs, passedOver);
+      if (match.isPresent()) {
         return match;
       }
     }

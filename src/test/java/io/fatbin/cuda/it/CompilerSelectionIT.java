@@ -3,7 +3,6 @@ package io.fatbin.cuda.it;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
-import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.testkit.Built;
 import io.fatbin.cuda.testkit.Pom;
@@ -108,7 +107,6 @@ public class CompilerSelectionIT extends Scenario {
     module("omp").source("k.cu", "\n#include <omp.h>\n").pom(library("omp"));
     reasons.put("omp", "k.cu:2: 'omp.h' file not found");
 
-    
     module("symbol")
         .source("k.cu", "__global__ void kernel() {}")
         .source("main.cpp", "void kernel();\nvoid (*volatile launch)() = kernel;\nint main() {}")
@@ -168,17 +166,29 @@ public class CompilerSelectionIT extends Scenario {
   }
 
   @Test
-  public void spacedLaunchIsTriedFirstAndOnlyCountsIfClangFails() throws IOException {
-    app.source("a.cu", "// k << <1, 1>> >\n" + Sandbox.PROGRAM);
+  public void spacedLaunchesGiveWhatClosedOnesDo() throws IOException {
+    String text =
+        """
+        #include <cstdio>
+        struct Pair { int a, b; };
+        __global__ void k(Pair) {}
+        #ifdef __CUDA_ARCH__
+        #endif
+        int main(int n, char **) {
+          if (n > 1) k OPEN1, 1CLOSE(Pair{});
+          printf("<< < >> > %s %d", __FILE__, __LINE__);
+        }
+        """;
+    app.source("k.cu", text.replace("OPEN", "<<< ").replace("CLOSE", ">>> ")).build();
+    Map<String, String> closed = app.results();
+    app.source("k.cu", text.replace("OPEN", "<< <").replace("CLOSE", ">> >"));
     assertContains(app.build().log(), "because nothing needs nvcc");
-    app.clean()
-        .source("a.cu", Sandbox.PROGRAM)
-        .source("z.cu", "__global__ void k() {}\nvoid run() { k << <1, 1>> > (); }\n");
-    String log = app.build("explain").log();
-    assertContains(log, "because clang cannot build z.cu");
-    assertTrue(log, log.indexOf("Using nvcc") < log.indexOf("compile a.cu"));
-  }
+    assertEquals(closed, app.results());
+    assertEquals("<< < >> > src/main/cuda/k.cu 8", app.run("app"));
 
+    app.source("k.cu", "__global__ void k() {}\nint main() { k << <1, 1>> > (); unknown(); }");
+    assertContains(app.fail(), "src/main/cuda/k.cu:2:33: error: use of undeclared");
+  }
 
   @Test
   public void projectsOwnCudaHeaderIsReadOnlyWhereItIsIncluded() throws IOException {
@@ -189,5 +199,4 @@ public class CompilerSelectionIT extends Scenario {
     assertContains(
         app.build("explain").log(), "because nothing needs nvcc", "uses preambles of the CUDA");
   }
-
 }

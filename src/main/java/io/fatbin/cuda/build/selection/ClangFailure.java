@@ -7,8 +7,6 @@ import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.device.Demangler;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.RunSummary;
-import io.fatbin.cuda.fs.FileText;
-import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Source;
 import io.fatbin.cuda.toolchain.Toolchain;
 import java.io.IOException;
@@ -68,17 +66,6 @@ public record ClangFailure(Label job, String symbol) {
     return undefined(failure, toolchain).stream()
         .findFirst()
         .map(symbol -> new ClangFailure(new Label(job.verb(), user, ""), symbol));
-  }
-
-  /** The failure to expect of a launch with blanks in its brackets, as Visual Studio writes it. */
-  static Optional<ClangFailure> suspected(List<Source> sources, Path directory) {
-    return sources.stream()
-        .filter(source ->
-            source.language() == Language.CUDA
-                && FileText.bytesOf(directory.resolve(source.path())).contains("<< <"))
-        .findFirst()
-        .map(
-            source -> new ClangFailure(new Label("compile", source.name(), CompilerPass.HOST), ""));
   }
 
   public boolean isOfLink() {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fatbin.cuda.build.errors.Remedies;
 import io.fatbin.cuda.driver.Backends;
 import io.fatbin.cuda.driver.Output;
-import io.fatbin.cuda.driver.compile.OutputPaths;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
 import io.fatbin.cuda.engine.graph.RunSummary;
 import io.fatbin.cuda.fs.AtomicFiles;
@@ -28,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.codehaus.plexus.util.FileUtils;
 
 /**
@@ -206,7 +204,7 @@ public final class CompilerSelection {
   private String rememberedReason(Candidate candidate) throws IOException {
     Path memory = memory(candidate);
     if (!memory.toFile().exists()) {
-      return suspectedReason(candidate);
+      return "";
     }
     Optional<ClangFailure> cause =
         ClangFailure.parse(new String(Files.readAllBytes(memory), UTF_8));
@@ -220,33 +218,6 @@ public final class CompilerSelection {
       // The build itself will meet that, and choose or report.
     }
     Files.deleteIfExists(memory);
-    return "";
-  }
-
-  /** Before a module's first build, tries a source that looks as if only nvcc can build it. */
-  private String suspectedReason(Candidate candidate) throws IOException {
-    Project project = candidate.backends().context().project();
-    if (Stream.of(
-            OutputPaths.of(project, candidate.output().request().name()),
-            OutputPaths.forTests(project))
-        .anyMatch(paths -> project.directory().resolve(paths.work()).toFile().exists())) {
-      return "";
-    }
-    try {
-      List<Source> sources = ReproducerPlan.sources(candidate.backends(), candidate.output());
-      ClangFailure cause = ClangFailure.suspected(sources, project.directory()).orElse(null);
-      Output nvcc = cause == null ? null : withNvcc(candidate).orElse(null);
-      if (cause == null || nvcc == null) {
-        return "";
-      }
-      String reason = reason(candidate, cause).orElse("");
-      if (!reason.isEmpty() && reproduce(candidate, nvcc, cause).failures().isEmpty()) {
-        AtomicFiles.update(memory(candidate), cause.text());
-        return reason;
-      }
-    } catch (BuildException _) {
-      // The build itself will meet that, and choose or report.
-    }
     return "";
   }
 

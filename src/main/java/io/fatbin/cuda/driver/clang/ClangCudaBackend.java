@@ -48,7 +48,11 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
   public ClangCudaBackend(CompilePlan plan, Preambles preambles) {
     super(plan, preambles, Language.CUDA, formatOf(plan), dialect(plan));
     tools = new CudaTools(plan.toolchain(), plan.options());
-    macroCheck = new NvccMacroCheck(plan.directory(), Lists.concat(plan.toolchain().toolkit().includeFolders(), List.of(compiler.shim().folder())));
+    macroCheck =
+        new NvccMacroCheck(
+            plan.directory(),
+            Lists.concat(
+                plan.toolchain().toolkit().includeFolders(), List.of(compiler.shim().folder())));
   }
 
   private static DeviceFormat formatOf(CompilePlan plan) {
@@ -66,6 +70,7 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
 
   @Override
   public Path device(Graph graph, Source source, GpuArch arch) {
+    passes.remapped().addJob(graph, source);
     boolean bitcode = format().bitcode();
     Path output = plan.paths().device(source, arch, bitcode ? "ll" : "ptx");
     Command compile =
@@ -105,6 +110,7 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
 
   @Override
   public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
+    passes.remapped().addJob(graph, source);
     Command compile = macroCheck.after(passes.host(source, format(), embedded, assemble));
     return graph.output(
         embedded == null || format().packaged()
@@ -122,7 +128,9 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
       String code = Files.readString(text.getValue(), ISO_8859_1);
       if (bitcode ? code.contains(" byval(") : ParameterCheck.takesStructs(code)) {
         if (onHost == null) {
-          onHost = new HostParameterSizes(plan, passes.pass(null)).of(source, scratch);
+          onHost =
+              new HostParameterSizes(plan, passes.pass(null), passes.remapped())
+                  .of(source, scratch);
         }
         if (onHost.isEmpty()) {
           return;

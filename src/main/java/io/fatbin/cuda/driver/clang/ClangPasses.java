@@ -38,6 +38,7 @@ final class ClangPasses {
   private final Preambles preambles;
   private final Language language;
   private final Dialect dialect;
+  private final RemappedSources remapped;
   private final Map<String, CompilerPass> passes = new TreeMap<>();
   private final Map<String, CompilerPass> commonPasses = new TreeMap<>();
   private final Map<GpuArch, List<String>> backEndFlags = new HashMap<>();
@@ -65,6 +66,11 @@ final class ClangPasses {
     this.preambles = preambles;
     this.language = language;
     this.dialect = dialect;
+    this.remapped = new RemappedSources(plan);
+  }
+
+  RemappedSources remapped() {
+    return remapped;
   }
 
   /** The flags that choose one side of a CUDA or HIP source. */
@@ -125,7 +131,12 @@ final class ClangPasses {
     }
     String variant = dialect.offload() == Offload.NONE ? "" : pass.variant();
     Label label = new Label("compile", source.name(), variant);
-    Command command = pass.command(label, arguments, source.path(), inputs, output);
+    List<Path> read = new ArrayList<>(inputs);
+    if (dialect.offload() == Offload.CUDA) {
+      arguments.addAll(remapped.flags(source));
+      remapped.copyOf(source).ifPresent(read::add);
+    }
+    Command command = pass.command(label, arguments, source.path(), read, output);
     // A driver that runs two front ends cannot give each its own preamble.
     return pass.isOpenMpDevice()
         ? command

@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
  * The sizes of a source's kernel parameters on the host. No object of clang's tells them, so this
  * runs the host's front end again, for CUDA 9's launches, whose stubs pass each size.
  */
-record HostParameterSizes(CompilePlan plan, CompilerPass host) {
+record HostParameterSizes(CompilePlan plan, CompilerPass host, RemappedSources remapped) {
   private static final Pattern PART =
       Pattern.compile("(?m)^define [^@\\n]*@([\\w$]+)|@cudaSetupArgument\\(ptr [^,]+, i64 (\\d+),");
 
@@ -38,7 +38,8 @@ record HostParameterSizes(CompilePlan plan, CompilerPass host) {
     if (!mayDiffer(source)) {
       return sizes;
     }
-    List<String> flags = Lists.concat(host.flags(), CompilerPass.UNOPTIMIZED_IR);
+    List<String> flags =
+        Lists.concat(host.flags(), CompilerPass.UNOPTIMIZED_IR, remapped.flags(source));
     flags.addAll(
         List.of("-w", "-g0", "-D__CUDA_MAVEN_OLD_LAUNCHES", "-Xclang", "-target-sdk-version=9.0"));
     flags.addAll(List.of(source.path().toString(), "-o", ir.toString()));

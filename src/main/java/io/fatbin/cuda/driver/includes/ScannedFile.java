@@ -16,6 +16,7 @@ public final class ScannedFile {
   private final boolean untracked;
 
   private final boolean asksForHeaders;
+  private final boolean spacesLaunches;
   private boolean computesIncludes;
   private volatile @Nullable List<MacroDefinition> definitions;
 
@@ -38,6 +39,7 @@ public final class ScannedFile {
 
     untracked = readsUntracked(text);
     asksForHeaders = HasInclude.occursIn(text);
+    spacesLaunches = SpacedLaunches.mayOccurIn(text);
   }
 
   /** Whether a text asks for the time of the compile. */
@@ -62,6 +64,11 @@ public final class ScannedFile {
 
   boolean asksForHeaders() {
     return asksForHeaders;
+  }
+
+  /** Whether it may have {@link SpacedLaunches}. */
+  public boolean spacesLaunches() {
+    return spacesLaunches;
   }
 
   List<MacroDefinition> definitions() {

@@ -52,11 +52,11 @@ public record Clang(Tool tool, String version, int major, Path bin) {
   }
 
   /** The folder of the headers that come with it. */
-Path headers(ToolProbes probes) {
-  return Path.of(probes.ask(tool, List.of("-print-resource-dir")).out().strip(), "include");
-}
+  Path headers(ToolProbes probes) {
+    return Path.of(probes.ask(tool, List.of("-print-resource-dir")).out().strip(), "include");
+  }
 
-/** LLVM's linker, which links code for AMD GPUs. */
+  /** LLVM's linker, which links code for AMD GPUs. */
   public Optional<Path> lld() {
     return Folders.find(List.of(bin), "ld.lld");
   }

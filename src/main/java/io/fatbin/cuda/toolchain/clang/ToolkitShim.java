@@ -1,7 +1,7 @@
 package io.fatbin.cuda.toolchain.clang;
-import io.fatbin.cuda.engine.cache.ToolProbes;
 
 import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.cache.ToolProbes;
 import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.fs.Folders;
@@ -36,12 +36,13 @@ public record ToolkitShim(Path folder, Toolkit toolkit) {
   private static final String RUNTIME_WRAPPER = "__clang_cuda_runtime_wrapper.h";
 
   /**
-   * Clang's wrapper includes "cuda.h", and would find a project's header of that name. So it is read
-   * through a link in this folder, where it finds the toolkit's beside it.
+   * Clang's wrapper includes "cuda.h", and would find a project's header of that name. So it is
+   * read through a link in this folder, where it finds the toolkit's beside it.
    */
   private static final String BESIDE_WRAPPER = "__cuda_maven/";
 
-  public static ToolkitShim create(Toolkit toolkit, Clang clang, ToolProbes probes, LocalCache cache) throws IOException {
+  public static ToolkitShim create(
+      Toolkit toolkit, Clang clang, ToolProbes probes, LocalCache cache) throws IOException {
     Path wrapper = clang.headers(probes).resolve(RUNTIME_WRAPPER);
     Map<String, String> headers = new TreeMap<>();
     for (String header : FORCED_HEADERS) {
@@ -53,14 +54,14 @@ public record ToolkitShim(Path folder, Toolkit toolkit) {
       headers.put("__clang_cuda_" + header, ClasspathText.text(ToolkitShim.class, header));
     }
     headers.put(RUNTIME_WRAPPER, "#include <" + BESIDE_WRAPPER + RUNTIME_WRAPPER + ">\n");
-headers.put("__cuda_maven_simd.h", ClasspathText.text(ToolkitShim.class, "simd.h"));
+    headers.put("__cuda_maven_simd.h", ClasspathText.text(ToolkitShim.class, "simd.h"));
     headers.put(
         PRELUDE_NAME, ClasspathText.text(ToolkitShim.class, "prelude.h") + refusedAttributes());
     String name =
         new Digest()
             .addAll(headers.entrySet())
             .add(cache.portable(toolkit.header() + "\n" + toolkit.libdevice()))
-.add(cache.portable(wrapper.toString()))
+            .add(cache.portable(wrapper.toString()))
             .finish();
     ToolkitShim shim = new ToolkitShim(cache.supportFolder(name.substring(0, 16)), toolkit);
     if (!Files.isDirectory(shim.folder.resolve("bin"))) {
@@ -69,8 +70,8 @@ headers.put("__cuda_maven_simd.h", ClasspathText.text(ToolkitShim.class, "simd.h
     link(shim.folder.resolve("include/cuda.h"), toolkit.header());
     link(shim.folder.resolve("nvvm/libdevice/libdevice.10.bc"), toolkit.libdevice());
     link(shim.prelude().resolveSibling(BESIDE_WRAPPER + RUNTIME_WRAPPER), wrapper);
-link(shim.prelude().resolveSibling(BESIDE_WRAPPER + "cuda.h"), toolkit.header());
-for (Map.Entry<String, String> header : headers.entrySet()) {
+    link(shim.prelude().resolveSibling(BESIDE_WRAPPER + "cuda.h"), toolkit.header());
+    for (Map.Entry<String, String> header : headers.entrySet()) {
       AtomicFiles.update(shim.prelude().resolveSibling(header.getKey()), header.getValue());
     }
     return shim;

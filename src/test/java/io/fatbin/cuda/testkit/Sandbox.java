@@ -44,7 +44,7 @@ public final class Sandbox extends Built {
     public List<String> explained() {
       return Pattern.compile(
               "(?m)^\\[INFO\\]"
-                  + " ((?:compile|assemble|bundle|check|lower|extract|device-link|generate|link|archive|pack)"
+                  + " ((?:compile|assemble|bundle|embed|check|lower|extract|device-link|generate|link|archive|pack)"
                   + " [^:]+): (?!.*from the cache)")
           .matcher(log)
           .results()

@@ -3,7 +3,6 @@ package io.fatbin.cuda.driver.clang;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.binary.Elf;
-import io.fatbin.cuda.binary.InitArray;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
@@ -35,13 +34,9 @@ import org.jspecify.annotations.Nullable;
 /** The backend that compiles CUDA for NVIDIA GPUs with clang. */
 public final class ClangCudaBackend extends ClangBackend implements CompilerBackend.Offloading {
 
-  private static final String REGISTRATION = "__cuda_module_ctor";
-
-  /** After the runtime's own constructor, and before all that have no priority. */
-  private static final int PRIORITY = 65534;
-
   private final NvccMacroCheck macroCheck;
   private final CudaTools tools;
+  private @Nullable ClangHostCompile hostCompile;
   private final Map<GpuArch, List<GpuArch>> peersByArch = new HashMap<>();
   private final Map<GpuArch, ArchDependence> dependences = new HashMap<>();
 
@@ -111,12 +106,13 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
   @Override
   public Path host(Graph graph, Source source, @Nullable Path embedded, boolean assemble) {
     passes.remapped().addJob(graph, source);
-    Command compile = macroCheck.after(passes.host(source, format(), embedded, assemble));
-    return graph.output(
-        embedded == null || format().packaged()
-            ? compile
-            : compile.withPostProcessor(
-                "registers before any initializer runs", ClangCudaBackend::registeringEarly));
+    if (embedded == null || format().packaged()) {
+      return graph.output(macroCheck.after(passes.host(source, format(), embedded, assemble)));
+    }
+    if (hostCompile == null) {
+      hostCompile = new ClangHostCompile(plan, passes, format(), macroCheck);
+    }
+    return hostCompile.add(graph, source, embedded, assemble);
   }
 
   @Override
@@ -150,11 +146,5 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
       throw new BuildException(exit.text());
     }
     return ptx;
-  }
-
-  /** Clang registers a source's kernels after its initializers, which may launch them. */
-  private static String registeringEarly(String object) {
-    return new String(
-        InitArray.withPriority(object.getBytes(ISO_8859_1), REGISTRATION, PRIORITY), ISO_8859_1);
   }
 }

@@ -91,7 +91,11 @@ public final class ModulePlan {
       Request request = plan.request();
       // A static and a shared library of one name are made of the same objects.
       OutputPlan.Compiled results =
-          compiled.computeIfAbsent(request.name(), name -> plan.addCompileJobs(graph));
+          compiled.computeIfAbsent(
+              request.name(),
+              name ->
+                  graph.addSubgraph(
+                      fingerprint + name, OutputPlan.Compiled.class, plan::addCompileJobs));
       if (request.pipeline().links()) {
         plan.addLink(
             graph, results, libraries(request, imports()), OutputPaths.binary(project, request));

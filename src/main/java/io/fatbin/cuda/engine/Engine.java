@@ -24,6 +24,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,7 @@ public final class Engine {
   private String tracedRound = "";
   private BuildState state = new BuildState();
   private FileStamp stateStamp = FileStamp.NO_FILE;
+  private @Nullable EarlierRun last;
 
   public Engine(Workspace workspace) {
     this.workspace = workspace;
@@ -88,14 +90,23 @@ public final class Engine {
         trace = new Trace();
         tracedRound = round.id();
       }
-      Graph graph = new Graph();
+      EarlierRun earlier =
+          last != null && last.isOf(round) && FileStamp.of(stateFile).sameAs(stateStamp)
+              ? last
+              : null;
+      last = null;
+      Graph graph = earlier == null ? new Graph() : new Graph(earlier::subgraph);
       Collection<Path> wanted = plan.fill(graph);
       loadState(graph);
+      boolean continues = earlier != null && earlier.isTakenUp();
       FileHashCache files =
-          new FileHashCache(
-              workspace.directory(),
-              state.hashes(),
-              watch != null ? watch::seen : (file, stamp) -> {});
+          continues
+              ? earlier.files()
+              : new FileHashCache(
+                  workspace.directory(),
+                  state.hashes(),
+                  watch != null ? watch::seen : (file, stamp) -> {});
+
       // The marker outlasts a build that is killed.
       Path running = workspace.stateDirectory().resolve("running");
       if (Files.exists(running)) {
@@ -107,11 +118,14 @@ public final class Engine {
           Workers workers =
               new Workers(round.jobs(), workspace.slots(), workspace.executor(), trace)) {
         Scheduler scheduler = new Scheduler(graph, workspace, round, state, files, workers, remote);
-        RunSummary summary = scheduler.run(wanted);
+        RunSummary summary = scheduler.run(wanted, continues ? earlier.finished() : Set.of());
         Files.deleteIfExists(running);
         sweep(graph);
         if (summary.run() > 0) {
           trace.write(workspace.stateDirectory().resolveSibling("trace.json"));
+        }
+        if (summary.failures().isEmpty()) {
+          last = new EarlierRun(round.id(), graph, files, scheduler.finishedJobs());
         }
         Optional<Map<Path, FileStamp>> proof = watch != null ? Optional.empty() : files.proof();
         boolean failuresLast = summary.failures().stream().allMatch(lasting);

@@ -5,8 +5,10 @@ import io.fatbin.cuda.engine.graph.Job;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,17 @@ final class ReadyQueue {
         ready.add(consumer);
       }
     }
+  }
+
+  /** Compared by identity. */
+  Set<Job> finishedJobs() {
+    Set<Job> jobs = Collections.newSetFromMap(new IdentityHashMap<>(nodes.size()));
+    for (Node node : nodes.values()) {
+      if (node.finished) {
+        jobs.add(node.job);
+      }
+    }
+    return jobs;
   }
 
   int size() {

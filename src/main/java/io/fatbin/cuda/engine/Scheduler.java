@@ -38,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +87,7 @@ final class Scheduler {
 
   private final Map<String, List<Pending>> parked = new HashMap<>();
 
+  private Set<Job> upToDate = Set.of();
   private boolean repeatable = true;
 
   Scheduler(
@@ -118,7 +120,9 @@ final class Scheduler {
     this.progress = new Progress(round.reporter());
   }
 
-  RunSummary run(Collection<Path> wanted) throws IOException {
+  /** Makes the wanted files. The jobs that are known to be up to date are not checked. */
+  RunSummary run(Collection<Path> wanted, Set<Job> upToDate) throws IOException {
+    this.upToDate = upToDate;
     queue.want(wanted, null);
     while (true) {
       checkReady();
@@ -149,6 +153,10 @@ final class Scheduler {
       workers.await();
     }
     return new InputWatch.Outdated();
+  }
+
+  Set<Job> finishedJobs() {
+    return queue.finishedJobs();
   }
 
   /** Whether every result of this run also holds for later builds. */
@@ -188,7 +196,9 @@ final class Scheduler {
   }
 
   private void check(Node node) throws IOException {
-    if (node.job instanceof Task task) {
+    if (upToDate.contains(node.job)) {
+      skip(node);
+    } else if (node.job instanceof Task task) {
       check(node, ActionKey.of(task, workspace.version(), files));
     } else if (node.expanded) {
       queue.finish(node);
@@ -208,8 +218,7 @@ final class Scheduler {
     JobResult last = state.result(node.job);
     Optional<String> reason = checker.staleness(action);
     if (reason.isEmpty()) {
-      progress.upToDate(label, requireNonNull(last).log());
-      finish(node, last);
+      skip(node);
       return;
     }
     List<JobResult.OutputFile> formerOutputs = last == null ? List.of() : last.outputs();
@@ -377,6 +386,12 @@ final class Scheduler {
     if (remote != null) {
       remote.offer(action, result);
     }
+  }
+
+  private void skip(Node node) {
+    JobResult last = requireNonNull(state.result(node.job));
+    progress.upToDate(node.job.label(), last.log());
+    finish(node, last);
   }
 
   private void finish(Node node, JobResult result) {

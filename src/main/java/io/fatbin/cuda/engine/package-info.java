@@ -5,7 +5,8 @@
  * last run looked at. If all are unchanged, no graph is built. Otherwise {@link Scheduler} takes
  * each job whose inputs are ready, and tries in turn: whether it is up to date in this folder; the
  * local action cache; the remote cache; running it, by its fast path if it has one. A job whose
- * output comes out the same does not make its consumers run.
+ * output comes out the same does not make its consumers run. A later goal of the same round takes
+ * the jobs that an {@link EarlierRun} has finished as they are, if no file has changed since.
  *
  * <p>A job's key is the digest of its command and its declared inputs. Its result also names the
  * inputs that were discovered while it ran: the files that it read, and as negative dependencies

@@ -97,6 +97,13 @@ public final class FileHashCache {
     return learned;
   }
 
+  /** Looks at everything afresh, and tells whether it is as it was first seen. */
+  public boolean unchanged() {
+    contents.keySet().parallelStream().forEach(this::look);
+    presence.keySet().parallelStream().forEach(this::seek);
+    return steady;
+  }
+
   /** The stamps of all that was looked at, if they suffice to prove that nothing has changed. */
   public Optional<Map<Path, FileStamp>> proof() {
     Map<Path, FileStamp> stamps = new HashMap<>(presence);

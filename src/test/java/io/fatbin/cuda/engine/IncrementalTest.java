@@ -323,4 +323,34 @@ public class IncrementalTest {
     rig.write("state/jobs", "unreadable").build();
     assertEquals(Set.of("all", "x.o"), Disk.digests(rig.directory.resolve("out")).keySet());
   }
+
+  @Test
+  public void laterRunOfARoundTakesTheEarlierOnesJobsWhileNoFileChanges() throws Exception {
+    List<String> planned = new ArrayList<>();
+    Engine.Plan plan =
+        graph ->
+            List.of(
+                graph.addSubgraph(
+                    "x",
+                    Path.class,
+                    own -> {
+                      planned.add(rig.round);
+                      return own.output(rig.compile(Path.of("src/x"), Path.of("out/x.o")));
+                    }));
+    rig.round = "first";
+    assertCounts(0, 0, 1, rig.run("compile", plan));
+    assertCounts(0, 0, 1, rig.run("link", plan));
+    assertEquals(List.of("first"), planned);
+
+    // An edit, a header that shadows another, and an altered output.
+    assertCounts(1, 0, 0, rig.write("b/h", "two").settle().run("edited", plan));
+    assertCounts(1, 0, 0, rig.write("a/h", "three").settle().run("shadowed", plan));
+    assertCounts(0, 1, 0, rig.write("out/x.o", "").settle().run("altered", plan));
+    assertEquals("three\nx\n", rig.read("out/x.o"));
+    assertCounts(0, 1, 0, rig.clean().run("cleaned", plan));
+
+    rig.round = "second";
+    rig.run("compile", plan);
+    assertEquals("second", planned.getLast());
+  }
 }

@@ -40,6 +40,11 @@ final class Rig {
   boolean cached = true;
   int jobs = 2;
   String flags = "";
+
+  /** If set, all runs are of this round, and share an engine. */
+  String round;
+
+  private Engine engine;
   JobSlots slots = new JobSlots(new Semaphore(99), new AtomicInteger(), () -> false);
 
   /** Called while a source compiles, after it has been read. */
@@ -132,12 +137,11 @@ final class Rig {
             slots,
             "1",
             Optional.ofNullable(remote));
-    return new Engine(workspace)
-        .run(
-            "build",
-            fingerprint,
-            plan,
-            new Round(UUID.randomUUID().toString(), jobs, false, true, heard, null));
+    if (round == null || engine == null) {
+      engine = new Engine(workspace);
+    }
+    String id = round == null ? UUID.randomUUID().toString() : round;
+    return engine.run("build", fingerprint, plan, new Round(id, jobs, false, true, heard, null));
   }
 
   private static List<Path> paths(String report, String prefix) {

@@ -32,7 +32,8 @@ public final class SourceScanner {
     this.where = where;
     main = new SourcePatterns(project, where.directory(), where.includes(), where.excludes());
     main.names().forEach(name -> add(where.directory().resolve(name), name));
-    for (Path folder : where.generated()) {
+    if (where.templates() != null) {
+      Path folder = where.generated().getLast();
       for (String name : new SourcePatterns(project, folder, List.of(), where.excludes()).names()) {
         add(folder.resolve(name), nameInFurtherRoot(folder.resolve(name)));
       }

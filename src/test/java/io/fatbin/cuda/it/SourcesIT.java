@@ -63,12 +63,14 @@ public class SourcesIT extends Scenario {
                     "app",
                     "publicHeaderDirectories=src/main/cuda",
                     "templateDirectory=src/main/cuda",
-                    "templatePrefix=lib")
+                    "templatePrefix=lib",
+                    "excludes=old/name.c")
                 .properties("<tile>4</tile>"))
         .source("config.h.in", Manual.block("sources.md", "#cmakedefine01"))
         .source("lib/api.h", "const char *name(void);")
         .source("CMakeLists.txt", "")
-        .source("name.c.in", "const char *name(void) { return \"${project.artifactId}\"; }")
+        .source("old/name.c.in", "#error excluded")
+        .source("new/name.c.in", "const char *name(void) { return \"${project.artifactId}\"; }")
         .source(
             "main.c",
             """

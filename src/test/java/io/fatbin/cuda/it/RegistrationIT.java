@@ -2,6 +2,7 @@ package io.fatbin.cuda.it;
 
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
+import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
@@ -20,6 +21,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.Test;
@@ -205,5 +207,31 @@ public class RegistrationIT extends Scenario {
             .log(),
         "--compress-mode=size",
         "--Ofast-compile=min");
+  }
+
+  @Test
+  public void fatbinIsEmbeddedAfterThoseThatASourceBrings() throws IOException {
+    app.write("own.cu", "__global__ void own() {}")
+        .tool(Tools.nvcc(), "-arch=sm_80", "-fatbin", "own.cu");
+    StringJoiner own = new StringJoiner(",");
+    for (byte each : Files.readAllBytes(app.directory().resolve("own.fatbin"))) {
+      own.add(Integer.toString(each));
+    }
+    app.source(
+            "k.cu",
+            Sandbox.PROGRAM
+                + "__attribute__((used, aligned(8), section(\".nv_fatbin\"))) const signed char"
+                + " own[] = {"
+                + own
+                + "};")
+        .source("none.cu", "int noKernel() { return 1; }");
+
+    List<String> jobs = app.build("compiler=clang", "explain").explained();
+    assertContains(jobs.toString(), "embed k.cu", "embed none.cu");
+    assertEquals(List.of("kernel _Z6kernelPi"), app.registered("app", "sm_80"));
+    assertContains(app.deviceSymbols("bin/app"), "_Z3ownv", "_Z6kernelPi");
+    assertArrayEquals(
+        Files.readAllBytes(app.output("work/app/device/k.cu.fatbin")),
+        Files.readAllBytes(app.record("app").resolve("1.fatbin")));
   }
 }

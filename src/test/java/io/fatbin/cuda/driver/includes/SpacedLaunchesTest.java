@@ -5,6 +5,7 @@ import static org.junit.Assert.assertEquals;
 import java.util.List;
 import org.junit.Test;
 
+/** Which brackets are closed up. */
 public class SpacedLaunchesTest {
   @Test
   public void blanksMoveBehindTheBrackets() {

@@ -90,22 +90,12 @@ public final class Engine {
         trace = new Trace();
         tracedRound = round.id();
       }
-      EarlierRun earlier =
-          last != null && last.isOf(round) && FileStamp.of(stateFile).sameAs(stateStamp)
-              ? last
-              : null;
-      last = null;
-      Graph graph = earlier == null ? new Graph() : new Graph(earlier::subgraph);
+      Optional<EarlierRun> offered = takeLastRun(round);
+      Graph graph = new Graph(key -> offered.flatMap(run -> run.subgraph(key)));
       Collection<Path> wanted = plan.fill(graph);
       loadState(graph);
-      boolean continues = earlier != null && earlier.isTakenUp();
-      FileHashCache files =
-          continues
-              ? earlier.files()
-              : new FileHashCache(
-                  workspace.directory(),
-                  state.hashes(),
-                  watch != null ? watch::seen : (file, stamp) -> {});
+      Optional<EarlierRun> earlier = offered.filter(EarlierRun::isTakenUp);
+      FileHashCache files = earlier.map(EarlierRun::files).orElseGet(() -> newFiles(watch));
 
       // The marker outlasts a build that is killed.
       Path running = workspace.stateDirectory().resolve("running");
@@ -118,7 +108,8 @@ public final class Engine {
           Workers workers =
               new Workers(round.jobs(), workspace.slots(), workspace.executor(), trace)) {
         Scheduler scheduler = new Scheduler(graph, workspace, round, state, files, workers, remote);
-        RunSummary summary = scheduler.run(wanted, continues ? earlier.finished() : Set.of());
+        RunSummary summary =
+            scheduler.run(wanted, earlier.map(EarlierRun::finished).orElse(Set.of()));
         Files.deleteIfExists(running);
         sweep(graph);
         if (summary.run() > 0) {
@@ -140,6 +131,18 @@ public final class Engine {
         trimCache(round.reporter());
       }
     }
+  }
+
+  /** The last run, if it was of this round and nobody else has built here since. */
+  private Optional<EarlierRun> takeLastRun(Round round) {
+    Optional<EarlierRun> run = Optional.ofNullable(last);
+    last = null;
+    return run.filter(each -> each.isOf(round) && FileStamp.of(stateFile).sameAs(stateStamp));
+  }
+
+  private FileHashCache newFiles(@Nullable InputWatch watch) {
+    return new FileHashCache(
+        workspace.directory(), state.hashes(), watch != null ? watch::seen : (_, _) -> {});
   }
 
   private @Nullable RemoteCache openRemote(FileHashCache files, Reporter reporter) {

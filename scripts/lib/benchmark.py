@@ -125,6 +125,7 @@ def race(builder, options):
     if type(builder) is Plugin:
         seconds["later edits, watched"] = median(builder.watch(
             [lambda number=number: save(-1 - number) for number in range(options.runs + 2)]))
+        print(f"The jobs of the last watched edit took {builder.job_seconds():.2f} s.")
     if options.header:
         with open(builder.folder / "src" / options.header, "a") as header:
             header.write("\nint benchmark_declaration();\n")

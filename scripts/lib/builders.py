@@ -1,4 +1,5 @@
 """The contestants. Each builds its own copy of the sources, with a cache of its own."""
+import json
 import os
 import re
 import shutil
@@ -117,6 +118,11 @@ class Plugin(Builder):
             finally:
                 maven.terminate()
                 maven.stdout.read()
+
+    def job_seconds(self):
+        """From the start of the last build's first job to the end of its last."""
+        jobs = json.loads((self.folder / "target/cuda/trace.json").read_text())["traceEvents"]
+        return max(job["ts"] + job["dur"] for job in jobs) / 1e6
 
     def toolchain(self):
         """The compiler and the toolkit that the plugin picks, so that the peers get the same."""

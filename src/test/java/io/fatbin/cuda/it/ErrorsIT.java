@@ -26,8 +26,8 @@ public class ErrorsIT extends Scenario {
     assertContains(
         log,
         app.directory()
-            + "/src/main/cuda/k.cu:2:3: error: use of undeclared identifier 'nonsense' (sm_75,"
-            + " sm_80, sm_90)",
+            + "/src/main/cuda/k.cu:2:3: error: use of undeclared identifier 'nonsense' (host,"
+            + " sm_75, sm_80, sm_90)",
         "Could not compile k.cu");
     assertEquals(log, 2, log.split("undeclared identifier").length);
   }

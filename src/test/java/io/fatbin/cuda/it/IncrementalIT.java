@@ -51,7 +51,7 @@ public class IncrementalIT extends Scenario {
             "assemble k.cu for sm_90",
             "bundle k.cu",
             "check k.cu",
-            (NVCC ? "assemble" : "compile") + " k.cu for host",
+            NVCC ? "assemble k.cu for host" : "embed k.cu",
             "compile k.cu for sm_90",
             "link app",
             "pack app-1.zip"),
@@ -65,7 +65,7 @@ public class IncrementalIT extends Scenario {
   @Test
   public void reorderedArchsRunNothingAndARevertComesFromTheCache() throws IOException {
     app.source("k.cu", "__global__ void k(int *out) { *out = VALUE; }\n" + PRINT);
-    int all = NVCC ? 11 : 9;
+    int all = NVCC ? 11 : 10;
     assertEquals(all, app.build("gpuArchs=80,90", "defines=VALUE=1").ran());
     assertEquals(0, app.build("gpuArchs=80,90", "defines=VALUE=1").ran());
     assertEquals(0, app.build("gpuArchs=SM_90 8.0 80", "defines=VALUE=1").ran());
@@ -91,7 +91,8 @@ public class IncrementalIT extends Scenario {
                 "compile k.cu for sm_80",
                 "link app",
                 "pack app-1.zip"));
-    expected.addAll(NVCC ? List.of("lower k.cu for host", "assemble k.cu for host") : List.of());
+    expected.addAll(
+        NVCC ? List.of("lower k.cu for host", "assemble k.cu for host") : List.of("embed k.cu"));
     assertEquals(List.copyOf(expected), run.explained());
   }
 
@@ -140,7 +141,7 @@ public class IncrementalIT extends Scenario {
       ran.add(checkout.build().ran());
       assertEquals("" + value, checkout.run("app"));
     }
-    assertEquals(NVCC ? List.of(23, 0, 11) : List.of(17, 0, 9), ran);
+    assertEquals(NVCC ? List.of(23, 0, 11) : List.of(20, 0, 10), ran);
     assertEquals(app.results(), checkouts.get(1).results());
   }
 
@@ -311,7 +312,7 @@ public class IncrementalIT extends Scenario {
             + "</modules></project>");
     String[] settings = {"clangPath=" + clang, "jobs=2", "gpuArchs=80,90"};
     Sandbox.Run run = app.maven(true, "-T4 package", settings);
-    assertEquals(36, run.ran());
+    assertEquals(40, run.ran());
     assertLacks(run.log(), "thread-safe", "threadSafe");
     assertEquals(
         2,
@@ -329,7 +330,7 @@ public class IncrementalIT extends Scenario {
     assertContains(app.maven(false, "-T4 package", settings).log(), "memory", "jobs");
     assertLacks(Disk.digests(first.output("work")).keySet().toString(), ".ptx");
     Files.delete(root.resolve("kill"));
-    assertEquals(9, app.maven(true, "-T4 package", settings).ran());
+    assertEquals(10, app.maven(true, "-T4 package", settings).ran());
   }
 
   @Test

@@ -8,9 +8,6 @@ import java.util.Optional;
 public final class FatbinSection {
   private static final String WRAPPER = "__cuda_fatbin_wrapper";
 
-  private static final int ALIGNMENT = 8;
-  private static final int HEADER = 64;
-
   private FatbinSection() {}
 
   /** The object with the fatbin. One that registers no kernel or variable takes none. */
@@ -38,17 +35,17 @@ public final class FatbinSection {
 
   /** Moves a section to the end of the file, where it can grow. */
   private static byte[] extended(Bytes object, Elf.Section section, byte[] more) {
-    int start = Math.ceilDiv((int) object.size(), ALIGNMENT) * ALIGNMENT;
+    int start = InitArray.align(object.size());
     int size = (int) section.size() + more.length;
-    int header = (int) object.i64(0x28) + section.index() * HEADER;
-    return ByteBuffer.allocate(start + size)
-        .order(ByteOrder.LITTLE_ENDIAN)
-        .put(object.toArray())
-        .position(start)
-        .put(object.slice(section.offset(), section.size()).toArray())
-        .put(more)
-        .putLong(header + 24, start)
-        .putLong(header + 32, size)
-        .array();
+    int header = (int) object.i64(0x28) + section.index() * InitArray.HEADER;
+    ByteBuffer out =
+        ByteBuffer.allocate(start + size)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .put(object.toArray())
+            .position(start)
+            .put(object.slice(section.offset(), section.size()).toArray())
+            .put(more);
+    InitArray.place(out, header, start, size);
+    return out.array();
   }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** Edits an ELF object's {@code .init_array}, the list of functions that run at start-up. */
 public final class InitArray {
   private static final int POINTER = 8;
-  private static final int HEADER = 64;
+  static final int HEADER = 64;
   private static final int RELOCATION = 24;
   private static final int MOST_SECTIONS_IN_HEADER = 0xff00;
 
@@ -78,11 +78,12 @@ public final class InitArray {
         .array();
   }
 
-  private static void place(ByteBuffer out, int header, long offset, long size) {
+  /** Sets where the section of a header lies, and its size. */
+  static void place(ByteBuffer out, int header, long offset, long size) {
     out.putLong(header + 24, offset).putLong(header + 32, size);
   }
 
-  private static int align(int size) {
+  static int align(int size) {
     return (size + POINTER - 1) & -POINTER;
   }
 }

@@ -8,7 +8,6 @@ import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.engine.graph.JavaTask;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.fs.FileText;
-import io.fatbin.cuda.model.Language;
 import io.fatbin.cuda.model.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,9 +34,7 @@ final class RemappedSources {
     return copies.computeIfAbsent(
         source.path(),
         path ->
-            source.language() == Language.CUDA
-                    && !path.toString().contains(";")
-                    && plan.context().texts().of(path).spacesLaunches()
+            !path.toString().contains(";") && plan.context().texts().of(path).spacesLaunches()
                 ? Optional.of(plan.paths().device(source, ".remapped"))
                 : Optional.empty());
   }

@@ -70,7 +70,8 @@ public class CompilerSelectionIT extends Scenario {
     String log = app.fail("verbose", "gpuArchs=80,90");
     assertContains(log, "use of undeclared identifier 'nonsense'", "Mend the source");
     assertLacks(log, "is undefined", "Using nvcc");
-    assertEquals(log, 1, runsOf("cudafe", log) + runsOf("cicc", log));
+    assertEquals(log, 1, runsOf("cudafe", log));
+    assertEquals(log, 0, runsOf("cicc", log));
 
     log = app.source("a.cu", "void a() {}").fail("verbose");
     assertContains(log, "undefined reference to `seven()'");

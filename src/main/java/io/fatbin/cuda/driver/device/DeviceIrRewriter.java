@@ -71,7 +71,9 @@ public final class DeviceIrRewriter {
   }
 
   private String rewrite(String ir) {
-    ir.lines().forEach(line -> out.append(line(line)).append('\n'));
+    GlobalOrder.reproducible(ir, clang)
+        .lines()
+        .forEach(line -> out.append(line(line)).append('\n'));
     if (statics.isEmpty()) {
       return out.toString();
     }

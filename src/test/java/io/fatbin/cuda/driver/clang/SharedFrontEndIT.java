@@ -124,4 +124,40 @@ public class SharedFrontEndIT extends Scenario {
             || each.contains("__cuda_maven_hidden_"));
     assertEquals(Set.of(), differing);
   }
+
+  /** Plain clang gives these another order in nearly every run. */
+  @Test
+  public void variablesHaveTheSameOrderInEveryRun() throws IOException {
+    StringBuilder text =
+        new StringBuilder(
+            """
+            template <int N> __device__ int each = N;
+            extern __device__ void *table[8];
+            __global__ void k(void **p) { *p = table[threadIdx.x]; }
+            """);
+    StringBuilder table = new StringBuilder("__device__ void *table[] = {");
+    for (int i = 0; i < 8; i++) {
+      text.append(
+          """
+          namespace { __constant__ int c#; }
+          static __device__ int f#() { return #; }
+          static __device__ int (*p#)() = f#;
+          static __device__ const char *s# = "@.str#";
+          static __device__ int later#[] = {#};
+          void use#(void **p) {
+            cudaGetSymbolAddress(p, c#), cudaGetSymbolAddress(p, p#);
+            cudaGetSymbolAddress(p, s#), cudaGetSymbolAddress(p, each<#>);
+          }
+          """
+              .replace("#", Integer.toString(i)));
+      table.append("later" + i + ", ");
+    }
+    app.pom(Pom.cuda("app", "outputType=static", "gpuArchs=80,90", CLANG, TOOLKIT))
+        .source("k.cu", text.toString() + table + "};\n");
+
+    assertSameWithoutPreambles();
+
+    assertContains(app.read("work/app/device/k.cu.sm_80.ptx"), "{64, 46, 115, 116, 114, 49}");
+    assertSameWithoutPreambles("debug=full");
+  }
 }

@@ -294,4 +294,26 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
     app.clean().build("cache=false");
     assertEquals(app.results(), edited);
   }
+
+
+  @Test
+  public void textureFunctionsArePrecompiledOnlyForAModuleThatNamesOne() throws IOException {
+    String kernel = "__global__ void @(float *p, cudaTextureObject_t t) { *p = %s; }\n";
+    String omitting = "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__";
+    thrice("k.cu", kernel.formatted("1"));
+    app.source("pasted.cu", "#define FETCH(d) tex##d<float>\n" + kernel.replace("@", "pasted").formatted("FETCH(1D)(t, 0)"));
+
+    String log = assertSameWithoutPreambles(STATIC, "explain");
+
+    assertContains(log, omitting, "pasted.cu for sm_80 ran a second time");
+    assertShortened(log, "0k.cu");
+
+    app.source("fetch.h", "#define FETCH tex1D<float>\n");
+    app.source("pasted.cu", "int first;\n#include \"fetch.h\"\n" + kernel.replace("@", "named").formatted("FETCH(t, 0)"));
+    log = app.clean().build(STATIC, "verbose", "cache=false").log();
+
+    assertLacks(log, omitting);
+    assertShortened(log, "pasted.cu");
+  }
+
 }

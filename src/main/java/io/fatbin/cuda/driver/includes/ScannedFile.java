@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The directives of a source or header, read without preprocessing: all #if branches count. */
 public final class ScannedFile {
+  private static final List<String> TEXTURE_FUNCTIONS =
+      List.of("tex1D", "tex2D", "tex3D", "surf1D", "surf2D", "surf3D", "Cubemap");
+
 
   private final List<String> items;
   private final List<Include> includes = new ArrayList<>();
@@ -17,6 +20,7 @@ public final class ScannedFile {
 
   private final boolean asksForHeaders;
   private final boolean spacesLaunches;
+ private final boolean namesTextureFunction;
   private boolean computesIncludes;
   private volatile @Nullable List<MacroDefinition> definitions;
 
@@ -40,6 +44,7 @@ public final class ScannedFile {
     untracked = readsUntracked(text);
     asksForHeaders = HasInclude.occursIn(text);
     spacesLaunches = SpacedLaunches.mayOccurIn(text);
+ namesTextureFunction = TEXTURE_FUNCTIONS.stream().anyMatch(text::contains);
   }
 
   /** Whether a text asks for the time of the compile. */
@@ -69,6 +74,11 @@ public final class ScannedFile {
   /** Whether it may have {@link SpacedLaunches}. */
   public boolean spacesLaunches() {
     return spacesLaunches;
+  }
+
+  /** Whether it seems to read or write a texture or a surface. */
+  public boolean namesTextureFunction() {
+    return namesTextureFunction;
   }
 
   List<MacroDefinition> definitions() {

@@ -61,7 +61,7 @@ final class IncludePrefixScanner {
 
   IncludePrefix prefixOf(Path source) {
     Walk walk = new Walk(source);
-    walk.through(source, texts.of(source).items(), 0);
+    walk.through(source, scanned.computeIfAbsent(source, texts::of).items(), 0);
     return new IncludePrefix(List.copyOf(walk.prefix.values()), walk.whole.found(), walk.end);
   }
 
@@ -78,6 +78,26 @@ final class IncludePrefixScanner {
         resolve(inner, file).ifPresent(found -> weigh(inner, found, known, sum));
       }
     }
+  }
+
+  /** Whether any of the sources, or a header that one may include, seems to use textures. */
+  boolean mayUseTextures(Set<Path> sources) {
+    Set<Path> known = new HashSet<>(sources);
+    for (Deque<Path> queue = new ArrayDeque<>(sources); !queue.isEmpty(); ) {
+      Path file = queue.remove();
+      ScannedFile text = scanned.computeIfAbsent(file, texts::of);
+      // The preambles of Thrust show in the output, so they must not vary with other sources.
+      if (text.namesTextureFunction()
+          || text.includes().stream().map(Include::name).anyMatch(SystemHeaders::isThrust)) {
+        return true;
+      }
+      for (Include include : text.includes()) {
+        resolve(include, file)
+            .filter(header -> !search.inToolchain(header) && known.add(header.normalize()))
+            .ifPresent(queue::add);
+      }
+    }
+    return false;
   }
 
   /** One source's include prefix, as it grows. Each method returns whether the prefix goes on. */

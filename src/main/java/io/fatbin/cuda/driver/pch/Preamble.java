@@ -13,12 +13,23 @@ import java.util.Set;
  * @param cost roughly the milliseconds that one pass takes to parse them
  * @param users the sources that can use it
  * @param hasThrust whether it brings in Thrust or CUB
+ * @param flags for making it, besides those of the pass
  */
-record Preamble(List<Include> includes, int cost, Set<Path> users, boolean hasThrust) {
+record Preamble(List<Include> includes, int cost, Set<Path> users, boolean hasThrust, List<String> flags) {
+  /**
+   * What clang includes by itself. Its texture functions take a third of that time, and slow down
+   * each pass that loads them. A source that needs them after all fails, and is compiled plainly.
+   */
+  static Preamble ofForcedHeaders(Set<Path> users, boolean withTextures) {
+    List<String> flags =
+        withTextures ? List.of() : List.of("-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__");
+    return new Preamble(List.of(), PreambleCosts.FORCED_HEADERS_COST, users, false, flags);
+  }
+
   /** One of the toolchain's headers alone. */
   static Preamble of(List<String> headers, int cost, Set<Path> users) {
     List<Include> includes = headers.stream().map(name -> new Include(name, false)).toList();
-    return new Preamble(includes, cost, users, headers.stream().anyMatch(SystemHeaders::isThrust));
+    return new Preamble(includes, cost, users, headers.stream().anyMatch(SystemHeaders::isThrust), List.of());
   }
 
   List<String> headers() {

@@ -369,7 +369,7 @@ public final class PreamblePlanner {
           for (Path source : sources) {
             prefixes.put(source, scanner.prefixOf(source));
           }
-          return new PreambleTree(prefixes, cuda);
+          return new PreambleTree(prefixes, cuda, cuda && scanner.mayUseTextures(sources));
         });
   }
 }

@@ -29,9 +29,9 @@ final class PreambleTree {
   private final Map<Path, List<Preamble>> chains = new HashMap<>();
   private final Map<Path, IncludePrefix> found;
   private final boolean cuda;
+ private final boolean textures;
 
-  PreambleTree(Map<Path, IncludePrefix> found, boolean cuda) {
-    this.cuda = cuda;
+  PreambleTree(Map<Path, IncludePrefix> found, boolean cuda, boolean textures) { this.cuda = cuda; this.textures = textures;
     this.found = found;
     Map<String, Integer> uses = new HashMap<>();
     for (IncludePrefix prefix : found.values()) {
@@ -71,7 +71,7 @@ final class PreambleTree {
   private List<Preamble> findChain(Path source) {
     List<Preamble> chain = new ArrayList<>();
     if (cuda) {
-      chain.add(Preamble.of(List.of(), PreambleCosts.FORCED_HEADERS_COST, root.users));
+      chain.add(Preamble.ofForcedHeaders(root.users, textures));
     }
     List<String> prefix = headers(source);
     PreambleCosts.Sum sum = new PreambleCosts.Sum();

@@ -83,7 +83,7 @@ final class ProjectPreambles {
             Lists.concat(
                 rest.stream().map(name -> new Include(name, false)).toList(),
                 named.stream().map(IncludePrefix.Whole::include).toList());
-        Preamble preamble = new Preamble(includes, cost, node.users, sum.hasThrust());
+        Preamble preamble = new Preamble(includes, cost, node.users, sum.hasThrust(), List.of());
         chain.add(new Link(preamble, named, List.copyOf(files)));
         rest.clear();
         start = i + 1;

@@ -29,7 +29,7 @@ public class PreambleTreeTest {
   public void sharedHeaderGoesFirstAndASourcesOwnBuildsOnIt() {
     PreambleTree tree =
         new PreambleTree(
-            Map.of(A, includes("thrust/copy.h", "vector"), B, includes("vector")), false);
+            Map.of(A, includes("thrust/copy.h", "vector"), B, includes("vector")), false, false);
     assertEquals(List.of(List.of("vector"), List.of("thrust/copy.h")), headers(tree, A));
     assertEquals(
         List.of(Set.of(A, B), Set.of(A)), tree.chain(A).stream().map(Preamble::users).toList());
@@ -39,7 +39,7 @@ public class PreambleTreeTest {
   @Test
   public void orderOfIncludesDoesNotPartSources() {
     PreambleTree tree =
-        new PreambleTree(Map.of(A, includes("map", "set"), B, includes("set", "map")), false);
+        new PreambleTree(Map.of(A, includes("map", "set"), B, includes("set", "map")), false, false);
     assertEquals(List.of(List.of("map", "set")), headers(tree, A));
     assertEquals(tree.chain(A), tree.chain(B));
   }
@@ -47,8 +47,8 @@ public class PreambleTreeTest {
   @Test
   public void cheapHeadersGetNoPreambleButWhatClangForcesOnCudaDoes() {
     Map<Path, IncludePrefix> cheap = Map.of(A, includes("stdio.h"), B, includes("stdio.h"));
-    assertEquals(List.of(), headers(new PreambleTree(cheap, false), A));
-    PreambleTree cuda = new PreambleTree(Map.of(A, includes("cuda_runtime.h", "vector")), true);
+    assertEquals(List.of(), headers(new PreambleTree(cheap, false, false), A));
+    PreambleTree cuda = new PreambleTree(Map.of(A, includes("cuda_runtime.h", "vector")), true, true);
     assertEquals(List.of(List.of(), List.of("vector")), headers(cuda, A));
   }
 }

@@ -1,4 +1,5 @@
 package io.fatbin.cuda.driver.clang;
+import io.fatbin.cuda.driver.includes.Include;
 
 import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.CompilePlan;
@@ -31,7 +32,7 @@ final class ArchDependence {
 
   /** These libraries compute with the arch's value. */
   private static final Pattern BY_ARCH =
-      Pattern.compile("<(thrust/|cub/|cuda/|cooperative_groups)");
+      Pattern.compile(Include.OF_CUDA_LIBRARIES);
 
   private record Scanned(BitSet boundaries, boolean usesArchSpecificCode, BitSet guessed) {}
 
@@ -119,7 +120,7 @@ final class ArchDependence {
     boolean never =
         BY_ARCH.matcher(text).find() || text.contains("__TIME") || text.contains("__DATE__");
     BitSet guessed = never ? ArchTests.everyBoundary() : (BitSet) boundaries.clone();
-    if (uses || text.contains("<mma.h>")) {
+    if (uses || text.contains("<mma.h>") || text.contains("\"mma.h\"")) {
       List.of(800, 900).forEach(guessed::set);
     }
     return new Scanned(boundaries, uses, guessed);

@@ -8,6 +8,13 @@ import java.util.regex.Pattern;
 
 /** A header's name as an {@code #include} gives it, in quotes or in angle brackets. */
 public record Include(String name, boolean quoted) {
+  /**
+   * A pattern for the start of a header's name from Thrust, CUB, libcu++ or cooperative groups.
+   * Many projects have a folder named cuda of their own.
+   */
+  public static final String OF_CUDA_LIBRARIES =
+      "<cuda/|[<\"](thrust/|cub/|cuda/std/|cooperative_groups)";
+
   private static final Pattern DIRECTIVE =
       Pattern.compile(
           "#(?:include|include_next|import|embed) ?(?:<([^>\\x00]+)>|\"([^\"\\x00]+)\").*");

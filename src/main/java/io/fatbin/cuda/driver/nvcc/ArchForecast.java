@@ -1,4 +1,5 @@
 package io.fatbin.cuda.driver.nvcc;
+import io.fatbin.cuda.driver.includes.Include;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.includes.ProjectHeaders;
@@ -13,13 +14,13 @@ final class ArchForecast {
   /** Any use of the macro's value. These libraries compute with it. */
   private static final Pattern BY_ARCH =
       Pattern.compile(
-          "<(thrust/|cub/|cuda/|cooperative_groups)|__TIME|__DATE__|__CUDA_ARCH__"
+          Include.OF_CUDA_LIBRARIES + "|__TIME|__DATE__|__CUDA_ARCH__"
               + " *([-+*/%]|[<>=!]=? *(8[1-9]|1\\d\\d)0)");
 
   private static final Pattern BY_GENERATION =
       Pattern.compile(
           "__CUDA_ARCH__ *[<>=!]=?"
-              + " *(?![1-6]\\d\\d\\b|700)|NV_PROVIDES|<(mma|cuda_(fp|bf)\\d+|cublas\\w*|cusparse|cudnn)\\.h");
+              + " *(?![1-6]\\d\\d\\b|700)|NV_PROVIDES|[<\"](mma|cuda_(fp|bf)\\d+|cublas\\w*|cusparse|cudnn)\\.h");
 
   /** From this arch on, nvcc has another optimizer. */
   private static final int BLACKWELL = 100;

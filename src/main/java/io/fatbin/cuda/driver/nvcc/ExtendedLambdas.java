@@ -1,4 +1,5 @@
 package io.fatbin.cuda.driver.nvcc;
+import io.fatbin.cuda.driver.includes.Include;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.includes.ProjectHeaders;
@@ -24,7 +25,7 @@ final class ExtendedLambdas {
    */
   private static final Pattern LIKELY =
       Pattern.compile(
-          "] *(__device__|__host__|[A-Z][A-Z_]+\\b)|<(thrust/|cub/|cuda/|cooperative_groups)");
+          "] *(__device__|__host__|[A-Z][A-Z_]+\\b)|" + Include.OF_CUDA_LIBRARIES);
 
   private final boolean askedFor;
   private final ProjectHeaders headers;

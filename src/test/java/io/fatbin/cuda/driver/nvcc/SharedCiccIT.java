@@ -1,4 +1,5 @@
 package io.fatbin.cuda.driver.nvcc;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
 
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
@@ -42,13 +43,15 @@ public class SharedCiccIT extends Scenario {
         .source(
             "hidden.cu",
             "#define NAME \"tile.h\"\n#include NAME\n" + KERNEL.formatted("hidden", "*p = TILE"))
-        .source(
-            "own.cu",
+        .source("quoted.cu", "#include \"cuda_fp16.h\"\n" + KERNEL.formatted("quoted", "*p = 1"))
+        .source("own.cu",
             "template <class T> __device__ T atomicAdd(T *p, T v) { return *p = v; }\n"
                 + KERNEL.formatted("own", "atomicAdd(v, v[1])"));
-    String log = assertSameWithoutPreambles();
+    String log = assertSameWithoutPreambles("explain");
     assertEquals(List.of("100", "75"), compiled(log, "same.cu"));
     assertEquals(List.of("100", "75", "90"), compiled(log, "hidden.cu"));
+    assertEquals(List.of("100", "75", "80", "90"), compiled(log, "quoted.cu"));
+    assertLacks(log, "quoted.cu for sm_80 ran a second time");
     assertContains(log, "\"unused\" was declared but never referenced");
     assertContains(app.read("work/app/device/own.cu.sm_90.ptx"), "add.v2.f32");
   }

@@ -82,7 +82,7 @@ final class ArchDependence {
     } catch (UncheckedIOException _) {
       return ArchTests.everyBoundary();
     }
-    // For the launch bounds, which no header tests.
+    // For a third launch bound, which no header tests.
     boundaries.set(900, boundaries.get(900) || used);
     return boundaries;
   }

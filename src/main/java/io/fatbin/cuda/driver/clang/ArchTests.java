@@ -29,11 +29,10 @@ final class ArchTests {
   private static final List<String> MARKS =
       List.of("__CUDA_ARCH__", "NV_PROVIDES", "NV_IS_EXACTLY", "NV_TARGET_", "CUDA_FORCE_CDP1");
 
-  /** Clang drops a launch bound's cluster size before sm_90; the rest is the toolkit's. */
+  /** The first is how prelude.h marks a third launch bound in IR; the rest is the toolkit's. */
   private static final List<String> ARCH_SPECIFIC =
       List.of(
-          "__launch_bounds__",
-          "maxntid",
+          "noprofile",
           "__half",
           "bfloat16",
           "__viadd",
@@ -48,6 +47,10 @@ final class ArchTests {
           "__nv_memcpy_async");
 
   private static final Pattern VECTOR_ATOMIC = Pattern.compile("atomicAdd\\w*(6| ?\\( ?)float[24]");
+
+  /** A launch bound that passes by prelude.h's macro. */
+  private static final Pattern OWN_BOUNDS =
+      Pattern.compile("\\blaunch_bounds\\b|undef\\s+__launch_bounds__");
 
   private ArchTests() {}
 
@@ -101,7 +104,7 @@ final class ArchTests {
   /** Whether a source, or its IR, names something that the toolkit defines differently by arch. */
   static boolean usesArchSpecificCode(String text) {
     return ARCH_SPECIFIC.stream().anyMatch(text::contains)
-        || (text.contains("atomicAdd") && VECTOR_ATOMIC.matcher(text).find());
+        || (text.contains("launch_bounds") && OWN_BOUNDS.matcher(text).find()) || (text.contains("atomicAdd") && VECTOR_ATOMIC.matcher(text).find());
   }
 
   private static boolean hasMark(String text) {

@@ -35,6 +35,14 @@
 extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, void * = 0);
 #endif
 
+// Before sm_90, clang drops a third launch bound. An attribute that does nothing to a kernel then
+// shows in the IR that later archs need a front end of their own.
+#undef __launch_bounds__
+#define __CUDA_MAVEN_IF_SECOND(first, ...) __VA_OPT__(, no_profile_instrument_function)
+#define __CUDA_MAVEN_IF_THIRD(first, ...) __VA_OPT__(__CUDA_MAVEN_IF_SECOND(__VA_ARGS__))
+#define __launch_bounds__(...) \
+  __attribute__((launch_bounds(__VA_ARGS__) __CUDA_MAVEN_IF_THIRD(__VA_ARGS__, )))
+
 // Nvcc has min and max in host code too. As templates of two types these lose against std::min
 // and against any that a source defines for itself.
 #if __cplusplus >= 201103L

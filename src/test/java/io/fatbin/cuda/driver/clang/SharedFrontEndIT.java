@@ -61,8 +61,9 @@ public class SharedFrontEndIT extends Scenario {
         .source(
             "bounds.cu",
             "#define B 64, 1, 2\n" + kernel.formatted("__launch_bounds__(B) bounds", "*p = 1"))
-        .source(
-            "dpx.cu",
+        .source("two.cu", kernel.formatted("__launch_bounds__(64, 2) two", "*p = 1"))
+        .source("raw.cu", kernel.formatted("__attribute__((launch_bounds(64, 1, 2))) raw", "*p = 1"))
+        .source("dpx.cu",
             "#define CALL(f) __v##f\n"
                 + kernel.formatted("dpx", "*p = CALL(imax_s32_relu)(p[1], p[2])"))
         .source(
@@ -80,6 +81,7 @@ public class SharedFrontEndIT extends Scenario {
                 + kernel.formatted("target", "NV_IF_TARGET(NV_PROVIDES_SM_80, (*p = 1;))"));
     String log = assertSameWithoutPreambles();
     assertEquals(List.of("75"), parsed(log, "side.cu"));
+    assertEquals(List.of("75"), parsed(log, "two.cu"));
     assertEquals(List.of("75", "90"), parsed(log, "hidden.cu"));
     assertEquals(List.of("75", "80"), parsed(log, "target.cu"));
     assertEquals(List.of("120", "75", "80", "90"), parsed(log, "value.cu"));

@@ -205,4 +205,25 @@ public class ProjectPreamblesIT extends Scenario {
     assertEquals(log, 2, log.lines().filter(line -> line.contains("ran a second time")).count());
     assertContains(log, "uses no preamble; the output of other sources");
   }
+
+
+  @Test
+  public void parameterCheckSeesTheHostsLayoutThroughAPreamble() throws IOException {
+    app.source(
+        "kernel.h",
+        GUARDED
+            + """
+            struct Sided {
+              int first;
+            #ifndef __CUDA_ARCH__
+              int second;
+            #endif
+            };
+            template <int N> __global__ void k(Sided) {}
+            """);
+    many("k.cu", "#include \"kernel.h\"\nvoid @() { k<1><<<1, 1>>>({}); }\n");
+
+    assertContains(app.fail(), ", kernel.h;", "has 8 bytes on the host, but 4 for sm_80");
+  }
+
 }

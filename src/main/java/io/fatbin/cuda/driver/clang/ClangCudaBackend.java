@@ -125,7 +125,7 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
       if (bitcode ? code.contains(" byval(") : ParameterCheck.takesStructs(code)) {
         if (onHost == null) {
           onHost =
-              new HostParameterSizes(plan, passes.pass(null), passes.remapped())
+              new HostParameterSizes(plan, passes)
                   .of(source, scratch);
         }
         if (onHost.isEmpty()) {

@@ -224,6 +224,14 @@ final class ClangPasses {
         .orElse(null);
   }
 
+  /** The flags for the preamble with which a source's host pass has just succeeded, if any. */
+  List<String> hostPreamble(Source source) {
+    return preambles
+        .planner(language, pass(null), compiler.clang().major())
+        .map(planner -> planner.usedOnHost(source.path()))
+        .orElse(List.of());
+  }
+
   CompilerPass pass(@Nullable GpuArch arch) {
     return passes.computeIfAbsent(
         arch == null ? CompilerPass.HOST : arch.toString(), variant -> probe(variant, arch));

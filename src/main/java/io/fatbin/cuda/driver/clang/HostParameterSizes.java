@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
  * The sizes of a source's kernel parameters on the host. No object of clang's tells them, so this
  * runs the host's front end again, for CUDA 9's launches, whose stubs pass each size.
  */
-record HostParameterSizes(CompilePlan plan, CompilerPass host, RemappedSources remapped) {
+record HostParameterSizes(CompilePlan plan, ClangPasses passes) {
   private static final Pattern PART =
       Pattern.compile("(?m)^define [^@\\n]*@([\\w$]+)|@cudaSetupArgument\\(ptr [^,]+, i64 (\\d+),");
 
@@ -38,12 +38,16 @@ record HostParameterSizes(CompilePlan plan, CompilerPass host, RemappedSources r
     if (!mayDiffer(source)) {
       return sizes;
     }
-    List<String> flags =
-        Lists.concat(host.flags(), CompilerPass.UNOPTIMIZED_IR, remapped.flags(source));
+    CompilerPass host = passes.pass(null);
+ List<String> flags = Lists.concat(host.flags(), CompilerPass.UNOPTIMIZED_IR, passes.remapped().flags(source));
     flags.addAll(
         List.of("-w", "-g0", "-D__CUDA_MAVEN_OLD_LAUNCHES", "-Xclang", "-target-sdk-version=9.0"));
     flags.addAll(List.of(source.path().toString(), "-o", ir.toString()));
-    ProcessRunner.Exit exit = plan.toolchain().run(host.tool(), flags);
+    List<String> preamble = passes.hostPreamble(source);
+    ProcessRunner.Exit exit = plan.toolchain().run(host.tool(), Lists.concat(flags, preamble));
+    if (!exit.succeeded() && !preamble.isEmpty()) {
+      exit = plan.toolchain().run(host.tool(), flags);
+    }
     if (!exit.succeeded()) {
       throw new BuildException(exit.text());
     }

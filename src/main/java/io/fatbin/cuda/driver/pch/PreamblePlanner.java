@@ -48,6 +48,7 @@ public final class PreamblePlanner {
   /** For each preamble, the outputs that were rejected less those kept. */
   private final Map<String, Integer> rejections = new ConcurrentHashMap<>();
 
+  private final Map<Path, List<String>> keptOnHost = new ConcurrentHashMap<>();
   private final PreambleValidator validator;
   private final ProjectPreambleCheck projectCheck;
 
@@ -115,6 +116,11 @@ public final class PreamblePlanner {
             : chain.refuse(earlierDoubt);
       }
     };
+  }
+
+  /** The flags for the preamble with which a source's host pass has just succeeded, if any. */
+  public List<String> usedOnHost(Path source) {
+    return keptOnHost.getOrDefault(source, List.of());
   }
 
   /** The preambles that one pass of a source builds on, as far as they are known to be safe. */
@@ -256,6 +262,9 @@ public final class PreamblePlanner {
       // CUDA's own headers cost every source too much to be given up.
       if (own || !cuda) {
         rejections.merge(pch.id(), doubt.isEmpty() ? -1 : 1, Integer::sum);
+      }
+      if (doubt.isEmpty() && pass.isHost()) {
+        keptOnHost.put(source, PreambleCommands.using(pass, pch));
       }
       return doubt;
     }

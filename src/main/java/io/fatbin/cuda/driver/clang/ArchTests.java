@@ -46,7 +46,7 @@ final class ArchTests {
           "__nv_associate",
           "__nv_memcpy_async");
 
-  private static final Pattern VECTOR_ATOMIC = Pattern.compile("atomicAdd\\w*(6| ?\\( ?)float[24]");
+  private static final Pattern VECTOR_ATOMIC = Pattern.compile("(?<![A-Za-z_])atomicAdd\\w*(6| ?\\( ?)float[24]");
 
   /** A launch bound that passes by prelude.h's macro. */
   private static final Pattern OWN_BOUNDS =

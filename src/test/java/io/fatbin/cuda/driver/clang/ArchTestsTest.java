@@ -1,4 +1,6 @@
 package io.fatbin.cuda.driver.clang;
+import static org.junit.Assert.assertTrue;
+import static org.junit.Assert.assertFalse;
 
 import static org.junit.Assert.assertEquals;
 
@@ -67,4 +69,14 @@ public class ArchTestsTest {
       assertEquals(text, ArchTests.everyBoundary(), ArchTests.boundaries(text));
     }
   }
+
+
+  @Test
+  public void onlyAnAtomicAddOfVectorsIsArchSpecific() {
+    assertTrue(ArchTests.usesArchSpecificCode("call @_ZL9atomicAddP6float2S_("));
+    assertTrue(ArchTests.usesArchSpecificCode("void atomicAdd_block(float4 *p);"));
+    assertFalse(ArchTests.usesArchSpecificCode("call @_Z13own_atomicAddP6float4S_("));
+    assertFalse(ArchTests.usesArchSpecificCode("call @_ZL9atomicAddPff("));
+  }
+
 }

@@ -316,4 +316,22 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
     assertShortened(log, "pasted.cu");
   }
 
+
+
+  @Test
+  public void inlinedFunctionWithAnExpressionInItsSignatureLeavesNoDoubt() throws IOException {
+    thrice(
+        "k.cu",
+        """
+        template <class T> static __device__ auto sum(T *p, int n) -> decltype(abs(*p)) {
+          T all = 0;
+          while (n-- > 0) all += p[n];
+          return all;
+        }
+        __global__ void @(int *p, int n) { *p = sum(p, n); }
+        """);
+
+    assertShortened(assertSameWithoutPreambles(STATIC), "0k.cu");
+  }
+
 }

@@ -164,6 +164,8 @@ final class ClangPasses {
     // For IR, clang does not read -ffp-contract.
     boolean fuses = !flags.contains("-ffp-contract=off") && !flags.contains("-ffp-contract=on");
     flags.addAll(fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of());
+    // The comments would name inlined functions, which a preamble may mangle differently.
+    flags.add("-fno-verbose-asm");
     return flags;
   }
 

@@ -21,7 +21,13 @@ final class NvccMacroCheck {
   private static final Pattern COMMENT_OR_STRING =
       Pattern.compile("\"(?:\\\\.|[^\"\\\\\n])*+\"|//[^\n]*+|/\\*(?:[^*]++|\\*(?!/))*+\\*/");
   private static final Pattern DIRECTIVE = Pattern.compile("(?s)\\s*#\\s*(\\w*)(.*)");
-  private static final Pattern KNOWS_CLANG = Pattern.compile("\\b__clang__\\b|^\\s*0\\s*$");
+  private static final Pattern KNOWS_CLANG = Pattern.compile("\\b__clang__\\b");
+
+  /** The start of a branch that no compiler takes on Linux. */
+  private static final Pattern DEAD =
+      Pattern.compile(
+          "\\s*#\\s*(el)?if(def)?(\\s|\\(|\\)|\\|\\||defined|\\b(0|_?WIN32|_WIN64|_MSC_VER)\\b)*+");
+
   private static final Pattern TRUE_FOR_BOTH = Pattern.compile("[^&!]*\\b__CUDACC__\\b[^&!]*");
 
   /** One #if with its other branches. */
@@ -29,6 +35,7 @@ final class NvccMacroCheck {
     private String error = "";
     private boolean knowsClang;
     private boolean hasEffect;
+ private boolean inDeadBranch;
   }
 
   private final List<Path> toolkit;
@@ -67,7 +74,7 @@ final class NvccMacroCheck {
 
   /**
    * The line and the message of the first test that matters. None does in a file that knows clang's
-   * {@code __CUDA__}, in or under a conditional that asks for {@code __clang__}, or around pragmas.
+   * {@code __CUDA__}, in or under a conditional that asks for {@code __clang__}, in a branch for Windows, or around pragmas.
    */
   static String firstError(String text) {
     if (errorIn(text, 0).isEmpty() || text.contains("__CUDA__")) {
@@ -91,7 +98,8 @@ final class NvccMacroCheck {
       Conditional inner = open.peek();
       String error = "";
       if (inner != null && word.matches("if.*|el.*")) {
-        inner.knowsClang |= KNOWS_CLANG.matcher(directive.group(2)).find();
+        inner.inDeadBranch = DEAD.matcher(line).matches();
+ inner.knowsClang |= KNOWS_CLANG.matcher(directive.group(2)).find();
         if (inner.error.isEmpty() && !TRUE_FOR_BOTH.matcher(line).matches()) {
           inner.error = errorIn(line, number);
         }
@@ -102,7 +110,7 @@ final class NvccMacroCheck {
         open.forEach(each -> each.hasEffect = true);
         error = errorIn(line, number);
       }
-      if (!error.isEmpty() && open.stream().noneMatch(each -> each.knowsClang)) {
+      if (!error.isEmpty() && open.stream().noneMatch(each -> each.knowsClang || each.inDeadBranch)) {
         return error;
       }
     }

@@ -72,4 +72,30 @@ public class HostIT {
         compilers().clangRun(ClasspathText.text(HostIT.class, "/conformance/lanes.cu"));
     assertEquals(new Compilers.Result("right\n", ""), result);
   }
+
+
+  @Test
+  public void laxCodeThatNvccAcceptsMeansTheSame() throws IOException {
+    String source =
+        """
+        #include <cinttypes>
+        #include <cstdio>
+        enum class Side { LEFT = 3 };
+        struct Whole { int value; };
+        struct Twice { template <class T> static T of(T v) { return 2 * v; } };
+        template <class T> int call(enum class Side side) { return T::template of(int(side)); }
+        template <class T> auto narrows(T v, int) -> decltype(Whole{v}, 0) { return 0; }
+        template <class T> int narrows(T, long) { return 1; }
+        int main(int count, char **) {
+          register int minus = -count;
+          dim3 grid{minus};
+          int whole{count * 2.75};
+          printf("%u %d %"PRId64" %d", grid.x, whole, int64_t(call<Twice>(Side::LEFT)), narrows(0.5, 0));
+        }
+        """;
+
+    assertEquals(new Compilers.Result("4294967295 2 6 1", ""), compilers().nvccRun(source));
+    assertEquals(new Compilers.Result("4294967295 2 6 1", ""), compilers().clangRun(source));
+  }
+
 }

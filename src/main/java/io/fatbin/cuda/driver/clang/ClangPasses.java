@@ -32,6 +32,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds clang's commands for one language: a host pass, and a device pass for each arch. */
 final class ClangPasses {
+  /** Errors to clang, and at most warnings to nvcc and GCC. The code means the same to all. */
+  private static final List<String> ACCEPTED_BY_NVCC =
+      List.of(
+          "c++11-narrowing",
+          "register",
+          "reserved-user-defined-literal",
+          "missing-template-arg-list-after-template-kw",
+          "elaborated-enum-class");
+
 
   private final CompilePlan plan;
   private final ClangCompiler compiler;
@@ -300,6 +309,8 @@ final class ClangPasses {
     if (language != Language.C && plan.toolchain().toolkit().vendor().offload() == Offload.CUDA) {
       // Later versions mangle some templates as GCC does not.
       flags.add("-fclang-abi-compat=17");
+      // Unlike -Wno-error, the pair leaves a warning that -Werror can raise again.
+      ACCEPTED_BY_NVCC.forEach(name -> Collections.addAll(flags, "-Wno-" + name, "-W" + name));
     }
     boolean forPtx = arch != null && !arch.amd();
     String lines = forPtx ? "-gline-directives-only" : "-gline-tables-only";

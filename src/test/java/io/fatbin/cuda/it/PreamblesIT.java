@@ -334,4 +334,26 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
     assertShortened(assertSameWithoutPreambles(STATIC), "0k.cu");
   }
 
+
+
+  @Test
+  public void outputInDoubtForOneArchIsNotTriedForTheNext() throws IOException {
+    thrice(
+        "k.cu",
+        """
+        #include <type_traits>
+        template <class T> __global__ typename std::enable_if<std::is_integral<T>::value>::type k(T *p) {
+        #ifdef __CUDA_ARCH__
+          *p = __CUDA_ARCH__;
+        #endif
+        }
+        void @() { k<<<1, 1>>>((int *) nullptr); }
+        """);
+
+    String log = app.build(STATIC, "gpuArchs=80,90", "jobs=1", "explain").log();
+
+    assertContains(log, "0k.cu for sm_80 ran a second time", "0k.cu for sm_90 uses no preamble; the");
+    assertLacks(log, "for sm_90 ran a second time");
+  }
+
 }

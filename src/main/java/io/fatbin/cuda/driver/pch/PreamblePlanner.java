@@ -48,6 +48,9 @@ public final class PreamblePlanner {
   /** For each preamble, the outputs that were rejected less those kept. */
   private final Map<String, Integer> rejections = new ConcurrentHashMap<>();
 
+  /** Why a device's output of a source was rejected in this build. */
+  private final Map<Path, String> deviceDoubts = new ConcurrentHashMap<>();
+
   private final Map<Path, List<String>> keptOnHost = new ConcurrentHashMap<>();
   private final PreambleValidator validator;
   private final ProjectPreambleCheck projectCheck;
@@ -110,6 +113,10 @@ public final class PreamblePlanner {
             && chain.pinned.isEmpty()
             && Files.isRegularFile(earlier)) {
           earlierDoubt = chain.doubt(earlier);
+        }
+        // So will what was in doubt for another arch. The answers depend on this, so it stays as it is.
+        if (earlierDoubt == null && !pass.isHost() && chain.pinned.isEmpty()) {
+          earlierDoubt = deviceDoubts.getOrDefault(source, "");
         }
         return earlierDoubt == null || earlierDoubt.isEmpty()
             ? chain.decide(answers)
@@ -265,6 +272,8 @@ public final class PreamblePlanner {
       }
       if (doubt.isEmpty() && pass.isHost()) {
         keptOnHost.put(source, PreambleCommands.using(pass, pch));
+      } else if (!doubt.isEmpty() && !pass.isHost()) {
+        deviceDoubts.put(source, doubt);
       }
       return doubt;
     }

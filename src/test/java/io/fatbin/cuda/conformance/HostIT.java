@@ -73,7 +73,6 @@ public class HostIT {
     assertEquals(new Compilers.Result("right\n", ""), result);
   }
 
-
   @Test
   public void laxCodeThatNvccAcceptsMeansTheSame() throws IOException {
     String source =
@@ -97,5 +96,4 @@ public class HostIT {
     assertEquals(new Compilers.Result("4294967295 2 6 1", ""), compilers().nvccRun(source));
     assertEquals(new Compilers.Result("4294967295 2 6 1", ""), compilers().clangRun(source));
   }
-
 }

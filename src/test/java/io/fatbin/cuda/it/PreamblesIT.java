@@ -295,13 +295,15 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
     assertEquals(app.results(), edited);
   }
 
-
   @Test
   public void textureFunctionsArePrecompiledOnlyForAModuleThatNamesOne() throws IOException {
     String kernel = "__global__ void @(float *p, cudaTextureObject_t t) { *p = %s; }\n";
     String omitting = "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__";
     thrice("k.cu", kernel.formatted("1"));
-    app.source("pasted.cu", "#define FETCH(d) tex##d<float>\n" + kernel.replace("@", "pasted").formatted("FETCH(1D)(t, 0)"));
+    app.source(
+        "pasted.cu",
+        "#define FETCH(d) tex##d<float>\n"
+            + kernel.replace("@", "pasted").formatted("FETCH(1D)(t, 0)"));
 
     String log = assertSameWithoutPreambles(STATIC, "explain");
 
@@ -309,14 +311,15 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
     assertShortened(log, "0k.cu");
 
     app.source("fetch.h", "#define FETCH tex1D<float>\n");
-    app.source("pasted.cu", "int first;\n#include \"fetch.h\"\n" + kernel.replace("@", "named").formatted("FETCH(t, 0)"));
+    app.source(
+        "pasted.cu",
+        "int first;\n#include \"fetch.h\"\n"
+            + kernel.replace("@", "named").formatted("FETCH(t, 0)"));
     log = app.clean().build(STATIC, "verbose", "cache=false").log();
 
     assertLacks(log, omitting);
     assertShortened(log, "pasted.cu");
   }
-
-
 
   @Test
   public void inlinedFunctionWithAnExpressionInItsSignatureLeavesNoDoubt() throws IOException {
@@ -334,8 +337,6 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
     assertShortened(assertSameWithoutPreambles(STATIC), "0k.cu");
   }
 
-
-
   @Test
   public void outputInDoubtForOneArchIsNotTriedForTheNext() throws IOException {
     thrice(
@@ -352,8 +353,8 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
 
     String log = app.build(STATIC, "gpuArchs=80,90", "jobs=1", "explain").log();
 
-    assertContains(log, "0k.cu for sm_80 ran a second time", "0k.cu for sm_90 uses no preamble; the");
+    assertContains(
+        log, "0k.cu for sm_80 ran a second time", "0k.cu for sm_90 uses no preamble; the");
     assertLacks(log, "for sm_90 ran a second time");
   }
-
 }

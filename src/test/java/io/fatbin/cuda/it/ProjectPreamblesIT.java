@@ -206,7 +206,6 @@ public class ProjectPreamblesIT extends Scenario {
     assertContains(log, "uses no preamble; the output of other sources");
   }
 
-
   @Test
   public void parameterCheckSeesTheHostsLayoutThroughAPreamble() throws IOException {
     app.source(
@@ -225,5 +224,4 @@ public class ProjectPreamblesIT extends Scenario {
 
     assertContains(app.fail(), ", kernel.h;", "has 8 bytes on the host, but 4 for sm_80");
   }
-
 }

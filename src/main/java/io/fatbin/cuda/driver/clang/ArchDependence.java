@@ -1,10 +1,10 @@
 package io.fatbin.cuda.driver.clang;
-import io.fatbin.cuda.driver.includes.Include;
 
 import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.includes.HeaderSearchPath;
+import io.fatbin.cuda.driver.includes.Include;
 import io.fatbin.cuda.driver.includes.ProjectHeaders;
 import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.FileMemo;
@@ -31,8 +31,7 @@ final class ArchDependence {
       Pattern.compile("__clang_cuda_intrinsics\\.h|device_functions\\.hpp|cuda_(fp|bf)16\\.h(pp)?");
 
   /** These libraries compute with the arch's value. */
-  private static final Pattern BY_ARCH =
-      Pattern.compile(Include.OF_CUDA_LIBRARIES);
+  private static final Pattern BY_ARCH = Pattern.compile(Include.OF_CUDA_LIBRARIES);
 
   private record Scanned(BitSet boundaries, boolean usesArchSpecificCode, BitSet guessed) {}
 

@@ -46,7 +46,8 @@ final class ArchTests {
           "__nv_associate",
           "__nv_memcpy_async");
 
-  private static final Pattern VECTOR_ATOMIC = Pattern.compile("(?<![A-Za-z_])atomicAdd\\w*(6| ?\\( ?)float[24]");
+  private static final Pattern VECTOR_ATOMIC =
+      Pattern.compile("(?<![A-Za-z_])atomicAdd\\w*(6| ?\\( ?)float[24]");
 
   /** A launch bound that passes by prelude.h's macro. */
   private static final Pattern OWN_BOUNDS =
@@ -104,7 +105,8 @@ final class ArchTests {
   /** Whether a source, or its IR, names something that the toolkit defines differently by arch. */
   static boolean usesArchSpecificCode(String text) {
     return ARCH_SPECIFIC.stream().anyMatch(text::contains)
-        || (text.contains("launch_bounds") && OWN_BOUNDS.matcher(text).find()) || (text.contains("atomicAdd") && VECTOR_ATOMIC.matcher(text).find());
+        || (text.contains("launch_bounds") && OWN_BOUNDS.matcher(text).find())
+        || (text.contains("atomicAdd") && VECTOR_ATOMIC.matcher(text).find());
   }
 
   private static boolean hasMark(String text) {

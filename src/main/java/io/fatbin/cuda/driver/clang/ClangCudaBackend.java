@@ -124,9 +124,7 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
       String code = Files.readString(text.getValue(), ISO_8859_1);
       if (bitcode ? code.contains(" byval(") : ParameterCheck.takesStructs(code)) {
         if (onHost == null) {
-          onHost =
-              new HostParameterSizes(plan, passes)
-                  .of(source, scratch);
+          onHost = new HostParameterSizes(plan, passes).of(source, scratch);
         }
         if (onHost.isEmpty()) {
           return;

@@ -41,7 +41,6 @@ final class ClangPasses {
           "missing-template-arg-list-after-template-kw",
           "elaborated-enum-class");
 
-
   private final CompilePlan plan;
   private final ClangCompiler compiler;
   private final Preambles preambles;

@@ -39,7 +39,8 @@ record HostParameterSizes(CompilePlan plan, ClangPasses passes) {
       return sizes;
     }
     CompilerPass host = passes.pass(null);
- List<String> flags = Lists.concat(host.flags(), CompilerPass.UNOPTIMIZED_IR, passes.remapped().flags(source));
+    List<String> flags =
+        Lists.concat(host.flags(), CompilerPass.UNOPTIMIZED_IR, passes.remapped().flags(source));
     flags.addAll(
         List.of("-w", "-g0", "-D__CUDA_MAVEN_OLD_LAUNCHES", "-Xclang", "-target-sdk-version=9.0"));
     flags.addAll(List.of(source.path().toString(), "-o", ir.toString()));

@@ -35,7 +35,7 @@ final class NvccMacroCheck {
     private String error = "";
     private boolean knowsClang;
     private boolean hasEffect;
- private boolean inDeadBranch;
+    private boolean inDeadBranch;
   }
 
   private final List<Path> toolkit;
@@ -74,7 +74,8 @@ final class NvccMacroCheck {
 
   /**
    * The line and the message of the first test that matters. None does in a file that knows clang's
-   * {@code __CUDA__}, in or under a conditional that asks for {@code __clang__}, in a branch for Windows, or around pragmas.
+   * {@code __CUDA__}, in or under a conditional that asks for {@code __clang__}, in a branch for
+   * Windows, or around pragmas.
    */
   static String firstError(String text) {
     if (errorIn(text, 0).isEmpty() || text.contains("__CUDA__")) {
@@ -99,7 +100,7 @@ final class NvccMacroCheck {
       String error = "";
       if (inner != null && word.matches("if.*|el.*")) {
         inner.inDeadBranch = DEAD.matcher(line).matches();
- inner.knowsClang |= KNOWS_CLANG.matcher(directive.group(2)).find();
+        inner.knowsClang |= KNOWS_CLANG.matcher(directive.group(2)).find();
         if (inner.error.isEmpty() && !TRUE_FOR_BOTH.matcher(line).matches()) {
           inner.error = errorIn(line, number);
         }
@@ -110,7 +111,8 @@ final class NvccMacroCheck {
         open.forEach(each -> each.hasEffect = true);
         error = errorIn(line, number);
       }
-      if (!error.isEmpty() && open.stream().noneMatch(each -> each.knowsClang || each.inDeadBranch)) {
+      if (!error.isEmpty()
+          && open.stream().noneMatch(each -> each.knowsClang || each.inDeadBranch)) {
         return error;
       }
     }

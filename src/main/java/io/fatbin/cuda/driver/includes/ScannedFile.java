@@ -10,7 +10,6 @@ public final class ScannedFile {
   private static final List<String> TEXTURE_FUNCTIONS =
       List.of("tex1D", "tex2D", "tex3D", "surf1D", "surf2D", "surf3D", "Cubemap");
 
-
   private final List<String> items;
   private final List<Include> includes = new ArrayList<>();
   private final List<Include> mentions = new ArrayList<>();
@@ -20,7 +19,7 @@ public final class ScannedFile {
 
   private final boolean asksForHeaders;
   private final boolean spacesLaunches;
- private final boolean namesTextureFunction;
+  private final boolean namesTextureFunction;
   private boolean computesIncludes;
   private volatile @Nullable List<MacroDefinition> definitions;
 
@@ -44,7 +43,7 @@ public final class ScannedFile {
     untracked = readsUntracked(text);
     asksForHeaders = HasInclude.occursIn(text);
     spacesLaunches = SpacedLaunches.mayOccurIn(text);
- namesTextureFunction = TEXTURE_FUNCTIONS.stream().anyMatch(text::contains);
+    namesTextureFunction = TEXTURE_FUNCTIONS.stream().anyMatch(text::contains);
   }
 
   /** Whether a text asks for the time of the compile. */

@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver.nvcc;
-import io.fatbin.cuda.driver.includes.Include;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.includes.Include;
 import io.fatbin.cuda.driver.includes.ProjectHeaders;
 import io.fatbin.cuda.fs.FileMemo;
 import io.fatbin.cuda.model.gpu.GpuArch;
@@ -14,7 +14,8 @@ final class ArchForecast {
   /** Any use of the macro's value. These libraries compute with it. */
   private static final Pattern BY_ARCH =
       Pattern.compile(
-          Include.OF_CUDA_LIBRARIES + "|__TIME|__DATE__|__CUDA_ARCH__"
+          Include.OF_CUDA_LIBRARIES
+              + "|__TIME|__DATE__|__CUDA_ARCH__"
               + " *([-+*/%]|[<>=!]=? *(8[1-9]|1\\d\\d)0)");
 
   private static final Pattern BY_GENERATION =

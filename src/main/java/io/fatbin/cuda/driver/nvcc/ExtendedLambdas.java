@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver.nvcc;
-import io.fatbin.cuda.driver.includes.Include;
 
 import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.includes.Include;
 import io.fatbin.cuda.driver.includes.ProjectHeaders;
 import io.fatbin.cuda.engine.graph.FastPath;
 import io.fatbin.cuda.fs.FileMemo;
@@ -24,8 +24,7 @@ final class ExtendedLambdas {
    * A lambda with an attribute or a macro after its captures, or a library that tests the macro.
    */
   private static final Pattern LIKELY =
-      Pattern.compile(
-          "] *(__device__|__host__|[A-Z][A-Z_]+\\b)|" + Include.OF_CUDA_LIBRARIES);
+      Pattern.compile("] *(__device__|__host__|[A-Z][A-Z_]+\\b)|" + Include.OF_CUDA_LIBRARIES);
 
   private final boolean askedFor;
   private final ProjectHeaders headers;

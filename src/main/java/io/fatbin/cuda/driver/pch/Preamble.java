@@ -15,7 +15,8 @@ import java.util.Set;
  * @param hasThrust whether it brings in Thrust or CUB
  * @param flags for making it, besides those of the pass
  */
-record Preamble(List<Include> includes, int cost, Set<Path> users, boolean hasThrust, List<String> flags) {
+record Preamble(
+    List<Include> includes, int cost, Set<Path> users, boolean hasThrust, List<String> flags) {
   /**
    * What clang includes by itself. Its texture functions take a third of that time, and slow down
    * each pass that loads them. A source that needs them after all fails, and is compiled plainly.
@@ -29,7 +30,8 @@ record Preamble(List<Include> includes, int cost, Set<Path> users, boolean hasTh
   /** One of the toolchain's headers alone. */
   static Preamble of(List<String> headers, int cost, Set<Path> users) {
     List<Include> includes = headers.stream().map(name -> new Include(name, false)).toList();
-    return new Preamble(includes, cost, users, headers.stream().anyMatch(SystemHeaders::isThrust), List.of());
+    return new Preamble(
+        includes, cost, users, headers.stream().anyMatch(SystemHeaders::isThrust), List.of());
   }
 
   List<String> headers() {

@@ -32,7 +32,8 @@ final class PreambleCommands {
   Command precompile(CompilerPass pass, Preamble preamble, @Nullable HelperOutput base)
       throws IOException {
     List<String> more =
-        Lists.concat(emitting(pass, base), pass.toFrontEnd("-fpch-instantiate-templates"), preamble.flags());
+        Lists.concat(
+            emitting(pass, base), pass.toFrontEnd("-fpch-instantiate-templates"), preamble.flags());
     return helper(pass, "precompile", preamble, more, preamble.text());
   }
 

@@ -114,7 +114,8 @@ public final class PreamblePlanner {
             && Files.isRegularFile(earlier)) {
           earlierDoubt = chain.doubt(earlier);
         }
-        // So will what was in doubt for another arch. The answers depend on this, so it stays as it is.
+        // So will what was in doubt for another arch. The answers depend on this, so it stays as it
+        // is.
         if (earlierDoubt == null && !pass.isHost() && chain.pinned.isEmpty()) {
           earlierDoubt = deviceDoubts.getOrDefault(source, "");
         }

@@ -29,9 +29,11 @@ final class PreambleTree {
   private final Map<Path, List<Preamble>> chains = new HashMap<>();
   private final Map<Path, IncludePrefix> found;
   private final boolean cuda;
- private final boolean textures;
+  private final boolean textures;
 
-  PreambleTree(Map<Path, IncludePrefix> found, boolean cuda, boolean textures) { this.cuda = cuda; this.textures = textures;
+  PreambleTree(Map<Path, IncludePrefix> found, boolean cuda, boolean textures) {
+    this.cuda = cuda;
+    this.textures = textures;
     this.found = found;
     Map<String, Integer> uses = new HashMap<>();
     for (IncludePrefix prefix : found.values()) {

@@ -1,8 +1,8 @@
 package io.fatbin.cuda.driver.clang;
-import static org.junit.Assert.assertTrue;
-import static org.junit.Assert.assertFalse;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertTrue;
 
 import java.util.List;
 import org.junit.Test;
@@ -70,7 +70,6 @@ public class ArchTestsTest {
     }
   }
 
-
   @Test
   public void onlyAnAtomicAddOfVectorsIsArchSpecific() {
     assertTrue(ArchTests.usesArchSpecificCode("call @_ZL9atomicAddP6float2S_("));
@@ -78,5 +77,4 @@ public class ArchTestsTest {
     assertFalse(ArchTests.usesArchSpecificCode("call @_Z13own_atomicAddP6float4S_("));
     assertFalse(ArchTests.usesArchSpecificCode("call @_ZL9atomicAddPff("));
   }
-
 }

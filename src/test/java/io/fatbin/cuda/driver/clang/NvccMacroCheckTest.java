@@ -24,11 +24,11 @@ public class NvccMacroCheckTest {
             "#if A\n// __clang__\n#elif __CUDACC_DEVICE_ATOMIC_BUILTINS__\nint x;\n#endif\n",
             "#if defined(__CUDACC__)\r\r#define GPU __NVCC__\r#endif\r",
             "#if 0\n#else\n#ifdef __NVCC__\nint gpu;\n#endif\n#endif\n",
- "#if 0\nint a;\n#elif __NVCC__\nint gpu;\n#endif\n",
- "#ifdef _WIN32\n#else\n#ifdef __NVCC__\nint gpu;\n#endif\n#endif\n",
- "\n#if !defined(_WIN32)\n#ifdef __NVCC__\nint gpu;\n#endif\n#endif\n",
- "\n#if defined(_WIN32) || A\n#ifdef __NVCC__\nint gpu;\n#endif\n#endif\n",
- "\n\n#if defined(__CUDACC__) && defined(__NVCC__)\nint gpu;\n#endif\n")) {
+            "#if 0\nint a;\n#elif __NVCC__\nint gpu;\n#endif\n",
+            "#ifdef _WIN32\n#else\n#ifdef __NVCC__\nint gpu;\n#endif\n#endif\n",
+            "\n#if !defined(_WIN32)\n#ifdef __NVCC__\nint gpu;\n#endif\n#endif\n",
+            "\n#if defined(_WIN32) || A\n#ifdef __NVCC__\nint gpu;\n#endif\n#endif\n",
+            "\n\n#if defined(__CUDACC__) && defined(__NVCC__)\nint gpu;\n#endif\n")) {
       assertContains(NvccMacroCheck.firstError(text), "3:1: error: __", " needs nvcc");
     }
   }
@@ -46,8 +46,8 @@ public class NvccMacroCheckTest {
             "#ifndef __clang__\n#ifdef __NVCC__\nint a;\n#endif\n#endif\n",
             "#if defined(__NVCC__) || defined(__CUDACC__)\nint gpu;\n#endif\n",
             "#if defined( _WIN32 ) || defined(_WIN64)\n#ifndef __NVCC__\nint a;\n#endif\n#endif\n",
- "#ifdef _MSC_VER // only\n#define A __NVCC__\n#endif\n",
- "#if 0\n#ifdef __NVCC__\nint a;\n#endif\n#endif\n")) {
+            "#ifdef _MSC_VER // only\n#define A __NVCC__\n#endif\n",
+            "#if 0\n#ifdef __NVCC__\nint a;\n#endif\n#endif\n")) {
       assertEquals(text, "", NvccMacroCheck.firstError(text));
     }
   }

@@ -62,8 +62,10 @@ public class SharedFrontEndIT extends Scenario {
             "bounds.cu",
             "#define B 64, 1, 2\n" + kernel.formatted("__launch_bounds__(B) bounds", "*p = 1"))
         .source("two.cu", kernel.formatted("__launch_bounds__(64, 2) two", "*p = 1"))
-        .source("raw.cu", kernel.formatted("__attribute__((launch_bounds(64, 1, 2))) raw", "*p = 1"))
-        .source("dpx.cu",
+        .source(
+            "raw.cu", kernel.formatted("__attribute__((launch_bounds(64, 1, 2))) raw", "*p = 1"))
+        .source(
+            "dpx.cu",
             "#define CALL(f) __v##f\n"
                 + kernel.formatted("dpx", "*p = CALL(imax_s32_relu)(p[1], p[2])"))
         .source(

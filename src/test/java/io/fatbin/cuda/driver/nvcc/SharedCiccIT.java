@@ -1,7 +1,7 @@
 package io.fatbin.cuda.driver.nvcc;
-import static io.fatbin.cuda.testkit.Checks.assertLacks;
 
 import static io.fatbin.cuda.testkit.Checks.assertContains;
+import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
@@ -44,7 +44,8 @@ public class SharedCiccIT extends Scenario {
             "hidden.cu",
             "#define NAME \"tile.h\"\n#include NAME\n" + KERNEL.formatted("hidden", "*p = TILE"))
         .source("quoted.cu", "#include \"cuda_fp16.h\"\n" + KERNEL.formatted("quoted", "*p = 1"))
-        .source("own.cu",
+        .source(
+            "own.cu",
             "template <class T> __device__ T atomicAdd(T *p, T v) { return *p = v; }\n"
                 + KERNEL.formatted("own", "atomicAdd(v, v[1])"));
     String log = assertSameWithoutPreambles("explain");

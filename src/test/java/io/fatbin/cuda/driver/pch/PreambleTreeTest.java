@@ -39,7 +39,8 @@ public class PreambleTreeTest {
   @Test
   public void orderOfIncludesDoesNotPartSources() {
     PreambleTree tree =
-        new PreambleTree(Map.of(A, includes("map", "set"), B, includes("set", "map")), false, false);
+        new PreambleTree(
+            Map.of(A, includes("map", "set"), B, includes("set", "map")), false, false);
     assertEquals(List.of(List.of("map", "set")), headers(tree, A));
     assertEquals(tree.chain(A), tree.chain(B));
   }
@@ -48,7 +49,8 @@ public class PreambleTreeTest {
   public void cheapHeadersGetNoPreambleButWhatClangForcesOnCudaDoes() {
     Map<Path, IncludePrefix> cheap = Map.of(A, includes("stdio.h"), B, includes("stdio.h"));
     assertEquals(List.of(), headers(new PreambleTree(cheap, false, false), A));
-    PreambleTree cuda = new PreambleTree(Map.of(A, includes("cuda_runtime.h", "vector")), true, true);
+    PreambleTree cuda =
+        new PreambleTree(Map.of(A, includes("cuda_runtime.h", "vector")), true, true);
     assertEquals(List.of(List.of(), List.of("vector")), headers(cuda, A));
   }
 }

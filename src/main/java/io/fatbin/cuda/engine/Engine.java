@@ -1,4 +1,5 @@
 package io.fatbin.cuda.engine;
+import java.util.LinkedHashMap;
 
 import io.fatbin.cuda.engine.exec.Trace;
 import io.fatbin.cuda.engine.exec.Workers;
@@ -123,7 +124,7 @@ public final class Engine {
         if (failuresLast && scheduler.repeatable() && proof.isPresent()) {
           List<MissingFiles> missing =
               MissingFiles.takeFrom(proof.get(), workspace.directory(), started);
-          NoOpManifest.write(manifest, planKey, missing, proof.get(), summary);
+          NoOpManifest.write(manifest, planKey, missing, sourcesFirst(proof.get(), graph), summary);
         }
         return summary;
       } finally {
@@ -131,6 +132,19 @@ public final class Engine {
         trimCache(round.reporter());
       }
     }
+  }
+
+  /** Those are what people edit, and a check ends at the first file that has changed. */
+  private static Map<Path, FileStamp> sourcesFirst(Map<Path, FileStamp> stamps, Graph graph) {
+    Map<Path, FileStamp> ordered = new LinkedHashMap<>();
+    stamps.forEach(
+        (file, stamp) -> {
+          if (graph.producer(file) == null) {
+            ordered.put(file, stamp);
+          }
+        });
+    ordered.putAll(stamps);
+    return ordered;
   }
 
   /** The last run, if it was of this round and nobody else has built here since. */

@@ -1,5 +1,4 @@
 package io.fatbin.cuda.engine;
-import java.util.LinkedHashMap;
 
 import io.fatbin.cuda.engine.exec.Trace;
 import io.fatbin.cuda.engine.exec.Workers;
@@ -22,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -137,12 +137,11 @@ public final class Engine {
   /** Those are what people edit, and a check ends at the first file that has changed. */
   private static Map<Path, FileStamp> sourcesFirst(Map<Path, FileStamp> stamps, Graph graph) {
     Map<Path, FileStamp> ordered = new LinkedHashMap<>();
-    stamps.forEach(
-        (file, stamp) -> {
-          if (graph.producer(file) == null) {
-            ordered.put(file, stamp);
-          }
-        });
+    stamps.forEach((file, stamp) -> {
+      if (graph.producer(file) == null) {
+        ordered.put(file, stamp);
+      }
+    });
     ordered.putAll(stamps);
     return ordered;
   }

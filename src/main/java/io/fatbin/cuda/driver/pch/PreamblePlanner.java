@@ -21,18 +21,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which precompiled headers to make and use, for sources that have the same flags. */
 public final class PreamblePlanner {
   /** More stale sources than this is a rebuild, not somebody editing. */
   private static final int EDITED_AT_ONCE = 2;
-
-  /**
-   * After so many, the cause probably lies in the headers, and each source would be compiled twice.
-   */
-  private static final int REJECTIONS = 2;
 
   private final CompileContext context;
   private final boolean cuda;
@@ -45,13 +39,7 @@ public final class PreamblePlanner {
   private final Map<String, PreambleTree> trees = new HashMap<>();
   private final Map<String, ProjectPreambles> projectTrees = new HashMap<>();
 
-  /** For each preamble, the outputs that were rejected less those kept. */
-  private final Map<String, Integer> rejections = new ConcurrentHashMap<>();
-
-  /** Why a device's output of a source was rejected in this build. */
-  private final Map<Path, String> deviceDoubts = new ConcurrentHashMap<>();
-
-  private final Map<Path, List<String>> keptOnHost = new ConcurrentHashMap<>();
+  private final PreambleOutcomes outcomes = new PreambleOutcomes();
   private final PreambleValidator validator;
   private final ProjectPreambleCheck projectCheck;
 
@@ -117,7 +105,7 @@ public final class PreamblePlanner {
         // So will what was in doubt for another arch. The answers depend on this, so it stays as it
         // is.
         if (earlierDoubt == null && !pass.isHost() && chain.pinned.isEmpty()) {
-          earlierDoubt = deviceDoubts.getOrDefault(source, "");
+          earlierDoubt = outcomes.deviceDoubt(source);
         }
         return earlierDoubt == null || earlierDoubt.isEmpty()
             ? chain.decide(answers)
@@ -128,7 +116,7 @@ public final class PreamblePlanner {
 
   /** The flags for the preamble with which a source's host pass has just succeeded, if any. */
   public List<String> usedOnHost(Path source) {
-    return keptOnHost.getOrDefault(source, List.of());
+    return outcomes.usedOnHost(source);
   }
 
   /** The preambles that one pass of a source builds on, as far as they are known to be safe. */
@@ -184,9 +172,11 @@ public final class PreamblePlanner {
       ofToolchain = last;
       Optional<FastPath.Decision> request =
           refusal.isEmpty() && pinned.isEmpty() ? addProjectHeaders(answers) : Optional.empty();
+      // CUDA's own headers cost every source too much to be given up.
       if (request.isEmpty()
           && last != null
-          && rejections.getOrDefault(last.id(), 0) >= REJECTIONS) {
+          && (!cuda || !last.equals(ofToolchain))
+          && outcomes.isOftenRejected(last)) {
         used.clear();
         return refuse("the output of other sources with its preamble was in doubt");
       }
@@ -267,15 +257,7 @@ public final class PreamblePlanner {
     /** The doubt about an output. Called from the workers. */
     private String judge(Path output, HelperOutput pch, boolean own) {
       String doubt = doubt(output) + (own ? projectCheck.doubtAboutOutput(output, pch, pass) : "");
-      // CUDA's own headers cost every source too much to be given up.
-      if (own || !cuda) {
-        rejections.merge(pch.id(), doubt.isEmpty() ? -1 : 1, Integer::sum);
-      }
-      if (doubt.isEmpty() && pass.isHost()) {
-        keptOnHost.put(source, PreambleCommands.using(pass, pch));
-      } else if (!doubt.isEmpty() && !pass.isHost()) {
-        deviceDoubts.put(source, doubt);
-      }
+      outcomes.add(source, pass, pch, doubt);
       return doubt;
     }
 

@@ -31,6 +31,7 @@ final class SharedFrontEnd implements FastPath {
   private final Function<GpuArch, Command> frontEnds;
   private final Map<GpuArch, Command> knownFrontEnds = new HashMap<>();
   private final Map<HelperOutput, BitSet> found = new HashMap<>();
+  private final Map<GpuArch, Shortened> ways = new HashMap<>();
   private @Nullable Path earlier;
   private String explanation = "";
   private BitSet forecast = new BitSet();
@@ -88,7 +89,10 @@ final class SharedFrontEnd implements FastPath {
       if (decision instanceof NeedsHelper || alike.size() == 1) {
         return decision;
       }
-      Shortened way = decision instanceof Shortened some ? some : Shortened.unchanged(null);
+      // A preamble may be given up while its IR is being made, which still needs its checks.
+      Shortened way =
+          ways.computeIfAbsent(
+              oldest, _ -> decision instanceof Shortened some ? some : Shortened.unchanged(null));
       if (!answers.hasNext()) {
         return new NeedsHelper(way.shorten().apply(frontEnd(oldest)), way.helperOutput(), true);
       }

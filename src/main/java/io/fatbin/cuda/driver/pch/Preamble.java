@@ -1,6 +1,7 @@
 package io.fatbin.cuda.driver.pch;
 
 import io.fatbin.cuda.driver.includes.Include;
+import io.fatbin.cuda.driver.pch.prefix.SystemHeaders;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.pch;
 
+import io.fatbin.cuda.driver.pch.prefix.SystemHeaders;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;

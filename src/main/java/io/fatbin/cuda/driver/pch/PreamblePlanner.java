@@ -2,6 +2,9 @@ package io.fatbin.cuda.driver.pch;
 
 import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.CompilerPass;
+import io.fatbin.cuda.driver.pch.prefix.IncludePrefix;
+import io.fatbin.cuda.driver.pch.prefix.IncludePrefixScanner;
+import io.fatbin.cuda.driver.pch.prefix.MacroTracker;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.FastPath;
 import io.fatbin.cuda.engine.graph.HelperOutput;

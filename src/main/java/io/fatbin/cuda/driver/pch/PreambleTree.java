@@ -2,6 +2,8 @@ package io.fatbin.cuda.driver.pch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fatbin.cuda.driver.pch.prefix.IncludePrefix;
+import io.fatbin.cuda.driver.pch.prefix.SystemHeaders;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

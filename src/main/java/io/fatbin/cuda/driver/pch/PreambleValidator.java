@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.includes.ScannedFiles;
+import io.fatbin.cuda.driver.pch.prefix.MacroTracker;
 import io.fatbin.cuda.engine.cache.LocalCache;
 import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.Snapshot;

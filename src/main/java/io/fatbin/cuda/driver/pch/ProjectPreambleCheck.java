@@ -8,6 +8,7 @@ import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.includes.DirectiveLexer;
 import io.fatbin.cuda.driver.includes.ScannedFiles;
+import io.fatbin.cuda.driver.pch.prefix.IncludePrefix;
 import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.FileMemo;
 import io.fatbin.cuda.fs.FileText;

@@ -3,6 +3,8 @@ package io.fatbin.cuda.driver.pch;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.driver.includes.Include;
+import io.fatbin.cuda.driver.pch.prefix.IncludePrefix;
+import io.fatbin.cuda.driver.pch.prefix.IncludePrefixScanner;
 import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -70,7 +72,8 @@ final class ProjectPreambles {
     int start = 0;
     int cost = 0;
     for (int i = 0; i < whole.size(); i++) {
-      scanner.weigh(whole.get(i).include(), whole.get(i).file(), files, sum);
+      scanner.weigh(
+          whole.get(i).include(), whole.get(i).file(), files, sum::addHeader, sum::addText);
       cost += sum.take();
       node = requireNonNull(node.children.get(whole.get(i).file()));
       boolean last = i + 1 == whole.size();

@@ -2,13 +2,13 @@
  * Precompiled headers (PCH), which the manual calls preambles, so that clang parses shared headers
  * once and not in every pass of every source.
  *
- * <p>{@link IncludePrefixScanner} finds the toolchain's headers that a source includes before its
+ * <p>{@code IncludePrefixScanner} finds the toolchain's headers that a source includes before its
  * first code. {@link PreambleTree} merges these prefixes; the path from its root to a source is a
  * chain of PCHs, each built on the one before. For a pass that has to run, {@link PreamblePlanner}
  * makes the PCHs of the chain that save more time than they cost, and compiles with the last that
  * {@link PreambleValidator} accepts. {@link PreambleOutputCheck} then inspects the output.
  *
- * <p>{@link ProjectPreambles} continues each chain with the project's own headers, which {@link
+ * <p>{@link ProjectPreambles} continues each chain with the project's own headers, which {@code
  * WholeHeaders} collects and {@link ProjectPreambleCheck} guards.
  *
  * <p>The invariants:

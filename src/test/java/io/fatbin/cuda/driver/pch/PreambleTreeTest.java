@@ -2,6 +2,7 @@ package io.fatbin.cuda.driver.pch;
 
 import static org.junit.Assert.assertEquals;
 
+import io.fatbin.cuda.driver.pch.prefix.IncludePrefix;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.fatbin.cuda.driver.pch;
+package io.fatbin.cuda.driver.pch.prefix;
 
 import io.fatbin.cuda.driver.includes.Include;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import java.util.Set;
  * @param whole the others, which are precompiled with their code and in this order
  * @param end the file and the text at which it ends; empty if it takes the whole source
  */
-record IncludePrefix(List<Header> headers, List<Whole> whole, String end) {
+public record IncludePrefix(List<Header> headers, List<Whole> whole, String end) {
   /**
    * A header with its code. It follows those that it includes.
    *
@@ -23,7 +23,7 @@ record IncludePrefix(List<Header> headers, List<Whole> whole, String end) {
    * @param assumed as for a {@link Header}, but only what lies in no such header
    * @param includers the files that are still being read when it is
    */
-  record Whole(
+  public record Whole(
       Include include, Path file, int firstNested, Set<String> assumed, List<Path> includers) {}
 
   /**
@@ -34,14 +34,14 @@ record IncludePrefix(List<Header> headers, List<Whole> whole, String end) {
    * @param tests how often a setting was taken to be undefined before it. Any earlier header might
    *     define that setting, so this one must not pass them
    */
-  record Header(String name, Set<String> assumed, int tests) {}
+  public record Header(String name, Set<String> assumed, int tests) {}
 
-  boolean hasHeadersOf(IncludePrefix other) {
+  public boolean hasHeadersOf(IncludePrefix other) {
     return headers.equals(other.headers) && whole.equals(other.whole);
   }
 
   /** The names, in the given order as far as they may change places. */
-  List<String> sorted(Comparator<String> order) {
+  public List<String> sorted(Comparator<String> order) {
     return headers.stream()
         .sorted(Comparator.comparingInt(Header::tests).thenComparing(Header::name, order))
         .map(Header::name)
@@ -49,7 +49,7 @@ record IncludePrefix(List<Header> headers, List<Whole> whole, String end) {
   }
 
   /** The macros that must not occur in these headers, if they are to go first. */
-  Set<String> assumedBy(List<String> names) {
+  public Set<String> assumedBy(List<String> names) {
     Set<String> macros = new HashSet<>();
     for (Header header : headers) {
       if (names.contains(header.name())) {

@@ -1,10 +1,10 @@
-package io.fatbin.cuda.driver.pch;
+package io.fatbin.cuda.driver.pch.prefix;
 
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Knows toolchain headers by name: which may be reordered, and which every source has. */
-final class SystemHeaders {
+public final class SystemHeaders {
   /** The C, C++, POSIX and OpenMP standards let these come in any order, and more than once. */
   private static final Pattern STANDARD =
       Pattern.compile(
@@ -38,15 +38,15 @@ final class SystemHeaders {
     return isStandard(name) || TOOLKIT.matcher(name).matches();
   }
 
-  static boolean isStandard(String name) {
+  public static boolean isStandard(String name) {
     return STANDARD.matcher(name).matches();
   }
 
-  static boolean isThrust(String name) {
+  public static boolean isThrust(String name) {
     return name.startsWith("thrust/") || name.startsWith("cub/");
   }
 
-  static boolean inEveryCudaSource(String name) {
+  public static boolean inEveryCudaSource(String name) {
     return IN_EVERY_CUDA_SOURCE.contains(name);
   }
 }

@@ -1,4 +1,4 @@
-package io.fatbin.cuda.driver.pch;
+package io.fatbin.cuda.driver.pch.prefix;
 
 import io.fatbin.cuda.driver.includes.DirectiveLexer;
 import io.fatbin.cuda.driver.includes.HeaderSearchPath;

@@ -1,4 +1,4 @@
-package io.fatbin.cuda.driver.pch;
+package io.fatbin.cuda.driver.pch.prefix;
 
 import io.fatbin.cuda.driver.flags.Flag;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tracks the macros that a source's include prefix sets, and evaluates its #if conditions. */
-final class MacroTracker {
+public final class MacroTracker {
   /** Clang defines these for other systems and languages only. */
   private static final Pattern FOREIGN =
       Pattern.compile(
@@ -48,7 +48,7 @@ final class MacroTracker {
    *
    * @param frontEnd the arguments of {@code clang -cc1}
    */
-  static Map<String, Boolean> givenBy(List<String> frontEnd) {
+  public static Map<String, Boolean> givenBy(List<String> frontEnd) {
     Map<String, Boolean> given = new TreeMap<>();
     for (Flag flag : Flag.parse(frontEnd)) {
       if (flag.kind() == Flag.Kind.MACRO) {
@@ -102,7 +102,7 @@ final class MacroTracker {
   }
 
   /** Whether an item of a toolchain's header would have changed how a prefix's conditions went. */
-  static boolean contradicts(String item, Set<String> assumed) {
+  public static boolean contradicts(String item, Set<String> assumed) {
     if (!item.startsWith("#define")) {
       return assumed.contains(item) && item.startsWith("#undef");
     }

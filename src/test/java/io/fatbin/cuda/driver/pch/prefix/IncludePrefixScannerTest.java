@@ -1,4 +1,4 @@
-package io.fatbin.cuda.driver.pch;
+package io.fatbin.cuda.driver.pch.prefix;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;

@@ -1,4 +1,4 @@
-package io.fatbin.cuda.driver.pch;
+package io.fatbin.cuda.driver.pch.prefix;
 
 import io.fatbin.cuda.driver.includes.DirectiveLexer;
 import io.fatbin.cuda.driver.includes.HeaderSearchPath;
@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * left of the prefix are {@link WholeHeaders}: those that are being read, and the includes that
  * directly follow each.
  */
-final class IncludePrefixScanner {
+public final class IncludePrefixScanner {
   /** NVIDIA's idiom; it means nothing to the toolchain's headers. */
   private static final Pattern GROUPS_ALIAS =
       Pattern.compile("namespace cg ?= ?cooperative_groups ?;");
@@ -53,35 +55,44 @@ final class IncludePrefixScanner {
   private final Map<Path, ScannedFile> scanned = new HashMap<>();
   private final Map<String, Optional<Path>> resolved = new HashMap<>();
 
-  IncludePrefixScanner(ScannedFiles texts, HeaderSearchPath search, Map<String, Boolean> given) {
+  public IncludePrefixScanner(
+      ScannedFiles texts, HeaderSearchPath search, Map<String, Boolean> given) {
     this.texts = texts;
     this.search = search;
     this.given = given;
   }
 
-  IncludePrefix prefixOf(Path source) {
+  public IncludePrefix prefixOf(Path source) {
     Walk walk = new Walk(source);
     walk.through(source, scanned.computeIfAbsent(source, texts::of).items(), 0);
     return new IncludePrefix(List.copyOf(walk.prefix.values()), walk.whole.found(), walk.end);
   }
 
   /**
-   * Adds the cost of a header, and of all that it may include, but for the files that are known.
+   * Reports a header and all that it may include, but for the files that are known.
+   *
+   * @param ofToolchain is told the name of each of the toolchain's
+   * @param ofProject is told the size of each other
    */
-  void weigh(Include include, Path file, List<Path> known, PreambleCosts.Sum sum) {
+  public void weigh(
+      Include include,
+      Path file,
+      List<Path> known,
+      Consumer<String> ofToolchain,
+      IntConsumer ofProject) {
     if (search.inToolchain(file)) {
-      sum.addHeader(include.name());
+      ofToolchain.accept(include.name());
     } else if (!known.contains(file.normalize())) {
       known.add(file.normalize());
-      sum.addText(texts.of(file).size());
+      ofProject.accept(texts.of(file).size());
       for (Include inner : texts.of(file).includes()) {
-        resolve(inner, file).ifPresent(found -> weigh(inner, found, known, sum));
+        resolve(inner, file).ifPresent(found -> weigh(inner, found, known, ofToolchain, ofProject));
       }
     }
   }
 
   /** Whether any of the sources, or a header that one may include, seems to use textures. */
-  boolean mayUseTextures(Set<Path> sources) {
+  public boolean mayUseTextures(Set<Path> sources) {
     Set<Path> known = new HashSet<>(sources);
     for (Deque<Path> queue = new ArrayDeque<>(sources); !queue.isEmpty(); ) {
       Path file = queue.remove();

@@ -123,6 +123,28 @@ public class HipIT extends Scenario {
     assertContains(app.read("work/app/device/main.hip.gfx900.ll"), name.group());
   }
 
+  /** Plain clang gives these another order in nearly every run. */
+  @Test
+  public void variablesHaveTheSameOrderInEveryRun() throws IOException {
+    StringBuilder text =
+        new StringBuilder(
+            "template <int N> __device__ int each = N;\nvoid use(const void *, ...);\n");
+    for (int i = 0; i < 8; i++) {
+      text.append(
+          """
+          static __device__ int f#() { return #; }
+          static __device__ int (*p#)() = f#;
+          static __constant__ const char *s# = "text #";
+          void use#() { use(&p#, &s#, &each<#>); }
+          """
+              .replace("#", Integer.toString(i)));
+    }
+    hip(app, Pom.cuda("app", "outputType=static")).source("k.cu", text.toString());
+
+    assertSameWithoutPreambles("gpuArchs=gfx900");
+    assertSameWithoutPreambles("gpuArchs=gfx900", "rdc", "optimization=0");
+  }
+
   @Test
   public void whatIsMissingIsNamed() throws IOException {
     app.source("main.hip", MAIN.replace("FAR", "far()"));

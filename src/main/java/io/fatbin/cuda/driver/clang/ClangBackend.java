@@ -73,11 +73,7 @@ public class ClangBackend implements CompilerBackend {
     return graph.output(passes.host(source, format, embedded, assemble));
   }
 
-  /** A device pass that stops at IR, post-processed as relocatable code needs. */
-  final Path deviceIr(Graph graph, Source source, GpuArch arch) {
-    return forDeviceLink(graph, passes.compileDevice(source, arch, "ll", "-S", "-emit-llvm"));
-  }
-
+  /** Adds a device pass that stops at IR, post-processed as relocatable code needs. */
   static Path forDeviceLink(Graph graph, Command toIr) {
     return graph.output(
         toIr.withPostProcessor("rewritten for the device link", ClangBackend::linkable));

@@ -8,6 +8,7 @@ import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.CudaTools;
 import io.fatbin.cuda.driver.device.DeviceImage;
+import io.fatbin.cuda.driver.device.DeviceIrRewriter;
 import io.fatbin.cuda.driver.device.IrTools;
 import io.fatbin.cuda.driver.device.ParameterCheck;
 import io.fatbin.cuda.driver.device.PtxRewriter;
@@ -36,6 +37,7 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
 
   private final NvccMacroCheck macroCheck;
   private final CudaTools tools;
+  private final IrPasses irPasses;
   private @Nullable ClangHostCompile hostCompile;
   private final Map<GpuArch, List<GpuArch>> peersByArch = new HashMap<>();
   private final Map<GpuArch, ArchDependence> dependences = new HashMap<>();
@@ -43,6 +45,12 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
   public ClangCudaBackend(CompilePlan plan, Preambles preambles) {
     super(plan, preambles, Language.CUDA, formatOf(plan), dialect(plan));
     tools = new CudaTools(plan.toolchain(), plan.options());
+    irPasses =
+        new IrPasses(
+            plan,
+            passes,
+            frontEnd -> DeviceIrRewriter.postProcessor(compiler.clang().major(), frontEnd),
+            ClangCudaBackend::backEndFlags);
     macroCheck =
         new NvccMacroCheck(
             plan.directory(),
@@ -63,21 +71,29 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
         Offload.CUDA, "cuda", new ClangCudaFlags(plan)::of, last, List.of("-S"), true);
   }
 
+  private static List<String> backEndFlags(List<String> frontEnd) {
+    // For IR, clang does not read -ffp-contract.
+    boolean fuses =
+        !frontEnd.contains("-ffp-contract=off") && !frontEnd.contains("-ffp-contract=on");
+    // The comments would name inlined functions, which a preamble may mangle differently.
+    return Lists.concat(
+        fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of(), List.of("-fno-verbose-asm"));
+  }
+
   @Override
   public Path device(Graph graph, Source source, GpuArch arch) {
     passes.remapped().addJob(graph, source);
     boolean bitcode = format().bitcode();
     Path output = plan.paths().device(source, arch, bitcode ? "ll" : "ptx");
     Command compile =
-        macroCheck.after(
-            passes.compileThroughIr(source, arch, bitcode ? "-emit-llvm" : "-S", output));
+        macroCheck.after(irPasses.compile(source, arch, bitcode ? "-emit-llvm" : "-S", output));
     List<GpuArch> peers = peersByArch.computeIfAbsent(arch, passes::peersOf);
     if (peers.size() > 1) {
       ArchDependence dependence =
           dependences.computeIfAbsent(
               peers.getFirst(), oldest -> new ArchDependence(plan, passes.pass(oldest)));
       Function<GpuArch, Command> frontEnds =
-          each -> macroCheck.after(passes.compileToIr(source, each));
+          each -> macroCheck.after(irPasses.frontEnd(source, each));
       compile =
           compile.withFastPath(
               new SharedFrontEnd(

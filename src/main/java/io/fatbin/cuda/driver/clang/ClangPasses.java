@@ -3,8 +3,6 @@ package io.fatbin.cuda.driver.clang;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
-import io.fatbin.cuda.driver.device.DeviceIrRewriter;
-import io.fatbin.cuda.driver.flags.Flag;
 import io.fatbin.cuda.driver.flags.FlagFiles;
 import io.fatbin.cuda.driver.includes.HeaderSearchPath;
 import io.fatbin.cuda.driver.pch.Preambles;
@@ -23,7 +21,6 @@ import io.fatbin.cuda.toolchain.clang.ClangCompiler;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -49,7 +46,6 @@ final class ClangPasses {
   private final RemappedSources remapped;
   private final Map<String, CompilerPass> passes = new TreeMap<>();
   private final Map<String, CompilerPass> commonPasses = new TreeMap<>();
-  private final Map<GpuArch, List<String>> backEndFlags = new HashMap<>();
 
   /**
    * What a kind of offloading adds.
@@ -123,12 +119,6 @@ final class ClangPasses {
     return compile(source, null, more, embedded == null ? List.of() : List.of(embedded), output);
   }
 
-  /** A device's pass, from the source to its file with this extension. */
-  Command compileDevice(Source source, GpuArch arch, String extension, String... action) {
-    Path output = plan.paths().device(source, arch, extension);
-    return compile(source, arch, List.of(action), List.of(), output);
-  }
-
   Command compile(
       Source source, @Nullable GpuArch arch, List<String> more, List<Path> inputs, Path output) {
     CompilerPass pass = pass(arch);
@@ -149,44 +139,6 @@ final class ClangPasses {
     return pass.isOpenMpDevice()
         ? command
         : command.withFastPath(fastPath(source, pass, common(pass)));
-  }
-
-  /**
-   * A device's pass in two runs of clang: the front end, then the optimizer and the back end.
-   * {@link DeviceIrRewriter} rewrites the IR in between.
-   *
-   * @param action what the second makes: {@code -S} or {@code -emit-llvm}
-   */
-  Command compileThroughIr(Source source, GpuArch arch, String action, Path output) {
-    Path ir = plan.paths().device(source, arch, "unoptimized.ll");
-    List<String> arguments =
-        new ArrayList<>(backEndFlags.computeIfAbsent(arch, this::backEndFlags));
-    arguments.addAll(List.of("-w", action, "-x", "ir", ir.toString(), "-o", output.toString()));
-    return compile(source, arch, CompilerPass.UNOPTIMIZED_IR, List.of(), ir)
-        .then(rewriter(arch), pass(arch).withoutDriver().tool(), arguments, List.of(output));
-  }
-
-  private List<String> backEndFlags(GpuArch arch) {
-    List<String> flags =
-        new ArrayList<>(Flag.filter(pass(arch).withoutDriver().flags(), ClangPasses::concernsIr));
-    // For IR, clang does not read -ffp-contract.
-    boolean fuses = !flags.contains("-ffp-contract=off") && !flags.contains("-ffp-contract=on");
-    flags.addAll(fuses ? List.of("-mllvm", "-nvptx-fma-level=2") : List.of());
-    // The comments would name inlined functions, which a preamble may mangle differently.
-    flags.add("-fno-verbose-asm");
-    return flags;
-  }
-
-  /** The first of those two runs alone, with the rewriting. */
-  Command compileToIr(Source source, GpuArch arch) {
-    Path ir = plan.paths().device(source, arch, "shared.ll");
-    return compile(source, arch, CompilerPass.UNOPTIMIZED_IR, List.of(), ir)
-        .withLabel(new Label("parse", source.name(), arch.toString()))
-        .withPostProcessor(rewriter(arch).name(), rewriter(arch).change());
-  }
-
-  private Command.PostProcessor rewriter(GpuArch arch) {
-    return DeviceIrRewriter.postProcessor(compiler.clang().major(), pass(arch).frontEnd());
   }
 
   /** The archs that could share an arch's front end: they differ from it in the processor alone. */
@@ -214,11 +166,6 @@ final class ClangPasses {
         && arch.suffix().isEmpty()
         && arch.number() >= ArchTests.OLDEST
         && !FlagFiles.askForSideFiles(userFlags(arch));
-  }
-
-  private static boolean concernsIr(Flag flag) {
-    return !flag.isForPreprocessor()
-        && !flag.name().matches("(?s)-W.+|-[Sx]|-mlink-builtin-bitcode");
   }
 
   /** The precompiled-header fast path of a device's pass that runs without clang's driver. */

@@ -4,8 +4,10 @@ import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
 import io.fatbin.cuda.driver.device.DeviceImage;
+import io.fatbin.cuda.driver.device.GlobalOrder;
 import io.fatbin.cuda.driver.device.HipTools;
 import io.fatbin.cuda.driver.pch.Preambles;
+import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.fs.Fingerprint;
 import io.fatbin.cuda.model.Language;
@@ -14,6 +16,8 @@ import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.model.gpu.Offload;
 import io.fatbin.cuda.model.options.Embedded;
 import io.fatbin.cuda.model.options.Emit;
+import io.fatbin.cuda.process.Tool;
+import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The backend for HIP on AMD GPUs. Relocatable code is bitcode, since only that can be linked. */
 public final class HipBackend extends ClangBackend implements CompilerBackend.Offloading {
+  private final IrPasses irPasses;
+
   public HipBackend(CompilePlan plan, Preambles preambles, Language language) {
     super(plan, preambles, language, formatOf(plan), dialect(plan, language));
+    Command.PostProcessor order = GlobalOrder.postProcessor(compiler.clang().major());
+    irPasses = new IrPasses(plan, passes, _ -> order, _ -> List.of());
   }
 
   private static DeviceFormat formatOf(CompilePlan plan) {
@@ -63,16 +71,26 @@ public final class HipBackend extends ClangBackend implements CompilerBackend.Of
   @Override
   public Path device(Graph graph, Source source, GpuArch arch) {
     return format().bitcode()
-        ? deviceIr(graph, source, arch)
-        : graph.output(passes.compileDevice(source, arch, "s", "-S"));
+        ? forDeviceLink(
+            graph,
+            irPasses.compile(source, arch, "-emit-llvm", plan.paths().device(source, arch, "ll")))
+        : graph.output(
+            irPasses.compile(source, arch, "-S", plan.paths().device(source, arch, "s")));
   }
 
-  /** Clang goes from the source to a linked code object in one run. */
+  /** One job goes from the source to a linked code object. */
   @Override
   public Path assemble(Graph graph, Source source, GpuArch arch, Supplier<Path> text) {
-    return format().bitcode()
-        ? bitcode(graph, source, arch, text.get())
-        : graph.output(passes.compileDevice(source, arch, "hsaco", "-c"));
+    if (format().bitcode()) {
+      return bitcode(graph, source, arch, text.get());
+    }
+    Path object = plan.paths().device(source, arch, "o");
+    Path linked = plan.paths().device(source, arch, "hsaco");
+    List<String> arguments =
+        Lists.concat(HipTools.LINK_FLAGS, List.of(object.toString(), "-o", linked.toString()));
+    Tool lld = Tool.of(compiler.clang().lld().orElseThrow());
+    return graph.output(
+        irPasses.compile(source, arch, "-emit-obj", object).then(lld, arguments, List.of(linked)));
   }
 
   @Override

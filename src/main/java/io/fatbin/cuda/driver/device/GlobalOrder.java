@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.device;
 
+import io.fatbin.cuda.engine.graph.Command;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Puts the globals of device IR into an order that is the same in every run. In two places, clang
@@ -21,7 +23,7 @@ import java.util.regex.Pattern;
  *   <li>When it prints PTX, if an initializer points to several variables that come later.
  * </ul>
  */
-final class GlobalOrder {
+public final class GlobalOrder {
   private static final Pattern USED_BY_HOST =
       Pattern.compile(
           "@_Z(\\S*(L\\d|_GLOBAL__N_)\\S* =|\\S+ = (linkonce|weak))[^\"@]* externally_initialized"
@@ -29,7 +31,7 @@ final class GlobalOrder {
 
   /** The order of these is the source's, and decides the layout of their memory. */
   private static final Pattern IN_SOURCE_ORDER =
-      Pattern.compile("@\\d|@\\S+ = (addrspace|[a-z_ ]*addrspace\\(3\\))");
+      Pattern.compile("@\\d|@\\S+ = ((protected )?addrspace|[a-z_ ]*addrspace\\(3\\))");
 
   private static final Pattern STRING_NAME =
       Pattern.compile("\"[^\"\\n]*\"|@\\.str[\\d.]*(?![\\w$])");
@@ -37,16 +39,27 @@ final class GlobalOrder {
   private static final Pattern FUNCTION =
       Pattern.compile("(?m)^(?:declare [^@\\n]*(@.*)\\n|define [^@\\n]*(@.*)\\n(?s:.*?)^}\\n)");
 
+  private static final Pattern USED =
+      Pattern.compile("(?m)(^@llvm\\.compiler\\.used = [^]]*] \\[)(.*)]");
   private static final Pattern DEBUG_LIST =
       Pattern.compile("!DICompileUnit\\(.*, globals: (!\\d+)");
 
   private GlobalOrder() {}
 
+  /** The post-processor for a major version of clang. */
+  public static Command.PostProcessor postProcessor(int clang) {
+    return new Command.PostProcessor("globals in a fixed order", ir -> reproducible(ir, clang));
+  }
+
   static String reproducible(String ir, int clang) {
-    boolean shuffled =
-        clang < 23 && variables(ir).stream().filter(GlobalOrder::isUsedByHost).count() > 1;
-    String text = shuffled ? withSortedFunctions(withStringsNamedByRank(ir)) : ir;
+    String text = ir;
     List<String> variables = variables(text);
+    boolean shuffled =
+        clang < 23 && variables.stream().filter(GlobalOrder::isUsedByHost).count() > 1;
+    if (shuffled) {
+      text = withSortedFunctions(withStringsNamedByRank(withSortedUsed(text)));
+      variables = variables(text);
+    }
     List<String> ordered = new ArrayList<>(variables);
     if (shuffled) {
       ordered.sort(Comparator.comparing(line -> keepsPlace(line) ? "" : line));
@@ -71,6 +84,18 @@ final class GlobalOrder {
 
   private static boolean keepsPlace(String line) {
     return IN_SOURCE_ORDER.matcher(line).lookingAt() && !isUsedByHost(line);
+  }
+
+  /** The list of globals that the optimizer must keep. */
+  private static String withSortedUsed(String ir) {
+    return USED.matcher(ir)
+        .replaceFirst(list ->
+            Matcher.quoteReplacement(
+                list.group(1)
+                    + Arrays.stream(list.group(2).split(", "))
+                        .sorted()
+                        .collect(Collectors.joining(", "))
+                    + "]"));
   }
 
   /** Clang numbers the strings as it meets them. */

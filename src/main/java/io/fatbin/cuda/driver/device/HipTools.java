@@ -9,8 +9,12 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The job that bundles code objects for AMD GPUs. */
+/** Links and bundles code objects for AMD GPUs. */
 public final class HipTools {
+  /** With these, lld links a code object. */
+  public static final List<String> LINK_FLAGS =
+      List.of("-m", "elf64_amdgpu", "--no-undefined", "-shared");
+
   private HipTools() {}
 
   public static JavaTask bundle(

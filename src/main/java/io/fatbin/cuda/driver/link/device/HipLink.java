@@ -30,8 +30,7 @@ final class HipLink extends DeviceLink {
       List<Path> bitcode = List.copyOf(extract(arch).values());
       Path linked = file(arch + ".hsaco");
       Path list = file(arch + ".rsp");
-      List<String> flags = new ArrayList<>();
-      Collections.addAll(flags, "-m", "elf64_amdgpu", "--no-undefined", "-shared");
+      List<String> flags = new ArrayList<>(HipTools.LINK_FLAGS);
       flags.add("-plugin-opt=-amdgpu-internalize-symbols");
       Collections.addAll(flags, "-plugin-opt=mcpu=" + arch, "-plugin-opt=O" + level);
       Collections.addAll(flags, "--lto-CGO" + level, "@" + list, "-o", linked.toString());

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.engine;
 
+import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.support.Reporter;
 import org.jspecify.annotations.Nullable;
 
@@ -14,4 +15,11 @@ public record Round(
     boolean verbose,
     boolean explain,
     Reporter reporter,
-    @Nullable InputWatch watch) {}
+    @Nullable InputWatch watch) {
+  /** Says why a job runs, if that was asked for. */
+  void explain(Label label, String reason) {
+    if (explain) {
+      reporter.info(label + ": " + reason);
+    }
+  }
+}

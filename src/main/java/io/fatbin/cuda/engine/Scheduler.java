@@ -25,13 +25,12 @@ import io.fatbin.cuda.fs.FileHashCache;
 import io.fatbin.cuda.fs.Snapshot;
 import io.fatbin.cuda.process.OrphanProcesses;
 import io.fatbin.cuda.support.BuildException;
+import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,8 +58,8 @@ final class Scheduler {
       long priority,
       List<Optional<HelperOutput>> answers,
       Trace.@Nullable Span cause) {
-    Pending after(Trace.@Nullable Span other) {
-      return new Pending(node, action, priority, answers, other);
+    Pending answered(Optional<HelperOutput> output, Trace.@Nullable Span after) {
+      return new Pending(node, action, priority, Lists.concat(answers, List.of(output)), after);
     }
   }
 
@@ -73,6 +72,7 @@ final class Scheduler {
   private final ActionCache cache;
   private final TaskRunner taskRunner;
   private final Workers workers;
+  private final Helpers helpers;
   private final @Nullable RemoteCache remote;
   private final Map<Node, ActionKey> toLookUp = new LinkedHashMap<>();
   private final ReadyQueue queue;
@@ -81,11 +81,6 @@ final class Scheduler {
       new PriorityQueue<>(
           Comparator.comparingLong((Pending pending) -> -pending.priority())
               .thenComparingInt(pending -> pending.node().order));
-
-  /** By a helper's key: its result, once known, and the jobs that wait for it until then. */
-  private final Map<String, Optional<HelperOutput>> helperOutputs = new HashMap<>();
-
-  private final Map<String, List<Pending>> parked = new HashMap<>();
 
   private Set<Job> upToDate = Set.of();
   private boolean repeatable = true;
@@ -116,6 +111,7 @@ final class Scheduler {
             workspace.cache().root(),
             files,
             this::echo);
+    this.helpers = new Helpers(workspace, round, files, cache, taskRunner, workers);
     this.queue = new ReadyQueue(graph, this::expectedMillis);
     this.progress = new Progress(round.reporter());
   }
@@ -232,7 +228,7 @@ final class Scheduler {
       toLookUp.put(node, action);
       return;
     }
-    explain(label, reason.get() + (restored.isPresent() ? "; taken from the cache" : ""));
+    round.explain(label, reason.get() + (restored.isPresent() ? "; taken from the cache" : ""));
     if (restored.isPresent()) {
       progress.cached(label, restored.get().log());
       offer(action, restored.get());
@@ -246,8 +242,7 @@ final class Scheduler {
           .announce(again ? workspace.directory().resolve(command.outputs().getFirst()) : null);
       anticipate(node, node.longestPath() - 1);
     }
-    runnable.add(
-        new Pending(node, action, node.longestPath(), new ArrayList<>(), workers.lastEnded()));
+    runnable.add(new Pending(node, action, node.longestPath(), List.of(), workers.lastEnded()));
   }
 
   /** The consumers of a job that runs will probably run too, so their helpers start early. */
@@ -256,7 +251,7 @@ final class Scheduler {
       if (!later.anticipated) {
         later.anticipated = true;
         if (later.job instanceof Command command && command.fastPath() != null) {
-          runnable.add(new Pending(later, null, priority, new ArrayList<>(), workers.lastEnded()));
+          runnable.add(new Pending(later, null, priority, List.of(), workers.lastEnded()));
         } else {
           anticipate(later, priority);
         }
@@ -272,7 +267,11 @@ final class Scheduler {
     FastPath.Decision decision =
         fastPath == null ? new FastPath.Plain() : fastPath.next(pending.answers().iterator());
     if (decision instanceof FastPath.NeedsHelper request) {
-      requestHelper(pending, request);
+      helpers.request(
+          request,
+          pending.node().job.label(),
+          pending.cause(),
+          (output, cause) -> runnable.add(pending.answered(output, cause)));
     } else if (pending.action() != null) {
       if (fastPath != null && round.explain()) {
         explainFastPath(pending.node().job.label(), fastPath.explanation());
@@ -331,57 +330,6 @@ final class Scheduler {
     return result;
   }
 
-  private void requestHelper(Pending pending, FastPath.NeedsHelper request) {
-    ActionKey action = ActionKey.of(request.helper(), workspace.version(), files);
-    String key = action.key();
-    if (parked.containsKey(key)) {
-      parked.get(key).add(pending);
-      return;
-    }
-    Optional<HelperOutput> known =
-        helperOutputs.containsKey(key) ? helperOutputs.get(key) : cache.findHelperOutput(action);
-    if (known.isPresent() || helperOutputs.containsKey(key)) {
-      helperOutputs.put(key, known);
-      answer(pending, known);
-    } else if (!request.make()) {
-      answer(pending, Optional.empty());
-    } else {
-      parked.put(key, new ArrayList<>(List.of(pending)));
-      Label label = request.helper().label();
-      explain(label, "it speeds up " + pending.node().job.label());
-      Workers.Work work = () -> runHelper(action, request.base());
-      workers.start(label, pending.cause(), work, error -> release(key, Optional.empty()));
-    }
-  }
-
-  /** Called from the workers. Returns what the scheduler's thread is to do next. */
-  private Runnable runHelper(ActionKey action, @Nullable HelperOutput base) throws IOException {
-    TaskOutcome execution = taskRunner.run(action, base, List.of());
-    if (execution.exitCode() == 0) {
-      JobResult result = execution.result(action, workspace.directory(), round.id());
-      Optional<HelperOutput> made = cache.storeHelperOutput(action, result, execution.discovered());
-      if (made.isPresent()) {
-        return () -> release(action.key(), made);
-      }
-    }
-    return () -> {
-      explain(action.task().label(), "its result is not used\n" + execution.log().strip());
-      release(action.key(), Optional.empty());
-    };
-  }
-
-  private void release(String key, Optional<HelperOutput> helperOutput) {
-    helperOutputs.put(key, helperOutput);
-    for (Pending pending : requireNonNull(parked.remove(key))) {
-      answer(pending.after(workers.lastEnded()), helperOutput);
-    }
-  }
-
-  private void answer(Pending pending, Optional<HelperOutput> helperOutput) {
-    pending.answers().add(helperOutput);
-    runnable.add(pending);
-  }
-
   private void offer(ActionKey action, JobResult result) {
     if (remote != null) {
       remote.offer(action, result);
@@ -397,12 +345,6 @@ final class Scheduler {
   private void finish(Node node, JobResult result) {
     repeatable &= result.round().isEmpty();
     queue.finish(node);
-  }
-
-  private void explain(Label label, String reason) {
-    if (round.explain()) {
-      round.reporter().info(label + ": " + reason);
-    }
   }
 
   private void explainFastPath(Label label, String text) {

@@ -7,6 +7,7 @@ import io.fatbin.cuda.engine.exec.TaskOutcome;
 import io.fatbin.cuda.engine.exec.TaskRunner;
 import io.fatbin.cuda.engine.exec.Trace;
 import io.fatbin.cuda.engine.exec.Workers;
+import io.fatbin.cuda.engine.graph.Batcher;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.DynamicJob;
 import io.fatbin.cuda.engine.graph.FastPath;
@@ -38,6 +39,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +75,7 @@ final class Scheduler {
   private final TaskRunner taskRunner;
   private final Workers workers;
   private final Helpers helpers;
+  private final Batches batches;
   private final @Nullable RemoteCache remote;
   private final Map<Node, ActionKey> toLookUp = new LinkedHashMap<>();
   private final ReadyQueue queue;
@@ -112,6 +115,7 @@ final class Scheduler {
             files,
             this::echo);
     this.helpers = new Helpers(workspace, round, files, cache, taskRunner, workers);
+    this.batches = new Batches(taskRunner, workers);
     this.queue = new ReadyQueue(graph, this::expectedMillis);
     this.progress = new Progress(round.reporter());
   }
@@ -124,6 +128,10 @@ final class Scheduler {
       checkReady();
       while (workers.hasRoom() && !runnable.isEmpty()) {
         dispatch(runnable.remove());
+      }
+      batches.retain(progress::mayStart);
+      while (workers.hasRoom() && !batches.isEmpty()) {
+        batches.startNext();
       }
       if (workers.busy().isEmpty()) {
         break;
@@ -276,7 +284,21 @@ final class Scheduler {
       if (fastPath != null && round.explain()) {
         explainFastPath(pending.node().job.label(), fastPath.explanation());
       }
-      start(pending, pending.action(), decision);
+      startOrBatch(pending, pending.action(), decision);
+    }
+  }
+
+  private void startOrBatch(Pending pending, ActionKey action, FastPath.Decision decision) {
+    if (decision instanceof FastPath.Batchable(FastPath.Shortened way, Batcher batcher)) {
+      Consumer<FastPath.Shortened> start = left -> start(pending, action, left);
+      // Other machines take single commands.
+      if (workspace.executor().remoteSlots() > 0) {
+        start.accept(way);
+      } else {
+        batches.add(batcher, new Batches.Member((Command) action.task(), way, start));
+      }
+    } else {
+      start(pending, action, decision);
     }
   }
 

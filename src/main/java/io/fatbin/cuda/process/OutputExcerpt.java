@@ -60,6 +60,11 @@ public final class OutputExcerpt {
     return text.contains(CUT);
   }
 
+  /** Whether a text is all that was printed, and that was valid UTF-8. */
+  public static boolean isExact(String text) {
+    return !isCut(text) && text.indexOf(0xfffd) < 0;
+  }
+
   private String sift(InputStream stream) throws IOException {
     byte[] chunk = new byte[1 << 16];
     byte[] line = new byte[LONGEST_LINE];

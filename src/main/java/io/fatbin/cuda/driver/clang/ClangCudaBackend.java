@@ -11,8 +11,10 @@ import io.fatbin.cuda.driver.device.DeviceImage;
 import io.fatbin.cuda.driver.device.DeviceIrRewriter;
 import io.fatbin.cuda.driver.device.IrTools;
 import io.fatbin.cuda.driver.device.ParameterCheck;
+import io.fatbin.cuda.driver.device.PtxBatcher;
 import io.fatbin.cuda.driver.device.PtxRewriter;
 import io.fatbin.cuda.driver.pch.Preambles;
+import io.fatbin.cuda.engine.graph.Batcher;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.Graph;
 import io.fatbin.cuda.model.Language;
@@ -40,6 +42,7 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
   private final IrPasses irPasses;
   private @Nullable ClangHostCompile hostCompile;
   private final Map<GpuArch, List<GpuArch>> peersByArch = new HashMap<>();
+  private final Map<GpuArch, Batcher> batchers = new HashMap<>();
   private final Map<GpuArch, ArchDependence> dependences = new HashMap<>();
 
   public ClangCudaBackend(CompilePlan plan, Preambles preambles) {
@@ -97,12 +100,24 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
       compile =
           compile.withFastPath(
               new SharedFrontEnd(
-                  source.path(), arch, compile.fastPath(), peers, dependence, frontEnds));
+                  source.path(),
+                  arch,
+                  compile.fastPath(),
+                  peers,
+                  dependence,
+                  frontEnds,
+                  batcher(arch)));
     }
     if (bitcode) {
       return forDeviceLink(graph, compile);
     }
     return graph.output(PtxRewriter.needed(plan.request()) ? PtxRewriter.after(compile) : compile);
+  }
+
+  private @Nullable Batcher batcher(GpuArch arch) {
+    return format().bitcode() || compiler.clang().major() < PtxBatcher.OLDEST_CLANG
+        ? null
+        : batchers.computeIfAbsent(arch, _ -> new PtxBatcher());
   }
 
   @Override

@@ -1,6 +1,8 @@
 package io.fatbin.cuda.driver.clang;
 
 import io.fatbin.cuda.driver.device.IrText;
+import io.fatbin.cuda.driver.device.PtxBatcher;
+import io.fatbin.cuda.engine.graph.Batcher;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.DependencyParser;
 import io.fatbin.cuda.engine.graph.FastPath;
@@ -29,6 +31,7 @@ final class SharedFrontEnd implements FastPath {
   private final List<GpuArch> peers;
   private final ArchDependence dependence;
   private final Function<GpuArch, Command> frontEnds;
+  private final @Nullable Batcher batcher;
   private final Map<GpuArch, Command> knownFrontEnds = new HashMap<>();
   private final Map<HelperOutput, BitSet> found = new HashMap<>();
   private final Map<GpuArch, Shortened> ways = new HashMap<>();
@@ -42,6 +45,7 @@ final class SharedFrontEnd implements FastPath {
    * @param own its way through preambles
    * @param peers the archs whose front ends have the same flags as this one's, oldest first
    * @param frontEnds an arch's command from the source to IR, with its way through preambles
+   * @param batcher for this arch's back end, if that can take several sources
    */
   SharedFrontEnd(
       Path source,
@@ -49,7 +53,9 @@ final class SharedFrontEnd implements FastPath {
       @Nullable FastPath own,
       List<GpuArch> peers,
       ArchDependence dependence,
-      Function<GpuArch, Command> frontEnds) {
+      Function<GpuArch, Command> frontEnds,
+      @Nullable Batcher batcher) {
+    this.batcher = batcher;
     this.source = source;
     this.arch = arch;
     this.own = own;
@@ -104,7 +110,10 @@ final class SharedFrontEnd implements FastPath {
       boundaries.or(found.computeIfAbsent(ir, dependence::of));
       if (alike(boundaries).contains(oldest)) {
         explanation = oldest.equals(arch) ? explanation : "shares the front end of " + oldest;
-        return from(ir, oldest, way);
+        Shortened backEnd = from(ir, oldest, way);
+        return batcher != null && ir.file().toFile().length() <= PtxBatcher.MOST_BYTES
+            ? new Batchable(backEnd, batcher)
+            : backEnd;
       }
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.graph.Batcher;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.DependencyParser;
 import io.fatbin.cuda.engine.graph.FastPath;
@@ -135,9 +136,7 @@ public record TaskRunner(
 
   private TaskOutcome run(Command command, FastPath.Shortened way, List<Snapshot> earlier)
       throws IOException {
-    for (Map.Entry<Path, String> text : command.texts().entrySet()) {
-      AtomicFiles.write(directory.resolve(text.getKey()), text.getValue().getBytes(UTF_8));
-    }
+    writeTexts(command);
     long started = System.currentTimeMillis();
     ProcessRunner.Exit exit = execute(command);
     long millis = System.currentTimeMillis() - started;
@@ -166,6 +165,26 @@ public record TaskRunner(
     return exit.succeeded() && !found.error().isEmpty()
         ? new TaskOutcome(1, found.error(), discovered, repeatable, millis)
         : new TaskOutcome(exit.code(), exit.err(), discovered, repeatable, millis);
+  }
+
+  /** Runs commands in one go. Returns their outputs; none if that fails, or has anything to say. */
+  public List<String> runBatch(Batcher batcher, List<Command> commands) throws IOException {
+    Command batch = batcher.combine(commands);
+    writeTexts(batch);
+    ProcessRunner.Exit exit = execute(batch);
+    List<String> outputs = batcher.split(exit.out());
+    return exit.succeeded()
+            && exit.err().isEmpty()
+            && OutputExcerpt.isExact(exit.out())
+            && outputs.size() == commands.size()
+        ? outputs
+        : List.of();
+  }
+
+  private void writeTexts(Command command) throws IOException {
+    for (Map.Entry<Path, String> text : command.texts().entrySet()) {
+      AtomicFiles.write(directory.resolve(text.getKey()), text.getValue().getBytes(UTF_8));
+    }
   }
 
   private ProcessRunner.Exit execute(Command command) throws IOException {

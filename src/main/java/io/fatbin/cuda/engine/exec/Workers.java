@@ -50,7 +50,12 @@ public final class Workers implements AutoCloseable {
   }
 
   public boolean hasRoom() {
-    return busy.size() < limit + executor.remoteSlots();
+    return busy.size() < capacity();
+  }
+
+  /** How many pieces of work may run at a time. */
+  public int capacity() {
+    return limit + executor.remoteSlots();
   }
 
   /** What is running, longest first. */

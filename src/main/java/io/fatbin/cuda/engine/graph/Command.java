@@ -2,6 +2,7 @@ package io.fatbin.cuda.engine.graph;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.fatbin.cuda.fs.AtomicFiles;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.process.Tool;
 import io.fatbin.cuda.support.Lists;
@@ -145,6 +146,21 @@ public record Command(
     List<Call> rest = new ArrayList<>(calls.subList(1, calls.size()));
     rest.set(0, new Call(rest.getFirst().tool(), rest.getFirst().arguments()));
     return withCalls(rest, outputs).withText(file, text);
+  }
+
+  /** This command without its programs, for when the text of its one output is known. */
+  public Command withResult(String text) {
+    Map<Path, String> result = Map.of(AtomicFiles.partial(outputs.getFirst()), text);
+    return new Command(
+        label,
+        List.of(),
+        inputs,
+        outputs,
+        result,
+        List.of(),
+        dependencies,
+        fastPath,
+        postProcessor);
   }
 
   /** This command with more arguments for its first program. */

@@ -46,7 +46,7 @@ public interface FastPath {
   Decision next(Iterator<Optional<HelperOutput>> answers) throws IOException;
 
   /** What a fast path wants next. */
-  sealed interface Decision permits NeedsHelper, Shortened, Plain {}
+  sealed interface Decision permits NeedsHelper, Shortened, Batchable, Plain {}
 
   /**
    * Asks for a helper's one output.
@@ -86,6 +86,11 @@ public interface FastPath {
           shorten, null, new ShadowingPaths("", List::of), acceptsInputs, output -> "", log -> log);
     }
 
+    /** This way and its checks, with another form of the command. */
+    public Shortened to(Command shortened) {
+      return new Shortened(_ -> shortened, helperOutput, shadowing, acceptsInputs, doubt, plainLog);
+    }
+
     /** This way, applied to another command with the same outputs, and with one more check. */
     public Shortened of(Command other, Function<Path, String> check) {
       UnaryOperator<Command> instead = plain -> shorten.apply(other);
@@ -93,6 +98,9 @@ public interface FastPath {
       return new Shortened(instead, helperOutput, shadowing, acceptsInputs, both, plainLog);
     }
   }
+
+  /** As its way, which may wait to be run together with others that have the same batcher. */
+  record Batchable(Shortened way, Batcher batcher) implements Decision {}
 
   /**
    * Negative dependencies: paths at which no file may be. They are costly to list, so the cache

@@ -109,6 +109,33 @@ public class SharedFrontEndIT extends Scenario {
     assertContains(log, "sm_80, sm_86, sm_89, sm_90a)");
   }
 
+  /** LLVM keeps names, constants and counters from one input to the next. */
+  @Test
+  public void sourcesThatShareARunOfTheBackEndGetTheSamePtx() throws IOException {
+    app.pom(
+        Pom.cuda(
+            "app", "outputType=static", "gpuArchs=80,90", "jobs=1", "debug=lines", CLANG, TOOLKIT));
+    for (int i = 0; i < 3; i++) {
+      app.source(
+          i + ".cu",
+          """
+          namespace { struct Same { int a[# + 1]; float b; }; }
+          static __device__ __noinline__ float get(Same s) { return s.a[#] * s.b; }
+          __global__ void __launch_bounds__(32 << #) k#(Same *s, float (*f)(Same)) {
+            asm volatile("{ .reg .b32 r%=; } // \u00e9" ::);
+            printf("%f #", f(s[0]) + get(s[1]));
+          }
+          """
+              .replace("#", Integer.toString(i)));
+    }
+
+    String log = assertSameWithoutPreambles();
+    assertEquals(
+        log,
+        2,
+        log.lines().filter(line -> line.contains("-cc1") && line.endsWith(" -o -")).count());
+  }
+
   /** This is what lets the plugin pass over the tests of the arch in these headers. */
   @Test
   public void toolkitDiffersByArchOnlyInWhatIsKnownTo() throws IOException {

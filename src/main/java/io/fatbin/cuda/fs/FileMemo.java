@@ -1,6 +1,7 @@
 package io.fatbin.cuda.fs;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,12 +32,15 @@ public final class FileMemo<T> {
   public T get(Path file) {
     Path absolute = directory.resolve(file);
     FileStamp stamp = FileStamp.read(absolute);
-    Known<T> last = known.get(file);
-    if (last == null || !last.stamp().sameAs(stamp)) {
-      last = new Known<>(stamp, function.apply(bytesOrNone(absolute)));
-      known.put(file, last);
-    }
-    return last.value();
+    // Workers that end together ask for the same files, and one then waits for the other's result.
+    return requireNonNull(
+            known.compute(
+                file,
+                (_, last) ->
+                    last != null && last.stamp().sameAs(stamp)
+                        ? last
+                        : new Known<>(stamp, function.apply(bytesOrNone(absolute)))))
+        .value();
   }
 
   /** A file that cannot be read counts as empty; the compiler will say what is wrong. */

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Has one run of clang compile the IR of several sources to PTX, for one arch. */
 public final class PtxBatcher implements Batcher {
-  /** Older versions number the calls in PTX on from one input to the next, or are not tested. */
+  /** Clang 19 numbers the calls in PTX on from one input to the next; 20 and 21 are not tested. */
   public static final int OLDEST_CLANG = 22;
 
   /** For larger IR, clang's start hardly counts, and waiting could lengthen the build. */

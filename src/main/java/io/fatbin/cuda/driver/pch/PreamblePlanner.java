@@ -105,8 +105,8 @@ public final class PreamblePlanner {
             && Files.isRegularFile(earlier)) {
           earlierDoubt = chain.doubt(earlier);
         }
-        // So will what was in doubt for another arch. The answers depend on this, so it stays as it
-        // is.
+        // So will what was in doubt for another arch.
+        // The answers depend on this doubt, so it is never changed.
         if (earlierDoubt == null && !pass.isHost() && chain.pinned.isEmpty()) {
           earlierDoubt = outcomes.deviceDoubt(source);
         }

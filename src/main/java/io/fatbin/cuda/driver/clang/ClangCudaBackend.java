@@ -3,6 +3,7 @@ package io.fatbin.cuda.driver.clang;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.driver.arch.ArchDependence;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
@@ -32,10 +33,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The backend that compiles CUDA for NVIDIA GPUs with clang. */
 public final class ClangCudaBackend extends ClangBackend implements CompilerBackend.Offloading {
+
+  /** The tests in these change only what {@link ArchTests#usesArchSpecificCode} looks for. */
+  private static final Pattern ONLY_IF_USED =
+      Pattern.compile("__clang_cuda_intrinsics\\.h|device_functions\\.hpp|cuda_(fp|bf)16\\.h(pp)?");
 
   private final NvccMacroCheck macroCheck;
   private final CudaTools tools;
@@ -94,7 +100,8 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
     if (peers.size() > 1) {
       ArchDependence dependence =
           dependences.computeIfAbsent(
-              peers.getFirst(), oldest -> new ArchDependence(plan, passes.pass(oldest)));
+              peers.getFirst(),
+              oldest -> new ArchDependence(plan, passes.pass(oldest), ONLY_IF_USED));
       Function<GpuArch, Command> frontEnds =
           each -> macroCheck.after(irPasses.frontEnd(source, each));
       compile =

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.clang;
 
+import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.compile.DeviceFormat;

@@ -1,10 +1,11 @@
 package io.fatbin.cuda.driver.clang;
 
+import io.fatbin.cuda.driver.arch.ArchDependence;
+import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.driver.device.IrText;
 import io.fatbin.cuda.driver.device.PtxBatcher;
 import io.fatbin.cuda.engine.graph.Batcher;
 import io.fatbin.cuda.engine.graph.Command;
-import io.fatbin.cuda.engine.graph.DependencyParser;
 import io.fatbin.cuda.engine.graph.FastPath;
 import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.FileText;
@@ -120,32 +121,21 @@ final class SharedFrontEnd implements FastPath {
 
   /** The archs between which and this one there is no boundary, oldest first. */
   private List<GpuArch> alike(BitSet boundaries) {
-    return peers.stream()
-        .filter(peer -> {
-          int next = boundaries.nextSetBit(10 * Math.min(peer.number(), arch.number()) + 1);
-          return next < 0 || next > 10 * Math.max(peer.number(), arch.number());
-        })
-        .toList();
+    return peers.stream().filter(peer -> ArchTests.alike(boundaries, peer, arch)).toList();
   }
 
   private Shortened from(HelperOutput ir, GpuArch oldest, Shortened way) {
     HelperOutput pch = way.helperOutput();
     List<Path> read =
-        ir.read().stream()
-            .filter(file -> pch == null || !pch.read().contains(file))
-            .sorted()
-            .toList();
-    // Naming these again has the engine notice an edit to one while the checks below read it.
-    DependencyParser.Group project =
-        new DependencyParser.Group(dependence.inProject(read), List::of);
+        ir.read().stream().filter(file -> pch == null || !pch.read().contains(file)).toList();
+
     return new Shortened(
         plain ->
             plain
                 .fromText(
                     plain.scratch().getFirst(),
                     IrText.retargeted(FileText.bytesOf(ir.file()), oldest, arch))
-                .withDependencies(
-                    (report, covered) -> new DependencyParser.Dependencies(List.of(project), true)),
+                .withDependencies(dependence.rereading(read)),
         ir,
         way.shadowing(),
         _ -> way.acceptsInputs().test(read) && alike(dependence.of(ir)).contains(oldest),

@@ -4,6 +4,7 @@ import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Declarations;
 import io.fatbin.cuda.testkit.Pom;

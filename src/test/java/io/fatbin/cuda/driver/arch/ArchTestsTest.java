@@ -1,4 +1,4 @@
-package io.fatbin.cuda.driver.clang;
+package io.fatbin.cuda.driver.arch;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;

@@ -1,8 +1,9 @@
-package io.fatbin.cuda.driver.clang;
+package io.fatbin.cuda.driver.arch;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.driver.includes.DirectiveLexer;
+import io.fatbin.cuda.model.gpu.GpuArch;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
@@ -10,12 +11,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds where a text could tell GPU archs apart in clang's front end. The result is a set of
+ * Finds where a text could tell GPU archs apart in a compiler's front end. The result is a set of
  * boundaries: values of {@code __CUDA_ARCH__} at which the text may mean something else than below.
  */
-final class ArchTests {
+public final class ArchTests {
   /** From this arch on, the names in {@link #usesArchSpecificCode} are all that differs. */
-  static final int OLDEST = 75;
+  public static final int OLDEST = 75;
 
   private static final int PAST_ALL = 10_000;
   private static final Pattern TEST =
@@ -44,7 +45,9 @@ final class ArchTests {
           "__isC",
           "__threadfence_cluster",
           "__nv_associate",
-          "__nv_memcpy_async");
+          "__nv_memcpy_async",
+          "__NV_ATOMIC_",
+          "__PTR");
 
   private static final Pattern VECTOR_ATOMIC =
       Pattern.compile("(?<![A-Za-z_])atomicAdd\\w*(6| ?\\( ?)float[24]");
@@ -59,6 +62,12 @@ final class ArchTests {
     BitSet all = new BitSet();
     all.set(0, PAST_ALL);
     return all;
+  }
+
+  /** Whether none of the boundaries lies between two archs. */
+  public static boolean alike(BitSet boundaries, GpuArch one, GpuArch other) {
+    int next = boundaries.nextSetBit(10 * Math.min(one.number(), other.number()) + 1);
+    return next < 0 || next > 10 * Math.max(one.number(), other.number());
   }
 
   /** The boundaries of a file's comparisons. Any other use of the arch makes each value one. */
@@ -103,7 +112,7 @@ final class ArchTests {
   }
 
   /** Whether a source, or its IR, names something that the toolkit defines differently by arch. */
-  static boolean usesArchSpecificCode(String text) {
+  public static boolean usesArchSpecificCode(String text) {
     return ARCH_SPECIFIC.stream().anyMatch(text::contains)
         || (text.contains("launch_bounds") && OWN_BOUNDS.matcher(text).find())
         || (text.contains("atomicAdd") && VECTOR_ATOMIC.matcher(text).find());

@@ -1,4 +1,4 @@
-package io.fatbin.cuda.driver.clang;
+package io.fatbin.cuda.driver.arch;
 
 import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.CompilePlan;
@@ -6,6 +6,7 @@ import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.includes.HeaderSearchPath;
 import io.fatbin.cuda.driver.includes.Include;
 import io.fatbin.cuda.driver.includes.ProjectHeaders;
+import io.fatbin.cuda.engine.graph.DependencyParser;
 import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.FileMemo;
 import io.fatbin.cuda.fs.FileText;
@@ -14,21 +15,18 @@ import io.fatbin.cuda.process.ResponseFiles;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** Finds the {@link ArchTests} of a whole source, with its headers. It remembers each file's. */
-final class ArchDependence {
+public final class ArchDependence {
   /** The uses of the arch in these matter only to a text that has a test of its own. */
   private static final Pattern NEUTRAL =
       Pattern.compile(
           ".*/(__clang_cuda_runtime_wrapper\\.h|cuda_device_runtime_api\\.h|nv/target|nv/detail/\\w+)");
-
-  /** The tests in these change only what {@link ArchTests#usesArchSpecificCode} looks for. */
-  private static final Pattern ONLY_IF_USED =
-      Pattern.compile("__clang_cuda_intrinsics\\.h|device_functions\\.hpp|cuda_(fp|bf)16\\.h(pp)?");
 
   /** These libraries compute with the arch's value. */
   private static final Pattern BY_ARCH = Pattern.compile(Include.OF_CUDA_LIBRARIES);
@@ -39,10 +37,18 @@ final class ArchDependence {
   private final HeaderSearchPath search;
   private final ProjectHeaders headers;
   private final String flags;
+  private final Pattern onlyIfUsed;
   private final FileMemo<Scanned> projectFiles;
   private final Map<String, BitSet> ofToolchain = new ConcurrentHashMap<>();
 
-  ArchDependence(CompilePlan plan, CompilerPass pass) {
+  /**
+   * Creates the finder for a pass.
+   *
+   * @param onlyIfUsed the names of the toolchain's headers whose tests matter only to a source that
+   *     uses arch-specific code
+   */
+  public ArchDependence(CompilePlan plan, CompilerPass pass, Pattern onlyIfUsed) {
+    this.onlyIfUsed = onlyIfUsed;
     context = plan.context();
     search = pass.search();
     projectFiles = FileMemo.ofText(plan.directory(), ArchDependence::scan);
@@ -54,7 +60,7 @@ final class ArchDependence {
   }
 
   /** A guess from the project's files, made before any compile so that no arch waits in vain. */
-  BitSet forecast(Path source) {
+  public BitSet forecast(Path source) {
     BitSet boundaries = new BitSet();
     for (Path file : headers.closure(source)) {
       boundaries.or(projectFiles.get(file).guessed());
@@ -63,9 +69,14 @@ final class ArchDependence {
   }
 
   /** The boundaries of all that a front end has read, as those files are now. */
-  BitSet of(HelperOutput ir) {
+  public BitSet of(HelperOutput ir) {
+    return of(ir, false);
+  }
+
+  /** The same, where the source may be known to use arch-specific code. */
+  public BitSet of(HelperOutput ir, boolean knownToUse) {
     BitSet boundaries = ArchTests.boundariesInProject(flags);
-    boolean used = ArchTests.usesArchSpecificCode(flags);
+    boolean used = knownToUse || ArchTests.usesArchSpecificCode(flags);
     try {
       used |= ArchTests.usesArchSpecificCode(FileText.bytesOf(ir.file()));
       for (Path file : ir.read()) {
@@ -86,14 +97,20 @@ final class ArchDependence {
     return boundaries;
   }
 
-  List<Path> inProject(List<Path> files) {
-    return files.stream().filter(file -> !search.inToolchain(file)).toList();
+  /**
+   * The dependencies of a job that takes a front end's result, in addition to that one's. Naming
+   * the project's files again has the engine notice an edit to one while {@link #of} reads it.
+   */
+  public DependencyParser rereading(Collection<Path> files) {
+    List<Path> own = files.stream().filter(file -> !search.inToolchain(file)).sorted().toList();
+    DependencyParser.Group project = new DependencyParser.Group(own, List::of);
+    return (_, _) -> new DependencyParser.Dependencies(List.of(project), true);
   }
 
   /** Most sources read the same hundreds of headers, so the cache keeps their result. */
   private BitSet ofToolchain(Snapshot files, boolean used) {
     List<Path> read = files.read().stream().filter(search::inToolchain).toList();
-    String key = "arch tests " + used + files.id();
+    String key = "arch tests " + onlyIfUsed + used + files.id();
     return read.isEmpty()
         ? new BitSet()
         : ofToolchain.computeIfAbsent(
@@ -105,7 +122,7 @@ final class ArchDependence {
     for (Path file : toolchain) {
       String name = String.valueOf(file.getFileName());
       if (!NEUTRAL.matcher(file.toString()).matches()
-          && (used || !ONLY_IF_USED.matcher(name).matches())) {
+          && (used || !onlyIfUsed.matcher(name).matches())) {
         boundaries.or(ArchTests.boundaries(FileText.bytesOf(file)));
       }
     }

@@ -3,6 +3,8 @@ package io.fatbin.cuda.driver.nvcc;
 import static java.util.Objects.requireNonNull;
 
 import io.fatbin.cuda.binary.Elf;
+import io.fatbin.cuda.driver.arch.ArchDependence;
+import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.CompilerPass;
@@ -41,7 +43,6 @@ import org.jspecify.annotations.Nullable;
  * CUID here; so no arch waits for the host's pass.
  */
 public final class NvccBackend implements CompilerBackend.Offloading {
-  private static final int OLDEST_SHARED = 75;
 
   private final CompilePlan plan;
   private final Nvcc nvcc;
@@ -52,6 +53,7 @@ public final class NvccBackend implements CompilerBackend.Offloading {
   private final boolean sharesCicc;
   private final ArchForecast forecast;
   private final Map<GpuArch, List<GpuArch>> peersByArch = new TreeMap<>();
+  private final Map<GpuArch, ArchDependence> dependences = new TreeMap<>();
   private final CompilerPass hostPass;
   private final NvccHostCompile hostCompile;
   private final Map<GpuArch, CompilerPass> devicePasses = new TreeMap<>();
@@ -118,7 +120,8 @@ public final class NvccBackend implements CompilerBackend.Offloading {
                   plan.directory(),
                   compile.fastPath(),
                   alike,
-                  each -> compile(source, each, "shared.")));
+                  each -> compile(source, each, "shared."),
+                  dependences.computeIfAbsent(peers.getFirst(), this::dependence)));
     }
     return graph.output(
         plan.options().debug() == DebugInfo.NONE ? compile : PtxRewriter.after(compile));
@@ -129,16 +132,26 @@ public final class NvccBackend implements CompilerBackend.Offloading {
     return devicePasses.keySet().stream()
         .filter(other ->
             other.equals(arch)
-                || (mayShare(arch)
-                    && mayShare(other)
-                    && plan.userFlags(other).equals(plan.userFlags(arch))))
+                || (mayShare(arch) && mayShare(other) && anyArch(other).equals(anyArch(arch))))
         .toList();
+  }
+
+  /** The preprocessor's flags, with the user's, and without the arch. */
+  private List<String> anyArch(GpuArch arch) {
+    List<String> flags = new ArrayList<>(requireNonNull(devicePasses.get(arch)).flags());
+    flags.remove("-D__CUDA_ARCH__=" + arch.number() * 10);
+    return Lists.concat(flags, plan.userFlags(arch));
+  }
+
+  private ArchDependence dependence(GpuArch arch) {
+    return new ArchDependence(
+        plan, requireNonNull(devicePasses.get(arch)), PreprocessedText.OF_GENERATIONS);
   }
 
   private boolean mayShare(GpuArch arch) {
     return sharesCicc
         && arch.suffix().isEmpty()
-        && arch.number() >= OLDEST_SHARED
+        && arch.number() >= ArchTests.OLDEST
         && !plan.request().pipeline().lto()
         && plan.options().debug() != DebugInfo.FULL;
   }

@@ -3,6 +3,7 @@ package io.fatbin.cuda.driver.nvcc;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Tells whether cicc could tell two archs apart by a preprocessed source. The text begins with the
@@ -25,6 +26,12 @@ public final class PreprocessedText {
                   + " __vsad __vset __vsub")
               .split(" "));
 
+  /** The headers that declare those names. */
+  static final Pattern OF_GENERATIONS =
+      Pattern.compile("sm_\\d+_rt\\.h(pp)?|device_functions\\.hpp");
+
+  private static final String WHOLE = "whole ";
+
   private PreprocessedText() {}
 
   /** Equal for the texts of archs that can share their PTX. */
@@ -36,7 +43,16 @@ public final class PreprocessedText {
     if (dependsOnArch(code)) {
       return arch.toString();
     }
-    return new Digest().add(dependsOnGeneration(without(code, "/c++/")) ? text : rest).finish();
+    return dependsOnGeneration(without(code, "/c++/"))
+        ? WHOLE + new Digest().add(text).finish()
+        : new Digest().add(rest).finish();
+  }
+
+  /**
+   * Whether a digest covers the runtime's headers too, because the rest uses what differs in them.
+   */
+  static boolean isOfWholeText(String digest) {
+    return digest.startsWith(WHOLE);
   }
 
   /** The toolkit's cuda.h, as line markers name it. */

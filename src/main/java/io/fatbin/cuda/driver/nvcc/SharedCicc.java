@@ -3,6 +3,8 @@ package io.fatbin.cuda.driver.nvcc;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fatbin.cuda.driver.arch.ArchDependence;
+import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.FastPath;
 import io.fatbin.cuda.engine.graph.HelperOutput;
@@ -12,6 +14,7 @@ import io.fatbin.cuda.fs.FileText;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import io.fatbin.cuda.support.BuildException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -24,17 +27,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A fast path that runs cicc, nvcc's compiler from a preprocessed source to PTX, once for several
- * archs. The oldest gives the PTX. Each of the others takes it if its own preprocessed text agrees,
- * and still gets its own run of ptxas.
+ * archs. The oldest gives the PTX. Each of the others takes it if no file that was read can tell
+ * the two apart, or else if its own preprocessed text agrees. Each still gets its own run of ptxas.
  */
 final class SharedCicc implements FastPath {
   private static final String SEPARATOR = "\0";
+
+  /** What the helper has made for the oldest arch. */
+  private record Result(GpuArch arch, String digest, String stubs, String ptx) {
+    static Result of(HelperOutput shared, GpuArch arch) {
+      String[] parts = FileText.bytesOf(shared.file()).split(SEPARATOR, 3);
+      return new Result(arch, parts[0], new String(parts[1].getBytes(ISO_8859_1), UTF_8), parts[2]);
+    }
+  }
 
   private final GpuArch arch;
   private final Path directory;
   private final @Nullable FastPath own;
   private final Supplier<List<GpuArch>> forecast;
   private final Function<GpuArch, Command> compiles;
+  private final ArchDependence dependence;
   private String explanation = "";
 
   /**
@@ -50,7 +62,9 @@ final class SharedCicc implements FastPath {
       Path directory,
       @Nullable FastPath own,
       Supplier<List<GpuArch>> forecast,
-      Function<GpuArch, Command> compiles) {
+      Function<GpuArch, Command> compiles,
+      ArchDependence dependence) {
+    this.dependence = dependence;
     this.arch = arch;
     this.directory = directory;
     this.own = own;
@@ -87,13 +101,36 @@ final class SharedCicc implements FastPath {
       return new Plain();
     }
     explanation = oldest.equals(arch) ? "" : "shares the PTX of " + oldest;
+    try {
+      return from(shared, Result.of(shared, oldest), way);
+    } catch (UncheckedIOException _) {
+      // The file has left the cache.
+      return new Plain();
+    }
+  }
+
+  private Shortened from(HelperOutput shared, Result result, Shortened way) {
+    boolean sure = isSure(shared, result);
     return new Shortened(
-        plain -> taking(way.shorten().apply(plain), shared, oldest),
+        plain -> taking(way.shorten().apply(plain), shared, result, sure),
         shared,
         way.shadowing(),
-        read -> way.acceptsInputs().test(read) && way.acceptsInputs().test(shared.read()),
+        read ->
+            way.acceptsInputs().test(shared.read())
+                && (sure ? isSure(shared, result) : way.acceptsInputs().test(read)),
         output -> "",
         log -> shared.log());
+  }
+
+  /** Whether this arch's text is known to agree, without preprocessing it. */
+  private boolean isSure(HelperOutput shared, Result result) {
+    GpuArch oldest = result.arch();
+    return oldest.equals(arch)
+        || (!result.digest().equals(oldest.toString())
+            && ArchTests.alike(
+                dependence.of(shared, PreprocessedText.isOfWholeText(result.digest())),
+                oldest,
+                arch));
   }
 
   /** A helper has one output, so this puts the text's digest and the stubs before the PTX. */
@@ -114,23 +151,25 @@ final class SharedCicc implements FastPath {
             });
   }
 
-  /** Only preprocesses, into the PTX's file, and then puts the shared PTX there. */
-  private Command taking(Command plain, HelperOutput shared, GpuArch oldest) {
-    List<String> parts = List.of(FileText.bytesOf(shared.file()).split(SEPARATOR, 3));
+  /**
+   * Puts the shared PTX in place. Unless that is sure to suit, it first preprocesses into its file.
+   */
+  private Command taking(Command plain, HelperOutput shared, Result result, boolean sure) {
     UnaryOperator<String> then =
         plain.postProcessor() == null ? text -> text : plain.postProcessor().change();
-    String stubs = new String(parts.get(1).getBytes(ISO_8859_1), UTF_8);
-    return plain
-        .firstProgramOnly()
-        .withText(AtomicFiles.partial(plain.outputs().get(1)), stubs)
+    GpuArch oldest = result.arch();
+    return (sure
+            ? plain.withResult("").withDependencies(dependence.rereading(shared.read()))
+            : plain.firstProgramOnly())
+        .withText(AtomicFiles.partial(plain.outputs().get(1)), result.stubs())
         .withPostProcessor(
             "takes the shared PTX",
             text -> {
-              if (!PreprocessedText.digest(text, arch).equals(parts.get(0))) {
+              if (!sure && !PreprocessedText.digest(text, arch).equals(result.digest())) {
                 throw new BuildException("its text is not that of " + oldest);
               }
               return then.apply(
-                  parts.get(2).replaceFirst("\n\\.target " + oldest + "\\b", "\n.target " + arch));
+                  result.ptx().replaceFirst("\n\\.target " + oldest + "\\b", "\n.target " + arch));
             });
   }
 }

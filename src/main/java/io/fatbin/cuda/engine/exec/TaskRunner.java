@@ -188,6 +188,9 @@ public record TaskRunner(
   }
 
   private ProcessRunner.Exit execute(Command command) throws IOException {
+    if (command.calls().isEmpty()) {
+      return new ProcessRunner.Exit(0, "", "");
+    }
     try {
       return executor.execute(command, directory, OrphanProcesses.mark(stateDirectory), onStart);
     } finally {

@@ -5,6 +5,7 @@ import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Declarations;
 import io.fatbin.cuda.testkit.Pom;
@@ -12,7 +13,9 @@ import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.Test;
@@ -25,6 +28,16 @@ public class SharedCiccIT extends Scenario {
   /** The archs for which cicc has compiled a source. */
   private static List<String> compiled(String log, String source) {
     return Pattern.compile("(?m)/cicc .*-arch compute_(\\w+) .*_file_name \\S*/" + source + " ")
+        .matcher(log)
+        .results()
+        .map(run -> run.group(1))
+        .sorted()
+        .toList();
+  }
+
+  /** The archs for which GCC has preprocessed a source. */
+  private static List<String> preprocessed(String log, String source) {
+    return Pattern.compile("(?m)g\\+\\+ .*-D__CUDA_ARCH__=(\\d+)0 .* -o \\S*/" + source + "\\.sm_")
         .matcher(log)
         .results()
         .map(run -> run.group(1))
@@ -53,8 +66,35 @@ public class SharedCiccIT extends Scenario {
     assertEquals(List.of("100", "75", "90"), compiled(log, "hidden.cu"));
     assertEquals(List.of("100", "75", "80", "90"), compiled(log, "quoted.cu"));
     assertLacks(log, "quoted.cu for sm_80 ran a second time");
+    assertEquals(List.of("100", "75"), preprocessed(log, "same.cu"));
+    assertEquals(List.of("100", "75", "90", "90"), preprocessed(log, "hidden.cu"));
     assertContains(log, "\"unused\" was declared but never referenced");
     assertContains(app.read("work/app/device/own.cu.sm_90.ptx"), "add.v2.f32");
+  }
+
+  /** This lets the plugin pass over the tests of the arch in the runtime's headers. */
+  @Test
+  public void runtimeDefinesOnlyKnownMacrosByArch() throws IOException {
+    app.source("k.cu", "");
+    Map<String, Integer> counts = new HashMap<>();
+    List<String> archs = List.of("75", "80", "90", "100", "120");
+    for (String arch : archs) {
+      app.tool(
+              Tools.nvcc().toString(),
+              "-arch=sm_" + arch,
+              "-E",
+              "-Xcompiler=-dM",
+              "src/main/cuda/k.cu")
+          .lines()
+          .forEach(line -> counts.merge(line, 1, Integer::sum));
+    }
+    counts.values().removeIf(count -> count == archs.size());
+    assertTrue(counts.containsKey("#define __CUDA_ARCH__ 900"));
+    counts
+        .keySet()
+        .removeIf(line ->
+            line.contains(" __CUDA_ARCH_") || ArchTests.usesArchSpecificCode(line.split(" ")[1]));
+    assertEquals(Map.of(), counts);
   }
 
   @Test

@@ -28,7 +28,13 @@ public final class ArchTests {
   private static final Pattern CONDITIONAL = Pattern.compile("#(el)?if\\b");
   private static final Pattern CALL = Pattern.compile("(?<![#\\w])(?!defined\\b)\\w+ ?\\(");
   private static final List<String> MARKS =
-      List.of("__CUDA_ARCH__", "NV_PROVIDES", "NV_IS_EXACTLY", "NV_TARGET_", "CUDA_FORCE_CDP1");
+      List.of(
+          "__CUDA_ARCH__",
+          "__CUDA_MINIMUM_ARCH__",
+          "NV_PROVIDES",
+          "NV_IS_EXACTLY",
+          "NV_TARGET_",
+          "CUDA_FORCE_CDP1");
 
   /** The first is how prelude.h marks a third launch bound in IR; the rest is the toolkit's. */
   private static final List<String> ARCH_SPECIFIC =
@@ -47,7 +53,8 @@ public final class ArchTests {
           "__nv_associate",
           "__nv_memcpy_async",
           "__NV_ATOMIC_",
-          "__PTR");
+          "__PTR",
+          "_CG_CLUSTER");
 
   private static final Pattern VECTOR_ATOMIC =
       Pattern.compile("(?<![A-Za-z_])atomicAdd\\w*(6| ?\\( ?)float[24]");
@@ -71,7 +78,7 @@ public final class ArchTests {
   }
 
   /** The boundaries of a file's comparisons. Any other use of the arch makes each value one. */
-  static BitSet boundaries(String text) {
+  public static BitSet boundaries(String text) {
     return boundaries(text, item -> false);
   }
 

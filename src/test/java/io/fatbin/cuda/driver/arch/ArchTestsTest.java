@@ -57,6 +57,7 @@ public class ArchTestsTest {
     for (String text :
         List.of(
             "int arch = __CUDA_ARCH__;",
+            "#if __CUDA_MINIMUM_ARCH__ >= 900",
             "#if __CUDA_ARCH__ >= AMPERE",
             "#if __CUDA_ARCH__ >= 700 + 200",
             "#if 100 + __CUDA_ARCH__ >= 900",

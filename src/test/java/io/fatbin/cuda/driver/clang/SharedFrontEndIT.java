@@ -7,6 +7,7 @@ import static org.junit.Assert.assertTrue;
 import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Declarations;
+import io.fatbin.cuda.testkit.Macros;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
@@ -140,15 +141,18 @@ public class SharedFrontEndIT extends Scenario {
   /** This is what lets the plugin pass over the tests of the arch in these headers. */
   @Test
   public void toolkitDiffersByArchOnlyInWhatIsKnownTo() throws IOException {
-    app.source("k.cu", "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n");
+    app.source("k.cu", "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n#include <nv/target>\n");
     String commands =
         app.maven(true, "cuda:phases", "commands", "gpuArchs=75,80,90,120", CLANG, TOOLKIT).log();
     List<String> byArch = new ArrayList<>();
+    List<String> macros = new ArrayList<>();
     for (String line :
         commands.lines().filter(each -> each.contains("--cuda-device-only")).toList()) {
       String flags = line.substring(line.indexOf('/'), line.indexOf(" -S -emit-llvm"));
       byArch.add(app.tool("sh", "-c", flags + " -E -P src/main/cuda/k.cu"));
+      macros.add(app.tool("sh", "-c", flags + " -E -dM src/main/cuda/k.cu"));
     }
+    Macros.assertThoseByArchAreKnown(macros);
     Set<String> differing = Declarations.notInAll(byArch);
     assertTrue(differing.toString(), differing.size() > 50);
     differing.removeIf(each ->

@@ -5,17 +5,15 @@ import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
-import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Declarations;
+import io.fatbin.cuda.testkit.Macros;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.Test;
@@ -75,26 +73,18 @@ public class SharedCiccIT extends Scenario {
   /** This lets the plugin pass over the tests of the arch in the runtime's headers. */
   @Test
   public void runtimeDefinesOnlyKnownMacrosByArch() throws IOException {
-    app.source("k.cu", "");
-    Map<String, Integer> counts = new HashMap<>();
-    List<String> archs = List.of("75", "80", "90", "100", "120");
-    for (String arch : archs) {
-      app.tool(
+    app.source("k.cu", "#include <nv/target>\n");
+    List<String> byArch = new ArrayList<>();
+    for (String arch : List.of("75", "80", "90", "100", "120")) {
+      byArch.add(
+          app.tool(
               Tools.nvcc().toString(),
               "-arch=sm_" + arch,
               "-E",
               "-Xcompiler=-dM",
-              "src/main/cuda/k.cu")
-          .lines()
-          .forEach(line -> counts.merge(line, 1, Integer::sum));
+              "src/main/cuda/k.cu"));
     }
-    counts.values().removeIf(count -> count == archs.size());
-    assertTrue(counts.containsKey("#define __CUDA_ARCH__ 900"));
-    counts
-        .keySet()
-        .removeIf(line ->
-            line.contains(" __CUDA_ARCH_") || ArchTests.usesArchSpecificCode(line.split(" ")[1]));
-    assertEquals(Map.of(), counts);
+    Macros.assertThoseByArchAreKnown(byArch);
   }
 
   @Test

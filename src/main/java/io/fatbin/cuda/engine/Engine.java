@@ -43,7 +43,7 @@ public final class Engine {
   private Trace trace = new Trace();
   private String tracedRound = "";
   private BuildState state = new BuildState();
-  private FileStamp stateStamp = FileStamp.NO_FILE;
+  private String stateStamp = "";
   private @Nullable EarlierRun last;
 
   public Engine(Workspace workspace) {
@@ -150,7 +150,7 @@ public final class Engine {
   private Optional<EarlierRun> takeLastRun(Round round) {
     Optional<EarlierRun> run = Optional.ofNullable(last);
     last = null;
-    return run.filter(each -> each.isOf(round) && FileStamp.of(stateFile).sameAs(stateStamp));
+    return run.filter(each -> each.isOf(round) && BuildState.stamp(stateFile).equals(stateStamp));
   }
 
   private FileHashCache newFiles(@Nullable InputWatch watch) {
@@ -174,11 +174,11 @@ public final class Engine {
 
   /** Reads the state, unless this engine was the last to write it. */
   private void loadState(Graph graph) throws IOException {
-    FileStamp stamp = FileStamp.of(stateFile);
-    if (!stamp.sameAs(stateStamp)) {
+    String stamp = BuildState.stamp(stateFile);
+    if (!stamp.equals(stateStamp)) {
       state = BuildState.load(stateFile);
       stateStamp = stamp;
-      if (stamp.isFile() && state.results().isEmpty()) {
+      if (Files.exists(stateFile) && state.results().isEmpty()) {
         sweepUnrecorded(graph);
       }
     }
@@ -202,7 +202,7 @@ public final class Engine {
   private void saveState(FileHashCache files) throws IOException {
     if (state.changed() || files.learned()) {
       state.save(stateFile, workspace.cache()::isBlob);
-      stateStamp = FileStamp.of(stateFile);
+      stateStamp = BuildState.stamp(stateFile);
     }
   }
 

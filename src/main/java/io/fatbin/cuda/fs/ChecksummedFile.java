@@ -21,7 +21,7 @@ import java.util.zip.CRC32C;
  * in one step. One that is missing, damaged or of another version reads as empty.
  */
 public final class ChecksummedFile {
-  private static final int VERSION = 4;
+  private static final int VERSION = 5;
 
   /** Writes the content. */
   @FunctionalInterface

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.engine;
 
+import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
@@ -51,6 +52,29 @@ public class StateFilesTest {
           assertEquals(
               Arrays.equals(content, sealed) ? 2 : 0, BuildState.load(file).results().size());
         });
+  }
+
+  @Test
+  public void fewChangesAreSavedApartAndCountOnlyForTheirOwnState() throws Exception {
+    Rig rig = new Rig(temporary.getRoot().toPath().resolve("module"));
+    rig.cached = false;
+    for (int i = 0; i < 60; i++) {
+      rig.write("src/" + i, "first");
+    }
+    rig.settle().build();
+    Path file = rig.directory.resolve("state/jobs");
+    Path changes = rig.directory.resolve("state/jobs.changes");
+    byte[] whole = Files.readAllBytes(file);
+
+    assertEquals(2, rig.write("src/1", "second").settle().build().run());
+    assertEquals(2, rig.write("src/2", "second").settle().build().run());
+    assertEquals(0, rig.build().run());
+    assertArrayEquals(whole, Files.readAllBytes(file));
+
+    byte[] outdated = Files.readAllBytes(changes);
+    rig.write("src/1", "third").write("src/new", "first").settle().build();
+    Files.write(changes, outdated);
+    assertEquals(0, rig.build().run());
   }
 
   @Test

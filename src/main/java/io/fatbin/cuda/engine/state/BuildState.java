@@ -5,29 +5,37 @@ import io.fatbin.cuda.fs.ChecksummedFile;
 import io.fatbin.cuda.fs.FileHashCache;
 import io.fatbin.cuda.fs.FileStamp;
 import io.fatbin.cuda.fs.Snapshot;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A module's incremental build state: each task's last result, and file hashes. */
 public final class BuildState {
+  /** Changes are few while the whole state is this many times as large. */
+  private static final int FEW = 8;
+
   private final Map<Path, JobResult> results = new ConcurrentHashMap<>();
   private final Map<String, Snapshot> snapshots = new ConcurrentHashMap<>();
   private final Map<Path, FileHashCache.FileHash> hashes = new ConcurrentHashMap<>();
+  private SavedState whole = SavedState.NONE;
   private volatile boolean changed;
 
   public static BuildState load(Path file) {
-    return ChecksummedFile.read(file, BuildState::read).orElseGet(BuildState::new);
+    BuildState state = new BuildState();
+    state.whole = ChecksummedFile.read(file, SavedState::read).orElse(SavedState.NONE);
+    state.add(state.whole);
+    ChecksummedFile.read(changesFile(file), SavedState::read)
+        .filter(changes -> changes.id() == state.whole.id())
+        .ifPresent(state::add);
+    return state;
   }
 
   public @Nullable JobResult result(Job job) {
@@ -67,54 +75,40 @@ public final class BuildState {
     return changed;
   }
 
-  /** Writes the results, what they refer to, and the hashes of the files that are also kept. */
+  /**
+   * Writes the changes since the state was last written whole, if they are few. Otherwise it writes
+   * the results, what they refer to, and the hashes of the files that are also kept.
+   */
   public void save(Path file, Predicate<Path> alsoKept) throws IOException {
-    Map<String, Snapshot> used = new HashMap<>();
-    Set<Path> named = new HashSet<>();
-    for (JobResult result : results.values()) {
-      for (String id : result.snapshots()) {
-        Snapshot snapshot = snapshots.get(id);
-        if (snapshot != null && used.put(id, snapshot) == null) {
-          named.addAll(snapshot.paths());
-        }
-      }
-      for (JobResult.OutputFile output : result.outputs()) {
-        named.add(output.path());
-      }
+    SavedState now =
+        new SavedState(whole.id(), new HashMap<>(results), snapshots, new HashMap<>(hashes));
+    SavedState changes = now.without(whole);
+    // The whole state must name every output, so that losing the changes leaves none behind.
+    if (changes.size() * FEW < whole.size()
+        && results.keySet().equals(whole.results().keySet())
+        && Files.exists(file)) {
+      ChecksummedFile.write(changesFile(file), changes::write);
+    } else {
+      SavedState all = now.pruned(new Random().nextLong(), alsoKept);
+      ChecksummedFile.write(file, all::write);
+      Files.deleteIfExists(changesFile(file));
+      whole = all;
     }
-    Map<Path, FileHashCache.FileHash> kept = new HashMap<>(hashes);
-    kept.keySet().removeIf(path -> !named.contains(path) && !alsoKept.test(path));
-    ChecksummedFile.write(file, out -> write(out, used.values(), kept));
     changed = false;
   }
 
-  private void write(
-      DataOutputStream out, Collection<Snapshot> used, Map<Path, FileHashCache.FileHash> kept)
-      throws IOException {
-    ChecksummedFile.writeList(out, results.values(), JobResult::write);
-    ChecksummedFile.writeList(out, used, Snapshot::write);
-    out.writeInt(kept.size());
-    for (Map.Entry<Path, FileHashCache.FileHash> entry : kept.entrySet()) {
-      out.writeUTF(entry.getKey().toString());
-      entry.getValue().stamp().write(out);
-      out.writeUTF(entry.getValue().digest());
-    }
+  /** A text that changes whenever a state is saved to a file. */
+  public static String stamp(Path file) {
+    return FileStamp.of(file) + " " + FileStamp.of(changesFile(file));
   }
 
-  private static BuildState read(DataInputStream in) throws IOException {
-    BuildState state = new BuildState();
-    for (int left = in.readInt(); left > 0; left--) {
-      JobResult result = JobResult.read(in);
-      state.results.put(result.outputs().getFirst().path(), result);
-    }
-    for (int left = in.readInt(); left > 0; left--) {
-      state.intern(Snapshot.read(in));
-    }
-    for (int left = in.readInt(); left > 0; left--) {
-      Path file = Path.of(in.readUTF());
-      state.hashes.put(file, new FileHashCache.FileHash(FileStamp.read(in), in.readUTF(), true));
-    }
+  private static Path changesFile(Path file) {
+    return file.resolveSibling(file.getFileName() + ".changes");
+  }
 
-    return state;
+  private void add(SavedState contents) {
+    results.putAll(contents.results());
+    snapshots.putAll(contents.snapshots());
+    hashes.putAll(contents.hashes());
   }
 }

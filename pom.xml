@@ -201,6 +201,7 @@
           <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
           <mavenOpts>${it.jvm}</mavenOpts>
           <cloneClean>true</cloneClean>
+          <parallelThreads>2</parallelThreads>
           <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
           <settingsFile>src/it/settings.xml</settingsFile>
           <preBuildHookScript>setup</preBuildHookScript>

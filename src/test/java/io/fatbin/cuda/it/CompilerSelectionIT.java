@@ -8,12 +8,14 @@ import io.fatbin.cuda.testkit.Built;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /**
  * With the default settings, whatever nvcc builds is built, and by clang only if that is the same.
@@ -84,6 +86,7 @@ public class CompilerSelectionIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void eachKindOfObstacleIsNamed() throws IOException {
     Map<String, String> reasons = new LinkedHashMap<>();
     module("cluster")

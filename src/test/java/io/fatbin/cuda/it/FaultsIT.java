@@ -14,6 +14,7 @@ import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /**
  * Breaks builds at seeded random moments and places. Each must succeed or say why, and the next
@@ -64,6 +66,7 @@ public class FaultsIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void noFaultOutlastsItsBuild() throws Exception {
     clang = root.resolve("clang++");
     compiler("");

@@ -152,6 +152,7 @@ public class PreamblesIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void templatesKeepTheirMangledNames() throws IOException {
     // The C++ library has the same expression, spelled without std.
     thrice(
@@ -296,6 +297,7 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
   }
 
   @Test
+  @Category(Slow.class)
   public void textureFunctionsArePrecompiledOnlyForAModuleThatNamesOne() throws IOException {
     String kernel = "__global__ void @(float *p, cudaTextureObject_t t) { *p = %s; }\n";
     String omitting = "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__";
@@ -338,6 +340,7 @@ void run() { k<<<1, 1>>>((int *) nullptr); }
   }
 
   @Test
+  @Category(Slow.class)
   public void outputInDoubtForOneArchIsNotTriedForTheNext() throws IOException {
     thrice(
         "k.cu",

@@ -9,15 +9,18 @@ import io.fatbin.cuda.testkit.Manual;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** Toolchains that the plugin installs, with the real micromamba or conda. */
 @ColdCache
 public class ProvisioningIT extends Scenario {
   @Test
+  @Category(Slow.class)
   public void provisionedToolchainAloneBuildsAJarForOldLinux() throws Exception {
     // These are on the tests' PATH only if a user has put them there.
     app.variable("CUDA_PATH", "")

@@ -9,6 +9,7 @@ import io.fatbin.cuda.support.Lists;
 import io.fatbin.cuda.testkit.Cluster;
 import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Scenario;
+import io.fatbin.cuda.testkit.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.After;
 import org.junit.Before;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** Builds on a real Slurm with two working nodes. */
 @ColdCache
@@ -105,6 +107,7 @@ public class SlurmIT extends Scenario {
   }
 
   @Test
+  @Category(Slow.class)
   public void faultsAreNamedAndLeaveNothingBehind() throws Exception {
     assertContains(
         finish(start(List.of(), SLURM, "slurmArgs=-p odd -n 1"), false),

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.rules.TemporaryFolder;
@@ -54,5 +55,10 @@ public abstract class Scenario {
     Checks.assertLacks(app.clean().build(all.toArray(String[]::new)).log(), "-pch");
     assertEquals(app.results(), with);
     return log;
+  }
+
+  /** The first group of each match in a log, sorted. */
+  protected static List<String> sortedMatches(String log, String regex) {
+    return Pattern.compile(regex).matcher(log).results().map(run -> run.group(1)).sorted().toList();
   }
 }

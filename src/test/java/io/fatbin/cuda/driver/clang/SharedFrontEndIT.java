@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.junit.Test;
 
 /** Archs share a front end only where each would get the same from its own. */
@@ -26,12 +25,8 @@ public class SharedFrontEndIT extends Scenario {
 
   /** The archs for which clang has read a source. */
   private static List<String> parsed(String log, String source) {
-    return Pattern.compile("(?m)--cuda-device-only --cuda-gpu-arch=sm_(\\w+) .*/" + source + " -o ")
-        .matcher(log)
-        .results()
-        .map(run -> run.group(1))
-        .sorted()
-        .toList();
+    return sortedMatches(
+        log, "(?m)--cuda-device-only --cuda-gpu-arch=sm_(\\w+) .*/" + source + " -o ");
   }
 
   @Test

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.junit.Test;
 
 /** Under nvcc, archs share their PTX only where each would get the same from its own run. */
@@ -25,22 +24,13 @@ public class SharedCiccIT extends Scenario {
 
   /** The archs for which cicc has compiled a source. */
   private static List<String> compiled(String log, String source) {
-    return Pattern.compile("(?m)/cicc .*-arch compute_(\\w+) .*_file_name \\S*/" + source + " ")
-        .matcher(log)
-        .results()
-        .map(run -> run.group(1))
-        .sorted()
-        .toList();
+    return sortedMatches(log, "(?m)/cicc .*-arch compute_(\\w+) .*_file_name \\S*/" + source + " ");
   }
 
   /** The archs for which GCC has preprocessed a source. */
   private static List<String> preprocessed(String log, String source) {
-    return Pattern.compile("(?m)g\\+\\+ .*-D__CUDA_ARCH__=(\\d+)0 .* -o \\S*/" + source + "\\.sm_")
-        .matcher(log)
-        .results()
-        .map(run -> run.group(1))
-        .sorted()
-        .toList();
+    return sortedMatches(
+        log, "(?m)g\\+\\+ .*-D__CUDA_ARCH__=(\\d+)0 .* -o \\S*/" + source + "\\.sm_");
   }
 
   @Test

@@ -46,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class ModuleBuild {
   private final long started = System.currentTimeMillis();
   private final SessionState session;
+  private final RoundState state;
   private final Round round;
   private final Project project;
   private final JobAndCacheSettings settings;
@@ -76,6 +77,7 @@ public final class ModuleBuild {
 
     this.imports = imports;
     this.session = session;
+    this.state = state;
     round =
         new Round(
             state.id(),
@@ -97,7 +99,14 @@ public final class ModuleBuild {
     Provisioner provisioner =
         new Provisioner(settings.cacheDirectory(), installers(), settings.offline(), reporter);
     toolchains =
-        new ToolchainResolver(project, cache, imports, state.toolchains(), reporter, provisioner);
+        new ToolchainResolver(
+            project,
+            cache,
+            imports,
+            state.toolchains(),
+            state.speculation(),
+            reporter,
+            provisioner);
     selection =
         new CompilerSelection(toolchains, this::runReproducer, state.nvccReasons(), reporter);
     thirdParty = new ThirdPartyResolver(project, provisioner, state.pkgConfig(), reporter);
@@ -242,6 +251,9 @@ public final class ModuleBuild {
   /** Runs a plan in the module's engine, and ends with the summary line or the failure. */
   void run(String name, String fingerprint, Engine.Plan jobs) throws IOException {
     RunSummary summary = engine().run(name, fingerprint, jobs, round);
+    if (!state.endSpeculation()) {
+      throw new CompilerSelection.Changed();
+    }
     selection.reconsider(summary);
 
     conclude(summary);
@@ -278,8 +290,9 @@ public final class ModuleBuild {
 
   /** Runs commands outside the build, with their state in a folder. Returns what they print. */
   public RunSummary runAside(Path folder, List<Command> commands) throws IOException {
-    Path state = project.directory().resolve(folder).resolve("state");
-    Workspace aside = workspace.apart(project.directory(), state, cache(), workspace.version());
+    Path stateFolder = project.directory().resolve(folder).resolve("state");
+    Workspace aside =
+        workspace.apart(project.directory(), stateFolder, cache(), workspace.version());
     Engine.Plan jobs =
         graph -> {
           graph.sweep(file -> file.startsWith(folder));

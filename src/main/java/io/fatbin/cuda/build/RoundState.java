@@ -1,6 +1,7 @@
 package io.fatbin.cuda.build;
 
 import io.fatbin.cuda.engine.InputWatch;
+import io.fatbin.cuda.engine.cache.Speculation;
 import io.fatbin.cuda.model.Dependency;
 import io.fatbin.cuda.model.LibraryFlags;
 import io.fatbin.cuda.toolchain.Toolchain;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * may outdate any of it.
  *
  * @param watch only under {@code cuda:watch}
+ * @param speculation the trials on which the choice of these toolchains still rests
  * @param nvccReasons for each output, why it needs nvcc; empty if it does not
  * @param dependencies those that have been unpacked
  */
@@ -21,10 +23,30 @@ public record RoundState(
     String id,
     @Nullable InputWatch watch,
     Map<String, Toolchain> toolchains,
+    Speculation speculation,
     Map<String, String> nvccReasons,
     Map<String, List<Dependency>> dependencies,
     Map<String, LibraryFlags> pkgConfig) {
   public RoundState(String id, @Nullable InputWatch watch) {
-    this(id, watch, new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
+    this(
+        id,
+        watch,
+        new HashMap<>(),
+        new Speculation(),
+        new HashMap<>(),
+        new HashMap<>(),
+        new HashMap<>());
+  }
+
+  /**
+   * Waits for the toolchains' trials. If one fails, this forgets the choices, and returns false.
+   */
+  public boolean endSpeculation() {
+    boolean confirmed = speculation.end();
+    if (!confirmed) {
+      toolchains.clear();
+      nvccReasons.clear();
+    }
+    return confirmed;
   }
 }

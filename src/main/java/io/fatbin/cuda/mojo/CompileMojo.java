@@ -19,6 +19,11 @@ import org.apache.maven.plugins.annotations.Mojo;
 @Mojo(name = "compile", defaultPhase = LifecyclePhase.COMPILE, threadSafe = true)
 public final class CompileMojo extends CudaMojo {
   @Override
+  void start() throws IOException {
+    runSpeculatively();
+  }
+
+  @Override
   protected void run(ModuleBuild build) throws IOException {
     if (isAwaited()) {
       stage(build);

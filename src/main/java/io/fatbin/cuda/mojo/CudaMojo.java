@@ -92,6 +92,19 @@ public abstract class CudaMojo extends CudaParameters {
     runUntilSettled();
   }
 
+  /** Runs the goal without waiting for clang's trial compile, which it confirms after its jobs. */
+  final void runSpeculatively() throws IOException {
+    roundState().speculation().begin();
+    try {
+      runUntilSettled();
+    } catch (BuildException e) {
+      if (roundState().endSpeculation()) {
+        throw e;
+      }
+      runUntilSettled();
+    }
+  }
+
   /** What a goal does last in each module, whether or not it had work there. */
   void finish() throws IOException {}
 
@@ -113,7 +126,7 @@ public abstract class CudaMojo extends CudaParameters {
         .forEach(zip -> ArtifactAttacher.publish(project, zip));
   }
 
-  /** Starts again whenever an output changes to nvcc. That ends, since none changes back. */
+  /** Starts again whenever an output changes its compiler. That ends, since none changes back. */
   final void runUntilSettled() throws IOException {
     try {
       RequestReader reader = new RequestReader(this);

@@ -5,12 +5,15 @@ import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 
 import io.fatbin.cuda.testkit.Built;
+import io.fatbin.cuda.testkit.Disk;
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import io.fatbin.cuda.testkit.Slow;
+import io.fatbin.cuda.testkit.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -202,5 +205,22 @@ public class CompilerSelectionIT extends Scenario {
         .source("c.cu", "#include <cuda.h>\nstatic_assert(OWN == 7);\n");
     assertContains(
         app.build("explain").log(), "because nothing needs nvcc", "uses preambles of the CUDA");
+  }
+
+  /** The jobs start before the trial has ended, and here they all succeed. */
+  @Test
+  public void clangThatFailsItsTrialIsPassedOverFromTheFirstBuild() throws IOException {
+    Path unfit =
+        Disk.script(
+            root.resolve("bin/clang++"),
+            "case \"$*\" in *-fsyntax-only*) exit 1;; esac\nexec " + Tools.clang(22) + " \"$@\"");
+    app.cache(root.resolve("empty")).firstOnPath(unfit.getParent()).source("k.cu", Sandbox.PROGRAM);
+    String log = app.build("verbose").log();
+    assertContains(log, unfit + " ");
+    assertLacks(log.substring(log.indexOf("Using ")), unfit.toString());
+
+    Sandbox.Run second = app.build("verbose");
+    assertEquals(0, second.ran());
+    assertLacks(second.log(), unfit.toString());
   }
 }

@@ -38,7 +38,7 @@ import org.codehaus.plexus.util.FileUtils;
  * change.
  */
 public final class CompilerSelection {
-  /** Ends a goal that has to start again, because one of its outputs now takes nvcc. */
+  /** Ends a goal that has to start again, because one of its outputs takes another compiler. */
   public static final class Changed extends RuntimeException {
     private static final long serialVersionUID = 1L;
   }

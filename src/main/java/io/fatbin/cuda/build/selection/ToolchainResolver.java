@@ -5,6 +5,7 @@ import io.fatbin.cuda.driver.Output;
 import io.fatbin.cuda.driver.SourceScanner;
 import io.fatbin.cuda.driver.link.inputs.BuiltLibrary;
 import io.fatbin.cuda.engine.cache.LocalCache;
+import io.fatbin.cuda.engine.cache.Speculation;
 import io.fatbin.cuda.engine.cache.ToolProbes;
 import io.fatbin.cuda.model.Imports;
 import io.fatbin.cuda.model.Keys;
@@ -30,6 +31,7 @@ public record ToolchainResolver(
     LocalCache cache,
     Imports imports,
     Map<String, Toolchain> known,
+    Speculation speculation,
     Reporter reporter,
     Provisioner provisioner) {
   /** The output of one request, among all of the module, with the compiler that suits the tools. */
@@ -70,7 +72,8 @@ public record ToolchainResolver(
     if (earlier != null && earlier.isIntact()) {
       return earlier;
     }
-    ToolProbes probes = new ToolProbes(cache, new LocalProcesses(), project.directory());
+    ToolProbes probes =
+        new ToolProbes(cache, new LocalProcesses(), project.directory(), speculation);
     Toolchain found =
         new ToolchainFinder(Machine.current(), probes, cache, provisioner, reporter).find(choice);
     known.put(key, found);

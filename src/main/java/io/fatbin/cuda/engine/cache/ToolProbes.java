@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Runs tools to ask about them, and caches the answers so that later builds start no process. */
 public final class ToolProbes {
@@ -27,12 +28,19 @@ public final class ToolProbes {
   private final LocalCache cache;
   private final ProcessRunner runner;
   private final Path directory;
+  private final Speculation speculation;
   private volatile boolean cold;
 
   public ToolProbes(LocalCache cache, ProcessRunner runner, Path directory) {
+    this(cache, runner, directory, new Speculation());
+  }
+
+  public ToolProbes(
+      LocalCache cache, ProcessRunner runner, Path directory, Speculation speculation) {
     this.cache = cache;
     this.runner = runner;
     this.directory = directory;
+    this.speculation = speculation;
   }
 
   /** Runs a tool whose answer depends on nothing but the tool and the arguments. */
@@ -50,10 +58,7 @@ public final class ToolProbes {
       Tool tool,
       List<String> arguments,
       Function<ProcessRunner.Exit, Optional<List<Path>>> dependsOn) {
-    Digest key =
-        new Digest().add(tool.identity()).add(new TreeMap<>(tool.environment()).toString());
-    key.add(System.getenv("PATH") + "\0" + System.getenv("HOME")).addAll(arguments);
-    String name = key.finish() + ".probe";
+    String name = name(tool, arguments);
     Optional<Answer> known = cache.read(name, ToolProbes::read);
     if (known.isPresent() && known.get().stamps().equals(stamps(known.get().dependsOn()))) {
       return known.get().exit();
@@ -68,6 +73,36 @@ public final class ToolProbes {
       }
     }
     return exit;
+  }
+
+  /**
+   * Runs a slow tool that nearly always succeeds, or recalls that it did. The very first time, it
+   * runs in the background if the {@link Speculation} is open, and is taken to succeed.
+   *
+   * @param dependsOn the files and folders whose change outdates a success. A failure is not
+   *     remembered
+   */
+  public ProcessRunner.Exit expectSuccess(Tool tool, List<String> arguments, List<Path> dependsOn) {
+    Supplier<ProcessRunner.Exit> question =
+        () ->
+            ask(
+                tool,
+                arguments,
+                exit -> exit.succeeded() ? Optional.of(dependsOn) : Optional.empty());
+    if (cold
+        && speculation.isOpen()
+        && !cache.wantedByAnother(name(tool, arguments), String.valueOf(System.nanoTime()))) {
+      speculation.start(() -> question.get().succeeded());
+      return new ProcessRunner.Exit(0, "", "");
+    }
+    return question.get();
+  }
+
+  private static String name(Tool tool, List<String> arguments) {
+    Digest key =
+        new Digest().add(tool.identity()).add(new TreeMap<>(tool.environment()).toString());
+    key.add(System.getenv("PATH") + "\0" + System.getenv("HOME")).addAll(arguments);
+    return key.finish() + ".probe";
   }
 
   /**

@@ -140,7 +140,6 @@ public final class ClangMatcher {
     List<Path> dependsOn = new ArrayList<>(List.of(shim.toolkit().header()));
     host.gcc().ifPresent(gcc -> dependsOn.addAll(List.of(gcc, gcc.resolve(".."))));
     // A failure is not remembered: any package that the user installs may mend it.
-    return probes.ask(
-        host.driver(), flags, exit -> exit.succeeded() ? Optional.of(dependsOn) : Optional.empty());
+    return probes.expectSuccess(host.driver(), flags, dependsOn);
   }
 }

@@ -23,6 +23,14 @@ public final class ParameterCheck {
   private static final Pattern FILE_LOCAL =
       Pattern.compile("^__nv_static_\\d+_\\w+?_(?=_Z)|__intern__\\w+$");
 
+  /** The start of a mangled name outside any namespace. */
+  private static final Pattern GLOBAL_NAME = Pattern.compile("_ZL?(\\d{1,4})");
+
+  /** Mangled parameters whose only structs are the toolkit's vectors, which have one layout. */
+  private static final Pattern ONLY_VECTORS =
+      Pattern.compile(
+          "([a-zPKV]|S\\d*_|4dim3|4int[1-4]|5(char|uint|long)[1-4]|6(uchar|short|ulong|float)[1-4]|7(ushort|double)[1-4])++");
+
   /** One parameter of a kernel, counted from 0. */
   public record Parameter(String kernel, int index) {}
 
@@ -48,9 +56,17 @@ public final class ParameterCheck {
     }
   }
 
-  /** Whether a kernel in the PTX takes a struct by value. */
+  /** Whether a kernel in the PTX may take a struct by value, other than a vector such as float4. */
   public static boolean takesStructs(String ptx) {
-    return !aggregates(ptx).isEmpty();
+    return !aggregates(ptx).keySet().stream().allMatch(each -> takesOnlyVectors(each.kernel()));
+  }
+
+  private static boolean takesOnlyVectors(String kernel) {
+    Matcher name = GLOBAL_NAME.matcher(kernel);
+    int parameters =
+        name.lookingAt() ? name.end() + Integer.parseInt(name.group(1)) : kernel.length();
+    return parameters < kernel.length()
+        && ONLY_VECTORS.matcher(kernel.substring(parameters)).matches();
   }
 
   private static Map<Parameter, Long> aggregates(String ptx) {

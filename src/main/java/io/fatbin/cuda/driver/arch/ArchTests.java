@@ -6,7 +6,6 @@ import io.fatbin.cuda.driver.includes.DirectiveLexer;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -79,7 +78,7 @@ public final class ArchTests {
 
   /** The boundaries of a file's comparisons. Any other use of the arch makes each value one. */
   public static BitSet boundaries(String text) {
-    return boundaries(text, item -> false);
+    return boundaries(text, false);
   }
 
   /**
@@ -87,17 +86,23 @@ public final class ArchTests {
    * become a macro's argument: that macro may make a string of the value, or compute with it.
    */
   static BitSet boundariesInProject(String text) {
-    return boundaries(
-        text, item -> !CONDITIONAL.matcher(item).lookingAt() || CALL.matcher(item).find());
+    return boundaries(text, true);
   }
 
-  private static BitSet boundaries(String text, Predicate<String> mayPassToMacro) {
+  private static boolean mayPassToMacro(String item, List<String> file) {
+    return item.startsWith("#")
+        ? !CONDITIONAL.matcher(item).lookingAt() || CALL.matcher(item).find()
+        : MacroArguments.mayHold(file, "__CUDA_ARCH__");
+  }
+
+  private static BitSet boundaries(String text, boolean ofProject) {
     BitSet boundaries = new BitSet();
 
     if (!hasMark(text.replace("\\\n", "").replace("\\\r\n", "")) && !text.contains("__nvvm")) {
       return boundaries;
     }
-    for (String item : DirectiveLexer.wholeItems(text.getBytes(ISO_8859_1))) {
+    List<String> items = DirectiveLexer.wholeItems(text.getBytes(ISO_8859_1));
+    for (String item : items) {
       boolean asksForBuiltin = item.contains("has_builtin") && item.contains("__nvvm");
       if (asksForBuiltin || item.equals(DirectiveLexer.DOUBT)) {
         return everyBoundary();
@@ -105,7 +110,7 @@ public final class ArchTests {
       if (hasMark(item)) {
         Matcher test = TEST.matcher(item);
         while (test.find()) {
-          if (test.group("relation") != null && mayPassToMacro.test(item)) {
+          if (test.group("relation") != null && ofProject && mayPassToMacro(item, items)) {
             return everyBoundary();
           }
           add(test, boundaries);

@@ -44,12 +44,24 @@ public class ArchTestsTest {
         List.of(
             "CHECK(__CUDA_ARCH__ >= 700);",
             "#define AMPERE (__CUDA_ARCH__ >= 800)",
-            "#if TWICE(__CUDA_ARCH__ >= 1600)")) {
+            "#if TWICE(__CUDA_ARCH__ >= 1600)",
+            "CHECK (a, { f(\")\", ')');\n#if A\n#endif\nif (__CUDA_ARCH__ >= 700) g(); });",
+            "PICK(x)((__CUDA_ARCH__ >= 700));",
+            "CHECK(R\"(\")(\")\", (__CUDA_ARCH__ >= 700));",
+            "OPEN, (__CUDA_ARCH__ >= 700));")) {
       assertEquals(text, ArchTests.everyBoundary(), ArchTests.boundariesInProject(text));
     }
     String usual =
         "#if (defined (__CUDA_ARCH__) && (__CUDA_ARCH__ >= 800))\n# elif(__CUDA_ARCH__ < 900)";
     assertEquals("{800, 900}", ArchTests.boundariesInProject(usual).toString());
+  }
+
+  @Test
+  public void projectsComparisonInPlainCodeDivides() {
+    String code =
+        "enum { N = ((__CUDA_ARCH__ >= 200) ? 32 : f(1'6)) };\n"
+            + "void g(char c = '(') { if constexpr (__CUDA_ARCH__ < 900) h(); }";
+    assertEquals("{200, 900}", ArchTests.boundariesInProject(code).toString());
   }
 
   @Test

@@ -75,6 +75,11 @@ public class SharedFrontEndIT extends Scenario {
                 + kernel.formatted("quoted", "CHECK(__CUDA_ARCH__ >= 700 && *p)")
                 + "#endif\n")
         .source(
+            "code.cu",
+            "#ifdef __CUDA_ARCH__\n"
+                + kernel.formatted("code", "*p = (__CUDA_ARCH__ >= 900) ? 9 : 8")
+                + "#endif\n")
+        .source(
             "target.cu",
             "#include <nv/target>\n"
                 + kernel.formatted("target", "NV_IF_TARGET(NV_PROVIDES_SM_80, (*p = 1;))"));
@@ -82,6 +87,7 @@ public class SharedFrontEndIT extends Scenario {
     assertEquals(List.of("75"), parsed(log, "side.cu"));
     assertEquals(List.of("75"), parsed(log, "two.cu"));
     assertEquals(List.of("75", "90"), parsed(log, "hidden.cu"));
+    assertEquals(List.of("75", "90"), parsed(log, "code.cu"));
     assertEquals(List.of("75", "80"), parsed(log, "target.cu"));
     assertEquals(List.of("120", "75", "80", "90"), parsed(log, "value.cu"));
     assertEquals(List.of("75", "80", "90"), parsed(log, "dpx.cu"));

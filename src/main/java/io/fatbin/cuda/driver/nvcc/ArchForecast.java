@@ -20,8 +20,9 @@ final class ArchForecast {
 
   private static final Pattern BY_GENERATION =
       Pattern.compile(
-          "__CUDA_ARCH__ *[<>=!]=?"
-              + " *(?![1-6]\\d\\d\\b|700)|NV_PROVIDES|[<\"](mma|cuda_(fp|bf)\\d+|cublas\\w*|cusparse|cudnn)\\.h");
+          "__CUDA_ARCH__ *[<>=!]=?+"
+              + " *+(?![1-6]\\d\\d\\b|700)|NV_PROVIDES|[<\"](mma|cuda_fp[468])\\.h|__half|2half|half2|bfloat16|[(,<]"
+              + " *(const )?half\\b");
 
   /** From this arch on, nvcc has another optimizer. */
   private static final int BLACKWELL = 100;

@@ -109,7 +109,7 @@ public final class NvccBackend implements CompilerBackend.Offloading {
 
   @Override
   public Path device(Graph graph, Source source, GpuArch arch) {
-    Command compile = compile(source, arch, "");
+    Command compile = compile(source, arch, false);
     List<GpuArch> peers = peersByArch.computeIfAbsent(arch, this::peersOf);
     if (peers.size() > 1) {
       Supplier<List<GpuArch>> alike = () -> forecast.alike(source.path(), arch, peers);
@@ -120,7 +120,7 @@ public final class NvccBackend implements CompilerBackend.Offloading {
                   plan.directory(),
                   compile.fastPath(),
                   alike,
-                  each -> compile(source, each, "shared."),
+                  each -> compile(source, each, true),
                   dependences.computeIfAbsent(peers.getFirst(), this::dependence)));
     }
     return graph.output(
@@ -156,9 +156,12 @@ public final class NvccBackend implements CompilerBackend.Offloading {
         && plan.options().debug() != DebugInfo.FULL;
   }
 
-  /** From the source to PTX and the stubs, with a text before each file's extension. */
-  private Command compile(Source source, GpuArch arch, String infix) {
-    Function<String, Path> file = suffix -> plan.paths().device(source, arch, infix + suffix);
+  /**
+   * From the source to PTX and the stubs; if shared, under other names and with the device code.
+   */
+  private Command compile(Source source, GpuArch arch, boolean shared) {
+    Function<String, Path> file =
+        suffix -> plan.paths().device(source, arch, (shared ? "shared." : "") + suffix);
     List<Path> outputs = new ArrayList<>(List.of(file.apply("ptx"), file.apply("stub.c")));
     List<String> arguments = new ArrayList<>(steps.deviceCompiler(arch));
     arguments.addAll(List.of("--include_file_name", name(includedFatbin(source))));
@@ -170,9 +173,11 @@ public final class NvccBackend implements CompilerBackend.Offloading {
       outputs.add(file.apply("ltoir"));
       arguments.addAll(List.of("-olto", outputs.get(2).toString()));
     }
+    List<Path> scratch = new ArrayList<>(List.of(file.apply("c")));
+    (shared ? outputs : scratch).add(file.apply("gpu"));
     CompilerPass pass = requireNonNull(devicePasses.get(arch));
     return afterPreprocessor(pass, source, nvcc.deviceCompiler(), arguments, outputs, file)
-        .withScratch(List.of(file.apply("c"), file.apply("gpu")));
+        .withScratch(scratch);
   }
 
   @Override

@@ -15,8 +15,8 @@ public final class PreprocessedText {
   private static final List<String> BY_GENERATION =
       List.of(
           ("__nv_associate __nv_memcpy_async __nv_atomic __reduce_ __cluster _cluster cluster_dims"
-                  + " isCluster __isC __internal_ Atomic atomicCAS atomicExch launch_bounds"
-                  + " block_size(")
+               + " isCluster __isC __internal_ AtomicAdd AtomicCAS AtomicExch atomicCAS atomicExch"
+               + " block_size(")
               .split(" "));
 
   /** Each function that cicc implements differently by arch holds one of these. */
@@ -26,26 +26,48 @@ public final class PreprocessedText {
                   + " __vsad __vset __vsub")
               .split(" "));
 
-  /** The headers that declare those names. */
+  /** The headers of the 16-bit floating-point types. */
+  private static final String OF_HALVES = "cuda_(fp|bf)16\\.h(pp)?";
+
+  /** The headers whose differences by arch matter only to a source that uses them. */
   static final Pattern OF_GENERATIONS =
-      Pattern.compile("sm_\\d+_rt\\.h(pp)?|device_functions\\.hpp");
+      Pattern.compile("sm_\\d+_rt\\.h(pp)?|device_functions\\.hpp|" + OF_HALVES);
+
+  private static final Pattern BOUNDS = Pattern.compile("launch_bounds_*\\s*\\(");
 
   private static final String WHOLE = "whole ";
+  private static final String OF_ONE_ARCH = "only ";
 
   private PreprocessedText() {}
 
-  /** Equal for the texts of archs that can share their PTX. */
-  static String digest(String text, GpuArch arch) {
+  /**
+   * Equal for the texts of archs that can share their PTX.
+   *
+   * @param whole whether the device code is known to use what the headers declare for some archs
+   *     only
+   */
+  static String digest(String text, GpuArch arch, boolean whole) {
     int end = text.indexOf("\"<command-line>\" 2", text.indexOf("cuda_runtime.h\" 1"));
     String rest = text.substring(Math.max(0, end));
-    // Cuda.h and the C++ library call no device function, but have names such as _Atomic_word.
-    String code = without(rest, driverApi(text));
-    if (dependsOnArch(code)) {
-      return arch.toString();
+    // Cuda.h and the C++ library call no device function, but may have such names.
+    String driverApi = Pattern.quote(driverApi(text));
+    if (dependsOnArch(without(rest, driverApi))) {
+      return OF_ONE_ARCH + arch;
     }
-    return dependsOnGeneration(without(code, "/c++/"))
+    return whole
+            || dependsOnGeneration(without(rest, driverApi + "|/c\\+\\+/|/" + OF_HALVES + "\""))
         ? WHOLE + new Digest().add(text).finish()
         : new Digest().add(rest).finish();
+  }
+
+  /** Whether no other arch can have this digest. */
+  static boolean isOfOneArch(String digest) {
+    return digest.startsWith(OF_ONE_ARCH);
+  }
+
+  /** Whether device code, as cicc writes it back with all that it uses, has a 16-bit float. */
+  static boolean usesHalves(String deviceCode) {
+    return deviceCode.contains("__half") || deviceCode.contains("bfloat16");
   }
 
   /**
@@ -61,14 +83,15 @@ public final class PreprocessedText {
     return text.substring(text.lastIndexOf('"', name) + 1, Math.max(0, name)) + "cuda.h\" ";
   }
 
-  /** A text without the lines of the system headers whose paths hold some part. */
+  /** A text without line markers, and without the system headers whose paths match a pattern. */
   private static String without(String text, String path) {
+    Pattern paths = Pattern.compile(path);
     StringBuilder code = new StringBuilder();
     boolean within = false;
     for (String line : text.split("\n")) {
       if (line.startsWith("# ")) {
-        within = line.contains(path) && line.substring(line.lastIndexOf('"') + 1).contains(" 3");
-        code.append(line).append('\n');
+        within =
+            paths.matcher(line).find() && line.substring(line.lastIndexOf('"') + 1).contains(" 3");
       } else if (!within) {
         code.append(line).append('\n');
       }
@@ -84,6 +107,24 @@ public final class PreprocessedText {
   /** Whether code may use what the runtime's headers declare for some archs only. */
   public static boolean dependsOnGeneration(String code) {
     return BY_GENERATION.stream().anyMatch(code::contains)
-        || (code.contains("atomicAdd") && (code.contains("float2") || code.contains("float4")));
+        || (code.contains("atomicAdd") && (code.contains("float2") || code.contains("float4")))
+        || BOUNDS.matcher(code).results().anyMatch(bounds -> mayHaveThird(code, bounds.end()));
+  }
+
+  /**
+   * Whether the arguments that begin at a place may be three. Before sm_90 that bound is dropped.
+   */
+  private static boolean mayHaveThird(String code, int start) {
+    int commas = 0;
+    int depth = 1;
+    for (int at = start; at < code.length() && depth > 0; at++) {
+      char c = code.charAt(at);
+      if (c == '"' || c == '\'' || code.startsWith("...", at)) {
+        return true;
+      }
+      depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+      commas += c == ',' && depth == 1 ? 1 : 0;
+    }
+    return commas > 1;
   }
 }

@@ -54,8 +54,8 @@ final class SharedCicc implements FastPath {
    *
    * @param own its other fast path, which needs no helper
    * @param forecast the archs that will probably agree with this one, oldest first
-   * @param compiles an arch's preprocessor and cicc, whose outputs are the PTX and the stubs, under
-   *     names that no job has
+   * @param compiles an arch's preprocessor and cicc, whose outputs are the PTX, the stubs and the
+   *     device code as C, under names that no job has
    */
   SharedCicc(
       GpuArch arch,
@@ -126,7 +126,7 @@ final class SharedCicc implements FastPath {
   private boolean isSure(HelperOutput shared, Result result) {
     GpuArch oldest = result.arch();
     return oldest.equals(arch)
-        || (!result.digest().equals(oldest.toString())
+        || (!PreprocessedText.isOfOneArch(result.digest())
             && ArchTests.alike(
                 dependence.of(shared, PreprocessedText.isOfWholeText(result.digest())),
                 oldest,
@@ -135,20 +135,27 @@ final class SharedCicc implements FastPath {
 
   /** A helper has one output, so this puts the text's digest and the stubs before the PTX. */
   private Command helper(Command compile, GpuArch oldest) {
-    AtomicReference<String> digest = new AtomicReference<>();
+    AtomicReference<String> text = new AtomicReference<>("");
     Path stubs = compile.outputs().get(1);
+    Path deviceCode = compile.outputs().get(2);
     Label label = compile.label();
     return compile
         .withLabel(new Label("parse", label.subject(), label.variant()))
         .withOutputs(compile.outputs().subList(0, 1))
-        .checking(text -> digest.set(PreprocessedText.digest(text, oldest)))
+        .checking(text::set)
         .withPostProcessor(
             "with the text's digest and the stubs",
             ptx -> {
-              String text = FileText.bytesOf(directory.resolve(stubs));
-              directory.resolve(stubs).toFile().delete();
-              return String.join(SEPARATOR, digest.get(), text, ptx);
+              boolean halves = PreprocessedText.usesHalves(take(deviceCode));
+              String digest = PreprocessedText.digest(text.getAndSet(""), oldest, halves);
+              return String.join(SEPARATOR, digest, take(stubs), ptx);
             });
+  }
+
+  private String take(Path file) {
+    String text = FileText.bytesOf(directory.resolve(file));
+    directory.resolve(file).toFile().delete();
+    return text;
   }
 
   /**
@@ -165,7 +172,8 @@ final class SharedCicc implements FastPath {
         .withPostProcessor(
             "takes the shared PTX",
             text -> {
-              if (!sure && !PreprocessedText.digest(text, arch).equals(result.digest())) {
+              boolean whole = PreprocessedText.isOfWholeText(result.digest());
+              if (!sure && !PreprocessedText.digest(text, arch, whole).equals(result.digest())) {
                 throw new BuildException("its text is not that of " + oldest);
               }
               return then.apply(

@@ -46,13 +46,24 @@ public class SharedCiccIT extends Scenario {
             "#define NAME \"tile.h\"\n#include NAME\n" + KERNEL.formatted("hidden", "*p = TILE"))
         .source("quoted.cu", "#include \"cuda_fp16.h\"\n" + KERNEL.formatted("quoted", "*p = 1"))
         .source(
+            "half.cu",
+            "#include <cuda_bf16.h>\n#define CALL(f) __float2bf##f\n"
+                + KERNEL.formatted("b", "v->x = CALL(loat16)(v->y)"))
+        .source("two.cu", KERNEL.formatted("__launch_bounds__(64, 2) two", "*p = threadIdx.x"))
+        .source(
+            "three.cu",
+            "#define B 64, 1, 2\n" + KERNEL.formatted("__launch_bounds__(B) three", "*p = 1"))
+        .source(
             "own.cu",
             "template <class T> __device__ T atomicAdd(T *p, T v) { return *p = v; }\n"
                 + KERNEL.formatted("own", "atomicAdd(v, v[1])"));
     String log = assertSameWithoutPreambles("explain");
     assertEquals(List.of("100", "75"), compiled(log, "same.cu"));
     assertEquals(List.of("100", "75", "90"), compiled(log, "hidden.cu"));
-    assertEquals(List.of("100", "75", "80", "90"), compiled(log, "quoted.cu"));
+    assertEquals(List.of("100", "75"), compiled(log, "quoted.cu"));
+    assertEquals(List.of("100", "75"), compiled(log, "two.cu"));
+    assertEquals(List.of("100", "75", "80", "90"), compiled(log, "half.cu"));
+    assertContains(app.read("work/app/device/three.cu.sm_90.ptx"), ".maxclusterrank 2");
     assertLacks(log, "quoted.cu for sm_80 ran a second time");
     assertEquals(List.of("100", "75"), preprocessed(log, "same.cu"));
     assertEquals(List.of("100", "75", "90", "90"), preprocessed(log, "hidden.cu"));
@@ -63,7 +74,7 @@ public class SharedCiccIT extends Scenario {
   /** This lets the plugin pass over the tests of the arch in the runtime's headers. */
   @Test
   public void runtimeDefinesOnlyKnownMacrosByArch() throws IOException {
-    app.source("k.cu", "#include <nv/target>\n");
+    app.source("k.cu", "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n#include <nv/target>\n");
     List<String> byArch = new ArrayList<>();
     for (String arch : List.of("75", "80", "90", "100", "120")) {
       byArch.add(
@@ -90,7 +101,7 @@ public class SharedCiccIT extends Scenario {
   /** This is what lets the plugin pass over the text of these headers. */
   @Test
   public void toolkitDiffersByArchOnlyInWhatIsKnownTo() throws IOException {
-    app.source("k.cu", "");
+    app.source("k.cu", "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n");
     for (List<String> group :
         List.of(List.of("75", "80", "86", "89", "90"), List.of("100", "120"))) {
       List<String> byArch = new ArrayList<>();
@@ -107,6 +118,7 @@ public class SharedCiccIT extends Scenario {
       assertTrue(group.contains("100") || differing.size() > 50);
       differing.removeIf(each ->
           PreprocessedText.dependsOnGeneration(each.split("\\{")[0])
+              || PreprocessedText.usesHalves(each.split("\\{")[0])
               || PreprocessedText.dependsOnArch(each));
       assertEquals(Set.of(), differing);
     }

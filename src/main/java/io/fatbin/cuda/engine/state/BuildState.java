@@ -82,11 +82,10 @@ public final class BuildState {
   public void save(Path file, Predicate<Path> alsoKept) throws IOException {
     SavedState now =
         new SavedState(whole.id(), new HashMap<>(results), snapshots, new HashMap<>(hashes));
-    SavedState changes = now.without(whole);
     // The whole state must name every output, so that losing the changes leaves none behind.
-    if (changes.size() * FEW < whole.size()
-        && results.keySet().equals(whole.results().keySet())
-        && Files.exists(file)) {
+    boolean sameOutputs = results.keySet().equals(whole.results().keySet()) && Files.exists(file);
+    SavedState changes = sameOutputs ? now.without(whole) : now;
+    if (sameOutputs && changes.size() * FEW < whole.size()) {
       ChecksummedFile.write(changesFile(file), changes::write);
     } else {
       SavedState all = now.pruned(new Random().nextLong(), alsoKept);

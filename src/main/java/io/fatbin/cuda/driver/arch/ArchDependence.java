@@ -41,6 +41,9 @@ public final class ArchDependence {
   private final FileMemo<Scanned> projectFiles;
   private final Map<String, BitSet> ofToolchain = new ConcurrentHashMap<>();
 
+  /** Which outputs of front ends use arch-specific code. Their paths follow from their content. */
+  private final Map<Path, Boolean> outputsUse = new ConcurrentHashMap<>();
+
   /**
    * Creates the finder for a pass.
    *
@@ -78,7 +81,9 @@ public final class ArchDependence {
     BitSet boundaries = ArchTests.boundariesInProject(flags);
     boolean used = knownToUse || ArchTests.usesArchSpecificCode(flags);
     try {
-      used |= ArchTests.usesArchSpecificCode(FileText.bytesOf(ir.file()));
+      used |=
+          outputsUse.computeIfAbsent(
+              ir.file(), file -> ArchTests.usesArchSpecificCode(FileText.bytesOf(file)));
       for (Path file : ir.read()) {
         if (!search.inToolchain(file)) {
           Scanned scanned = projectFiles.get(file);

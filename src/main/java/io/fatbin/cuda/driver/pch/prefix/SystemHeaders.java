@@ -8,15 +8,17 @@ public final class SystemHeaders {
   /** The C, C++, POSIX and OpenMP standards let these come in any order, and more than once. */
   private static final Pattern STANDARD =
       Pattern.compile(
-          "[a-z_]+|(assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|memory|omp|pthread"
-              + "|signal|std(arg|bool|def|int|io|lib)|strings?|time|unistd|sys/(stat|time|types))\\.h");
+          "[a-z_]+|(alloca|assert|ctype|dirent|dlfcn|errno|fcntl|fenv|float|getopt|inttypes|limits|locale"
+              + "|malloc|math|memory|omp|pthread|sched|signal|std(arg|bool|def|int|io|lib)|strings?|time"
+              + "|unistd|wchar|sys/(mman|resource|stat|time|types))\\.h");
 
   /** Each of the toolkit's public headers includes what it needs. */
   private static final Pattern TOOLKIT =
       Pattern.compile(
           "(thrust|cub|cuda|cooperative_groups)/(?!.*detail/).*|hip/hip_runtime\\.h"
-              + "|(cooperative_groups|mma|cuComplex|cuda|cuda_(runtime|runtime_api|fp16|bf16|fp8|pipeline|profiler_api)|cublas_v2|cublasLt"
-              + "|curand|curand_kernel|cufft|cusolverDn|cusparse|driver_types|device_launch_parameters|math_constants|vector_types)\\.h");
+              + "|(cooperative_groups|mma|cuComplex|cuda|cuda_(runtime|runtime_api|fp16|bf16|fp8|pipeline|profiler_api)"
+              + "|cublas(_v2|Lt)?|curand(_kernel)?|cufft(Xt)?|cusolverDn|cusparse(_v2)?|driver_types"
+              + "|device_launch_parameters|math_constants|vector_(functions|types))\\.h");
 
   /** Clang includes these in every CUDA source before its first line. */
   private static final Set<String> IN_EVERY_CUDA_SOURCE =

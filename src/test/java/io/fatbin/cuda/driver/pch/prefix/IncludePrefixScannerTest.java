@@ -63,6 +63,15 @@ public class IncludePrefixScannerTest {
   }
 
   @Test
+  public void posixHeadersAndTheToolkitsLibrariesBelongToTheLead() throws IOException {
+    write("system/getopt.h", "");
+    write("system/cublas.h", "");
+    assertEquals(
+        "getopt.h cublas.h vector",
+        prefix("#include <getopt.h>\n#include <cublas.h>\n#include <vector>\n"));
+  }
+
+  @Test
   public void anythingThatCouldMatterEndsTheLead() throws IOException {
     write("src/unguarded.h", "int x;\n");
     write("src/computed.h", "#pragma once\n#include NAME\n");

@@ -1,11 +1,15 @@
 package io.fatbin.cuda.driver.nvcc;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.fatbin.cuda.driver.compile.CompilePlan;
+import io.fatbin.cuda.driver.includes.DirectiveLexer;
 import io.fatbin.cuda.driver.includes.Include;
 import io.fatbin.cuda.driver.includes.ProjectHeaders;
 import io.fatbin.cuda.fs.FileMemo;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -50,16 +54,31 @@ final class ArchForecast {
     return peers.stream().filter(peer -> group(peer, least) == group(arch, least)).toList();
   }
 
+  /** The runtime's headers declare the same for the archs of one generation. */
+  static int generation(GpuArch arch) {
+    return Math.min(arch.number(), BLACKWELL) / 10;
+  }
+
   private static int group(GpuArch arch, Sharing sharing) {
     int number = arch.number();
     return switch (sharing) {
       case ALL -> number < BLACKWELL ? 0 : BLACKWELL;
-      case WITHIN_GENERATION -> Math.min(number, BLACKWELL) / 10;
+      case WITHIN_GENERATION -> generation(arch);
       case NONE -> number;
     };
   }
 
+  /** Comments and the bodies of macros often name what the code does not use. */
   private static Sharing scan(String text) {
+    if (sharing(text) == Sharing.ALL) {
+      return Sharing.ALL;
+    }
+    List<String> items = new ArrayList<>(DirectiveLexer.wholeItems(text.getBytes(ISO_8859_1)));
+    items.removeIf(item -> item.startsWith("#define") && !item.contains("__CUDA_ARCH__"));
+    return sharing(String.join("\n", items));
+  }
+
+  private static Sharing sharing(String text) {
     if (BY_ARCH.matcher(text).find() || PreprocessedText.dependsOnArch(text)) {
       return Sharing.NONE;
     }

@@ -35,9 +35,22 @@ final class SharedCicc implements FastPath {
 
   /** What the helper has made for the oldest arch. */
   private record Result(GpuArch arch, String digest, String stubs, String ptx) {
-    static Result of(HelperOutput shared, GpuArch arch) {
-      String[] parts = FileText.bytesOf(shared.file()).split(SEPARATOR, 3);
-      return new Result(arch, parts[0], new String(parts[1].getBytes(ISO_8859_1), UTF_8), parts[2]);
+    /** Empty if the file has left the cache. */
+    static Optional<Result> of(HelperOutput shared, GpuArch arch) {
+      try {
+        String[] parts = FileText.bytesOf(shared.file()).split(SEPARATOR, 3);
+        return Optional.of(
+            new Result(arch, parts[0], new String(parts[1].getBytes(ISO_8859_1), UTF_8), parts[2]));
+      } catch (UncheckedIOException _) {
+        return Optional.empty();
+      }
+    }
+
+    /** False if the other arch's text cannot have this digest. */
+    boolean maySuit(GpuArch other) {
+      return !PreprocessedText.isOfOneArch(digest)
+          && (!PreprocessedText.isOfWholeText(digest)
+              || ArchForecast.generation(other) == ArchForecast.generation(arch));
     }
   }
 
@@ -86,27 +99,33 @@ final class SharedCicc implements FastPath {
   @Override
   public Decision next(Iterator<Optional<HelperOutput>> answers) throws IOException {
     Decision decision = own == null ? new Plain() : own.next(answers);
-    List<GpuArch> alike = forecast.get();
-    if (alike.size() == 1) {
-      return decision;
-    }
-    GpuArch oldest = alike.get(0);
     Shortened way = decision instanceof Shortened some ? some : Shortened.unchanged(null);
-    if (!answers.hasNext()) {
-      return new NeedsHelper(
-          helper(way.shorten().apply(compiles.apply(oldest)), oldest), null, true);
+    explanation = "";
+    List<GpuArch> alike = forecast.get();
+    while (alike.size() > 1) {
+      GpuArch oldest = alike.getFirst();
+      if (!answers.hasNext()) {
+        return new NeedsHelper(
+            helper(way.shorten().apply(compiles.apply(oldest)), oldest), null, true);
+      }
+      HelperOutput shared = answers.next().orElse(null);
+      Result result = shared == null ? null : Result.of(shared, oldest).orElse(null);
+      if (shared == null || result == null) {
+        return new Plain();
+      }
+      if (oldest.equals(arch) || result.maySuit(arch)) {
+        explanation = oldest.equals(arch) ? "" : "shares the PTX of " + oldest;
+        return from(shared, result, way);
+      }
+      // The forecast was too hopeful. The archs of one generation may still agree.
+      boolean never = PreprocessedText.isOfOneArch(result.digest());
+      alike =
+          alike.stream()
+              .filter(other ->
+                  !never && ArchForecast.generation(other) == ArchForecast.generation(arch))
+              .toList();
     }
-    HelperOutput shared = answers.next().orElse(null);
-    if (shared == null) {
-      return new Plain();
-    }
-    explanation = oldest.equals(arch) ? "" : "shares the PTX of " + oldest;
-    try {
-      return from(shared, Result.of(shared, oldest), way);
-    } catch (UncheckedIOException _) {
-      // The file has left the cache.
-      return new Plain();
-    }
+    return decision;
   }
 
   private Shortened from(HelperOutput shared, Result result, Shortened way) {
@@ -125,12 +144,8 @@ final class SharedCicc implements FastPath {
   /** Whether this arch's text is known to agree, without preprocessing it. */
   private boolean isSure(HelperOutput shared, Result result) {
     GpuArch oldest = result.arch();
-    return oldest.equals(arch)
-        || (!PreprocessedText.isOfOneArch(result.digest())
-            && ArchTests.alike(
-                dependence.of(shared, PreprocessedText.isOfWholeText(result.digest())),
-                oldest,
-                arch));
+    boolean whole = PreprocessedText.isOfWholeText(result.digest());
+    return oldest.equals(arch) || ArchTests.alike(dependence.of(shared, whole), oldest, arch);
   }
 
   /** A helper has one output, so this puts the text's digest and the stubs before the PTX. */

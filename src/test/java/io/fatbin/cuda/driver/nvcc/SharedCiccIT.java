@@ -35,7 +35,7 @@ public class SharedCiccIT extends Scenario {
 
   @Test
   public void eachSourceIsCompiledOnceForTheArchsThatItCannotTellApart() throws IOException {
-    app.pom(Pom.cuda("app", "outputType=static", "compiler=nvcc", "gpuArchs=75,80,90,100,120"))
+    app.pom(Pom.cuda("app", "outputType=static", "compiler=nvcc", "gpuArchs=75,80,86,90,100,120"))
         .source(
             "same.cu",
             "#include <cuda.h>\n#include <memory>\n"
@@ -63,8 +63,9 @@ public class SharedCiccIT extends Scenario {
     assertEquals(List.of("100", "75"), compiled(log, "quoted.cu"));
     assertEquals(List.of("100", "75"), compiled(log, "two.cu"));
     assertEquals(List.of("100", "75", "80", "90"), compiled(log, "half.cu"));
+
     assertContains(app.read("work/app/device/three.cu.sm_90.ptx"), ".maxclusterrank 2");
-    assertLacks(log, "quoted.cu for sm_80 ran a second time");
+    assertLacks(log, "half.cu for sm_80 ran a second time");
     assertEquals(List.of("100", "75"), preprocessed(log, "same.cu"));
     assertEquals(List.of("100", "75", "90", "90"), preprocessed(log, "hidden.cu"));
     assertContains(log, "\"unused\" was declared but never referenced");

@@ -178,7 +178,8 @@ public final class ModuleBuild {
 
   private Backends backends(Project where, Imports imported) {
     return new Backends(
-        new CompileContext(where, imported, cache(), round.id()), settings.preambles());
+        new CompileContext(where, imported, cache(), round.id(), session.version()),
+        settings.preambles());
   }
 
   private CompilerSelection.Candidate candidate(String name, Output output, Imports imported) {

@@ -192,7 +192,7 @@ final class Compilers {
             "version",
             Optional.empty());
     Backends backends =
-        new Backends(new CompileContext(project, Imports.NONE, cache, "round"), false);
+        new Backends(new CompileContext(project, Imports.NONE, cache, "round", "version"), false);
     ModulePlan plan = new ModulePlan(backends, List.of(new Output(request, toolchain)));
     List<Path> wanted = new ArrayList<>();
     RunSummary summary =

@@ -119,7 +119,7 @@ public final class ArchDependence {
     return read.isEmpty()
         ? new BitSet()
         : ofToolchain.computeIfAbsent(
-            key, _ -> BitSet.valueOf(context.cache().remember(key, () -> scan(read, used))));
+            key, _ -> BitSet.valueOf(context.remember(key, () -> scan(read, used))));
   }
 
   private byte[] scan(List<Path> toolchain, boolean used) {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** What a module's compiles share during one goal: project, imports, cache and scanned files. */
 public final class CompileContext {
@@ -21,9 +22,12 @@ public final class CompileContext {
   private final Imports imports;
   private final LocalCache cache;
   private final String round;
+  private final String version;
   private final ScannedFiles texts;
 
-  public CompileContext(Project project, Imports imports, LocalCache cache, String round) {
+  public CompileContext(
+      Project project, Imports imports, LocalCache cache, String round, String version) {
+    this.version = version;
     this.project = project;
     this.imports = imports;
     this.cache = cache;
@@ -33,6 +37,11 @@ public final class CompileContext {
 
   public LocalCache cache() {
     return cache;
+  }
+
+  /** Bytes that follow from a key and from the plugin's own code, and are costly to make. */
+  public byte[] remember(String key, Supplier<byte[]> maker) {
+    return cache.remember(version + " " + key, maker);
   }
 
   public Imports imports() {

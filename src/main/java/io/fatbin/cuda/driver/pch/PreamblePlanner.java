@@ -50,7 +50,7 @@ public final class PreamblePlanner {
     this.context = context;
     this.cuda = cuda;
     this.pinsDevice = clangMajor >= 23;
-    this.validator = new PreambleValidator(context.texts(), context.cache());
+    this.validator = new PreambleValidator(context);
     this.projectCheck = new ProjectPreambleCheck(context.texts(), context.project().directory());
     this.commands = new PreambleCommands(context.project(), context.cache());
   }

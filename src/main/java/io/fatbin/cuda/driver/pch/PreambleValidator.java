@@ -2,10 +2,10 @@ package io.fatbin.cuda.driver.pch;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.fatbin.cuda.driver.compile.CompileContext;
 import io.fatbin.cuda.driver.compile.CompilerPass;
 import io.fatbin.cuda.driver.includes.ScannedFiles;
 import io.fatbin.cuda.driver.pch.prefix.MacroTracker;
-import io.fatbin.cuda.engine.cache.LocalCache;
 import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.Snapshot;
 import java.io.IOException;
@@ -26,15 +26,15 @@ import java.util.function.Predicate;
 /** Decides whether a precompiled header (preamble) is safe for a source. Caches what it reads. */
 final class PreambleValidator {
   private final ScannedFiles texts;
-  private final LocalCache cache;
+  private final CompileContext context;
   private final Map<HelperOutput, Optional<Path>> projectFiles = new HashMap<>();
   private final Map<HelperOutput, PreambleDefinitions> definitions = new HashMap<>();
   private final Map<Path, Set<String>> words = new HashMap<>();
   private final Map<String, int[]> vocabularies = new HashMap<>();
 
-  PreambleValidator(ScannedFiles texts, LocalCache cache) {
-    this.cache = cache;
-    this.texts = texts;
+  PreambleValidator(CompileContext context) {
+    this.context = context;
+    this.texts = context.texts();
   }
 
   /**
@@ -112,7 +112,7 @@ final class PreambleValidator {
 
   /** The words' sorted hash codes. They are cached, as nearly every include prefix has a guard. */
   private int[] vocabulary(Snapshot files) {
-    byte[] bytes = cache.remember("words " + files.id(), () -> readVocabulary(files));
+    byte[] bytes = context.remember("words " + files.id(), () -> readVocabulary(files));
     IntBuffer stored = ByteBuffer.wrap(bytes).asIntBuffer();
     int[] codes = new int[stored.remaining()];
     stored.get(codes);

@@ -5,6 +5,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.driver.arch.ArchTests;
+import io.fatbin.cuda.testkit.ClangOnly;
 import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Declarations;
 import io.fatbin.cuda.testkit.Macros;
@@ -16,9 +17,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.Test;
+import org.junit.experimental.categories.Category;
 
 /** Archs share a front end only where each would get the same from its own. */
 @ColdCache
+@Category(ClangOnly.class)
 public class SharedFrontEndIT extends Scenario {
   private static final String CLANG = "clangPath=" + System.getProperty("it.clang", "clang++-22");
   private static final String TOOLKIT = "cudaPath=" + System.getProperty("it.cudaPath", "");

@@ -109,6 +109,7 @@ def race(builder, options):
     # Compiler caches distrust files that have only just been written.
     time.sleep(2)
     seconds = {"cold": builder.build()}
+    seconds["tools"] = builder.tool_seconds
     if builder.name == "plugin":
         describe_cold_build(builder)
     if options.cold:
@@ -177,7 +178,7 @@ def compare_without_preambles(plugin):
     return "DIFFERENT" not in counts
 
 
-def print_table(results):
+def print_table(results, jobs):
     idle = results["plugin"]["idle"]
     peers = [name for name in results if name != "plugin"]
     print("| scenario | plugin | net | " + "".join(f"{name} | " for name in peers)
@@ -191,6 +192,11 @@ def print_table(results):
         cells += [f"{best / own:.1f}x" if best else "" for own in (gross, net)]
         print(f"| {scenario} | " + " | ".join(cells) + " |")
     print(f"Seconds. Net is less {idle:.2f} s, the same mvn command with -Dcuda.skip.")
+    if peers:
+        tools = results["plugin"]["tools"]
+        limit = min(results[name]["cold"] for name in peers) / (idle + tools / jobs)
+        print(f"The compilers took {tools:.1f} CPU seconds of the plugin's cold build. "
+              f"With only those and Maven's start, its ratio would be {limit:.2f}x.")
     for name in peers:
         if "configure" in results[name]:
             print(f"Of {name}'s time after clean, CMake's configure is {results[name]['configure']:.2f} s.")
@@ -224,7 +230,7 @@ def main():
                 print(f"{peer} cannot build these sources, and is left out.")
             finally:
                 builder.stop()
-        print_table(results)
+        print_table(results, options.jobs)
         return 0 if not options.check or compare_without_preambles(plugin) else 1
 
 

@@ -10,6 +10,13 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 
+def cpu_seconds_of_children(process):
+    """Waits for a process to end. Returns what the programs that it started took, without its own."""
+    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rsplit(")", 1)[1].split()
+    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+
 class Builder:
     def __init__(self, name, folder, sources, options):
         self.name, self.folder, self.options = name, folder, options
@@ -20,14 +27,15 @@ class Builder:
     def time(self, *command):
         """Runs a command, and returns its seconds."""
         start = time.perf_counter()
-        done = subprocess.run([str(word) for word in command], cwd=self.folder, env=self.environment,
+        with subprocess.Popen([str(word) for word in command], cwd=self.folder, env=self.environment,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
-                              errors="replace")
+                              errors="replace") as process:
+            self.log = process.stdout.read()
+            self.tool_seconds = cpu_seconds_of_children(process)
         seconds = time.perf_counter() - start
-        self.log = done.stdout
-        if done.returncode != 0:
-            print(f"{self.name} failed:\n{done.stdout[-3000:]}", file=sys.stderr)
-            raise subprocess.CalledProcessError(done.returncode, command)
+        if process.returncode != 0:
+            print(f"{self.name} failed:\n{self.log[-3000:]}", file=sys.stderr)
+            raise subprocess.CalledProcessError(process.returncode, command)
         return seconds
 
     def clean(self):

@@ -8,9 +8,9 @@ public final class SystemHeaders {
   /** The C, C++, POSIX and OpenMP standards let these come in any order, and more than once. */
   private static final Pattern STANDARD =
       Pattern.compile(
-          "[a-z_]+|(alloca|assert|ctype|dirent|dlfcn|errno|fcntl|fenv|float|getopt|inttypes|limits|locale"
+          "[a-z_]+|(alloca|assert|ctype|dirent|dlfcn|errno|fcntl|fenv|float|inttypes|limits|locale"
               + "|malloc|math|memory|omp|pthread|sched|signal|std(arg|bool|def|int|io|lib)|strings?|time"
-              + "|unistd|wchar|sys/(mman|resource|stat|time|types))\\.h");
+              + "|unistd|sys/(mman|resource|stat|time|types))\\.h");
 
   /** Each of the toolkit's public headers includes what it needs. */
   private static final Pattern TOOLKIT =

@@ -64,11 +64,19 @@ public class IncludePrefixScannerTest {
 
   @Test
   public void posixHeadersAndTheToolkitsLibrariesBelongToTheLead() throws IOException {
-    write("system/getopt.h", "");
+    write("system/dlfcn.h", "");
     write("system/cublas.h", "");
     assertEquals(
-        "getopt.h cublas.h vector",
-        prefix("#include <getopt.h>\n#include <cublas.h>\n#include <vector>\n"));
+        "dlfcn.h cublas.h vector",
+        prefix("#include <dlfcn.h>\n#include <cublas.h>\n#include <vector>\n"));
+  }
+
+  /** In strict POSIX mode, unistd.h declares another getopt unless this header came first. */
+  @Test
+  public void getoptKeepsItsPlace() throws IOException {
+    write("system/unistd.h", "");
+    write("system/getopt.h", "");
+    assertEquals("unistd.h", prefix("#include <unistd.h>\n#include <getopt.h>\n"));
   }
 
   @Test

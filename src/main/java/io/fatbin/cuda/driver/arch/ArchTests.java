@@ -89,10 +89,8 @@ public final class ArchTests {
     return boundaries(text, true);
   }
 
-  private static boolean mayPassToMacro(String item, List<String> file) {
-    return item.startsWith("#")
-        ? !CONDITIONAL.matcher(item).lookingAt() || CALL.matcher(item).find()
-        : MacroArguments.mayHold(file, "__CUDA_ARCH__");
+  private static boolean mayPassToMacro(String directive) {
+    return !CONDITIONAL.matcher(directive).lookingAt() || CALL.matcher(directive).find();
   }
 
   private static BitSet boundaries(String text, boolean ofProject) {
@@ -102,6 +100,7 @@ public final class ArchTests {
       return boundaries;
     }
     List<String> items = DirectiveLexer.wholeItems(text.getBytes(ISO_8859_1));
+    boolean inCalls = ofProject && MacroArguments.mayHold(items, "__CUDA_ARCH__");
     for (String item : items) {
       boolean asksForBuiltin = item.contains("has_builtin") && item.contains("__nvvm");
       if (asksForBuiltin || item.equals(DirectiveLexer.DOUBT)) {
@@ -110,7 +109,8 @@ public final class ArchTests {
       if (hasMark(item)) {
         Matcher test = TEST.matcher(item);
         while (test.find()) {
-          if (test.group("relation") != null && ofProject && mayPassToMacro(item, items)) {
+          if (test.group("relation") != null
+              && (item.startsWith("#") ? ofProject && mayPassToMacro(item) : inCalls)) {
             return everyBoundary();
           }
           add(test, boundaries);

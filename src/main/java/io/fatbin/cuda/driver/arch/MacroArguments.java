@@ -27,6 +27,9 @@ final class MacroArguments {
   static boolean mayHold(List<String> items, String name) {
     String code =
         items.stream().filter(item -> !item.startsWith("#")).collect(Collectors.joining(" "));
+    if (!code.contains(name)) {
+      return false;
+    }
     Deque<Boolean> calls = new ArrayDeque<>();
     String last = "";
     for (Matcher tokens = TOKEN.matcher(code); tokens.find(); last = tokens.group()) {

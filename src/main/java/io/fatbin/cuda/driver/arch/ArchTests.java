@@ -17,6 +17,9 @@ public final class ArchTests {
   /** From this arch on, the names in {@link #usesArchSpecificCode} are all that differs. */
   public static final int OLDEST = 75;
 
+  /** A pattern for the names of the headers of the 16-bit floating-point types. */
+  public static final String HEADERS_OF_HALVES = "cuda_(fp|bf)16\\.h(pp)?";
+
   private static final int PAST_ALL = 10_000;
   private static final Pattern TEST =
       Pattern.compile(
@@ -39,8 +42,6 @@ public final class ArchTests {
   private static final List<String> ARCH_SPECIFIC =
       List.of(
           "noprofile",
-          "__half",
-          "bfloat16",
           "__viadd",
           "__vibm",
           "__vim",
@@ -125,9 +126,15 @@ public final class ArchTests {
 
   /** Whether a source, or its IR, names something that the toolkit defines differently by arch. */
   public static boolean usesArchSpecificCode(String text) {
-    return ARCH_SPECIFIC.stream().anyMatch(text::contains)
+    return usesHalves(text)
+        || ARCH_SPECIFIC.stream().anyMatch(text::contains)
         || (text.contains("launch_bounds") && OWN_BOUNDS.matcher(text).find())
         || (text.contains("atomicAdd") && VECTOR_ATOMIC.matcher(text).find());
+  }
+
+  /** Whether a text names a 16-bit floating-point type. */
+  public static boolean usesHalves(String text) {
+    return text.contains("__half") || text.contains("bfloat16");
   }
 
   private static boolean hasMark(String text) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fatbin.cuda.binary.Elf;
 import io.fatbin.cuda.driver.arch.ArchDependence;
+import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.compile.CompilerBackend;
 import io.fatbin.cuda.driver.compile.DeviceFormat;
@@ -41,7 +42,8 @@ public final class ClangCudaBackend extends ClangBackend implements CompilerBack
 
   /** The tests in these change only what {@link ArchTests#usesArchSpecificCode} looks for. */
   private static final Pattern ONLY_IF_USED =
-      Pattern.compile("__clang_cuda_intrinsics\\.h|device_functions\\.hpp|cuda_(fp|bf)16\\.h(pp)?");
+      Pattern.compile(
+          "__clang_cuda_intrinsics\\.h|device_functions\\.hpp|" + ArchTests.HEADERS_OF_HALVES);
 
   private final NvccMacroCheck macroCheck;
   private final CudaTools tools;

@@ -1,5 +1,6 @@
 package io.fatbin.cuda.driver.nvcc;
 
+import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.model.gpu.GpuArch;
 import java.util.List;
@@ -26,12 +27,9 @@ public final class PreprocessedText {
                   + " __vsad __vset __vsub")
               .split(" "));
 
-  /** The headers of the 16-bit floating-point types. */
-  private static final String OF_HALVES = "cuda_(fp|bf)16\\.h(pp)?";
-
   /** The headers whose differences by arch matter only to a source that uses them. */
   static final Pattern OF_GENERATIONS =
-      Pattern.compile("sm_\\d+_rt\\.h(pp)?|device_functions\\.hpp|" + OF_HALVES);
+      Pattern.compile("sm_\\d+_rt\\.h(pp)?|device_functions\\.hpp|" + ArchTests.HEADERS_OF_HALVES);
 
   private static final Pattern BOUNDS = Pattern.compile("launch_bounds_*\\s*\\(");
 
@@ -55,7 +53,8 @@ public final class PreprocessedText {
       return OF_ONE_ARCH + arch;
     }
     return whole
-            || dependsOnGeneration(without(rest, driverApi + "|/c\\+\\+/|/" + OF_HALVES + "\""))
+            || dependsOnGeneration(
+                without(rest, driverApi + "|/c\\+\\+/|/" + ArchTests.HEADERS_OF_HALVES + "\""))
         ? WHOLE + new Digest().add(text).finish()
         : new Digest().add(rest).finish();
   }
@@ -63,11 +62,6 @@ public final class PreprocessedText {
   /** Whether no other arch can have this digest. */
   static boolean isOfOneArch(String digest) {
     return digest.startsWith(OF_ONE_ARCH);
-  }
-
-  /** Whether device code, as cicc writes it back with all that it uses, has a 16-bit float. */
-  static boolean usesHalves(String deviceCode) {
-    return deviceCode.contains("__half") || deviceCode.contains("bfloat16");
   }
 
   /**

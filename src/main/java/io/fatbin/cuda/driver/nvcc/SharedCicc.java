@@ -161,7 +161,8 @@ final class SharedCicc implements FastPath {
         .withPostProcessor(
             "with the text's digest and the stubs",
             ptx -> {
-              boolean halves = PreprocessedText.usesHalves(take(deviceCode));
+              // Cicc writes the device code back with all that it uses, and nothing else.
+              boolean halves = ArchTests.usesHalves(take(deviceCode));
               String digest = PreprocessedText.digest(text.getAndSet(""), oldest, halves);
               return String.join(SEPARATOR, digest, take(stubs), ptx);
             });

@@ -5,6 +5,7 @@ import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import io.fatbin.cuda.driver.arch.ArchTests;
 import io.fatbin.cuda.testkit.ColdCache;
 import io.fatbin.cuda.testkit.Declarations;
 import io.fatbin.cuda.testkit.Macros;
@@ -119,7 +120,7 @@ public class SharedCiccIT extends Scenario {
       assertTrue(group.contains("100") || differing.size() > 50);
       differing.removeIf(each ->
           PreprocessedText.dependsOnGeneration(each.split("\\{")[0])
-              || PreprocessedText.usesHalves(each.split("\\{")[0])
+              || ArchTests.usesHalves(each.split("\\{")[0])
               || PreprocessedText.dependsOnArch(each));
       assertEquals(Set.of(), differing);
     }

@@ -66,6 +66,7 @@ public class SharedCiccIT extends Scenario {
     assertEquals(List.of("100", "75", "80", "90"), compiled(log, "half.cu"));
 
     assertContains(app.read("work/app/device/three.cu.sm_90.ptx"), ".maxclusterrank 2");
+    assertLacks(log, "quoted.cu for sm_80 ran a second time");
     assertLacks(log, "half.cu for sm_80 ran a second time");
     assertEquals(List.of("100", "75"), preprocessed(log, "same.cu"));
     assertEquals(List.of("100", "75", "90", "90"), preprocessed(log, "hidden.cu"));

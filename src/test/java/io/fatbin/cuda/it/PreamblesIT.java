@@ -73,6 +73,21 @@ public class PreamblesIT extends Scenario {
   }
 
   @Test
+  public void sourceLoadsNoDeclarationThatItDoesNotUse() throws IOException {
+    thrice(
+        "k.cu",
+        "__global__ void @(float *p, cudaTextureObject_t t) { *p = tex2D<float>(t, 0, 0); }\n");
+    // A function of <cmath>, and one of clang's for textures that it lists as unused.
+    String refuse =
+        "compilerArgs=-Xclang -error-on-deserialized-decl=__riemann_zeta_glob -Xclang"
+            + " -error-on-deserialized-decl=surf3Dwrite";
+    for (int clang : List.of(19, 22, 23)) {
+      assertShortened(
+          app.build(STATIC, "verbose", refuse, "clangPath=" + Tools.clang(clang)).log(), "0k.cu");
+    }
+  }
+
+  @Test
   public void modulesHeaderThatHidesAPrecompiledOneIsRead() throws IOException {
     thrice("k.cpp", SHARED + "#ifdef HIDDEN\nint hidden_@;\n#endif\n");
     assertShortened(assertSameWithoutPreambles(STATIC), "0k.cpp");

@@ -100,7 +100,7 @@ public final class ClangMatcher {
     if (Platform.of(host.triple()).isApple()) {
       return Optional.of(host);
     }
-    ProcessRunner.Exit trial = trial(host, arch);
+    ProcessRunner.Exit trial = trial(clang, host, arch);
     if (trial.succeeded()) {
       return Optional.of(host);
     }
@@ -112,7 +112,7 @@ public final class ClangMatcher {
     if (onPath.isPresent() && !onPath.equals(host.gcc().map(Folders::real))) {
       HostToolchain other =
           HostToolchain.ofClang(clang.tool(), onPath, hostChoice, machine, probes);
-      if (trial(other, arch).succeeded()) {
+      if (trial(clang, other, arch).succeeded()) {
         return Optional.of(other);
       }
     }
@@ -128,13 +128,17 @@ public final class ClangMatcher {
     return Optional.empty();
   }
 
-  private ProcessRunner.Exit trial(HostToolchain host, GpuArch arch) {
+  private ProcessRunner.Exit trial(Clang clang, HostToolchain host, GpuArch arch) {
     List<String> flags = new ArrayList<>(host.flags());
     if (choice.kit().headers()) {
       flags.addAll(Lists.concat(shim.toolkit().includeFlags(), shim.flags(), shim.forcedHeader()));
       flags.addAll(List.of("--cuda-device-only", "--cuda-gpu-arch=" + arch, "-x", language()));
     } else {
       flags.addAll(List.of("-include", "cstddef", "-x", "c++"));
+    }
+    // A misfit shows in a missing header or in a declaration, and the bodies take half the time.
+    if (clang.major() >= 22) {
+      flags.addAll(List.of("-Xclang", "-skip-function-bodies"));
     }
     flags.addAll(List.of("-std=c++17", "-fsyntax-only", "/dev/null"));
     List<Path> dependsOn = new ArrayList<>(List.of(shim.toolkit().header()));

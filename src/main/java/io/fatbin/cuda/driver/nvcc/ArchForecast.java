@@ -82,7 +82,9 @@ final class ArchForecast {
     if (BY_ARCH.matcher(text).find() || PreprocessedText.dependsOnArch(text)) {
       return Sharing.NONE;
     }
-    return BY_GENERATION.matcher(text).find() || PreprocessedText.dependsOnGeneration(text)
+    // Many headers have atomicCAS only for archs that lack atomicAdd of a double.
+    return BY_GENERATION.matcher(text).find()
+            || PreprocessedText.dependsOnGeneration(text.replace("atomicCAS", ""))
         ? Sharing.WITHIN_GENERATION
         : Sharing.ALL;
   }

@@ -15,9 +15,9 @@ public final class PreprocessedText {
   /** Each name that those headers declare for some archs only holds one of these. */
   private static final List<String> BY_GENERATION =
       List.of(
-          ("__nv_associate __nv_memcpy_async __nv_atomic __reduce_ __cluster _cluster cluster_dims"
-               + " isCluster __isC __internal_ AtomicAdd AtomicCAS AtomicExch atomicCAS atomicExch"
-               + " block_size(")
+          ("__nv_associate __nv_memcpy_async __nv_atomic __reduce_ __cluster __nv_cluster"
+                  + " threadfence_cluster cluster_dims isCluster __isC __internal_ __f2Atomic"
+                  + " __f4Atomic __u128Atomic atomicCAS atomicExch block_size(")
               .split(" "));
 
   /** Each function that cicc implements differently by arch holds one of these. */

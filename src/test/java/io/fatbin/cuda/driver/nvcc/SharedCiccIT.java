@@ -39,8 +39,13 @@ public class SharedCiccIT extends Scenario {
     app.pom(Pom.cuda("app", "outputType=static", "compiler=nvcc", "gpuArchs=75,80,86,90,100,120"))
         .source(
             "same.cu",
-            "#include <cuda.h>\n#include <memory>\n"
-                + "__global__ void same(int *p) { int unused; atomicAdd(p, tanhf(*p)); }")
+            "#include <cuda.h>\n"
+                + "#include <memory>\n"
+                + "#if __CUDA_ARCH__ < 600 && defined(__CUDA_ARCH__)\n"
+                + "__device__ void old(int *p) { atomicCAS(p, 0, 1); }\n"
+                + "#endif\n"
+                + "__global__ void same(int *p, int n_clusters) { int unused; atomicAdd(p,"
+                + " tanhf(*p)); }")
         .source("tile.h", "#if __CUDA_ARCH__ >= 900\n#define TILE 9\n#else\n#define TILE 8\n#endif")
         .source(
             "hidden.cu",

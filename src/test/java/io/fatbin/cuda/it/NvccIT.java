@@ -21,7 +21,15 @@ public class NvccIT extends Scenario {
   @Test
   public void onlySourcesThatNeedExtendedLambdasGetThem() throws IOException {
     String run = "template <class F> __global__ void run(F f) { f(); }\n";
-    app.source("plain.cu", Sandbox.PROGRAM)
+    app.source("plain.cu", "#include \"gpu.h\"\n" + Sandbox.PROGRAM)
+        .source(
+            "gpu.h",
+            "#define ON_GPU [=] __device__\n"
+                + "#ifdef NEVER\n"
+                + "auto unused = [] __device__ {};\n"
+                + "#endif\n")
+        .source(
+            "macro.cu", "#include \"gpu.h\"\n" + run + "void go() { run<<<1, 1>>>(ON_GPU() {}); }")
         .source("asks.cu", "#define NAME \"asks.h\"\n#include NAME\nint has = HAS;")
         .source(
             "asks.h",
@@ -29,7 +37,8 @@ public class NvccIT extends Scenario {
         .source(
             "lambda.cu",
             run + "#define gpu __device__\nvoid start() { run<<<1, 1>>>([] gpu() {}); }");
-    String log = app.build("compiler=nvcc", "verbose").log();
+    String log = app.build("compiler=nvcc", "verbose", "explain").log();
+    assertLacks(log, "macro.cu for sm_80 ran a second time");
     List<String> flagged =
         Pattern.compile("cicc .*--extended-lambda.*/(\\w+\\.cu)\\.sm_80\\.ii")
             .matcher(log)
@@ -37,7 +46,7 @@ public class NvccIT extends Scenario {
             .map(each -> each.group(1))
             .sorted()
             .toList();
-    assertEquals(List.of("asks.cu", "lambda.cu"), flagged);
+    assertEquals(List.of("asks.cu", "lambda.cu", "macro.cu"), flagged);
     assertContains(app.read("work/app/device/asks.cu.host.cpp"), "int has = 1");
   }
 

@@ -3,12 +3,15 @@ package io.fatbin.cuda.driver.nvcc;
 import io.fatbin.cuda.driver.compile.CompilePlan;
 import io.fatbin.cuda.driver.includes.Include;
 import io.fatbin.cuda.driver.includes.ProjectHeaders;
+import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.FastPath;
+import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.fs.FileMemo;
 import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,10 @@ final class ExtendedLambdas {
    */
   private static final Pattern LIKELY =
       Pattern.compile("] *(__device__|__host__|[A-Z][A-Z_]+\\b)|" + Include.OF_CUDA_LIBRARIES);
+
+  /** Such a lambda once its macros are expanded. Line markers may stand before the attribute. */
+  private static final Pattern PREPROCESSED =
+      Pattern.compile("](?<!]])(?:\\s|# .*)*+__attribute__\\(\\((?:device|host)\\)");
 
   private final boolean askedFor;
   private final ProjectHeaders headers;
@@ -44,14 +51,37 @@ final class ExtendedLambdas {
     testsMacro = FileMemo.ofText(plan.directory(), text -> text.contains(MACRO));
   }
 
-  /** The fast path of a source's passes; none if the pom asks for the flag. */
-  @Nullable FastPath without(Path source) {
-    return askedFor
-        ? null
-        : answers ->
-            headers.closure(source).stream().anyMatch(likely::get)
-                ? new FastPath.Plain()
-                : FastPath.Shortened.by(command -> command.minus(FLAGS), this::ignoreMacro);
+  /**
+   * The fast path of a source's passes; none if the pom asks for the flag.
+   *
+   * @param preprocessor gives the source's text, to tell whether a likely lambda is really in it
+   */
+  @Nullable FastPath without(Path source, Supplier<Command> preprocessor) {
+    if (askedFor) {
+      return null;
+    }
+    return answers -> {
+      if (headers.closure(source).stream().anyMatch(likely::get)) {
+        if (!answers.hasNext()) {
+          Command scan =
+              preprocessor
+                  .get()
+                  .minus(FLAGS)
+                  .withPostProcessor(
+                      "whether it has no extended lambda",
+                      text -> PREPROCESSED.matcher(text).find() ? "" : "none");
+          return new FastPath.NeedsHelper(scan, null, true);
+        }
+        if (answers.next().filter(this::findsNone).isEmpty()) {
+          return new FastPath.Plain();
+        }
+      }
+      return FastPath.Shortened.by(command -> command.minus(FLAGS), this::ignoreMacro);
+    };
+  }
+
+  private boolean findsNone(HelperOutput scan) {
+    return scan.file().toFile().length() > 0 && ignoreMacro(scan.read());
   }
 
   /** The runtime's header only includes what the lambdas would need. */

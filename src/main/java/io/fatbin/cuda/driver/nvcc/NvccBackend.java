@@ -245,7 +245,13 @@ public final class NvccBackend implements CompilerBackend.Offloading {
         .then(tool, arguments, outputs)
         .withText(id, "_" + plan.cuidName(source))
         .withScratch(List.of(id))
-        .withFastPath(extendedLambdas.without(source.path()));
+        .withFastPath(extendedLambdas.without(source.path(), () -> preprocessor(source)));
+  }
+
+  private Command preprocessor(Source source) {
+    Label label = new Label("preprocess", source.name(), CompilerPass.HOST);
+    return hostPass.command(
+        label, List.of("-E"), source.path(), List.of(), plan.paths().host(source, ".ii"));
   }
 
   private Path includedFatbin(Source source) {

@@ -65,7 +65,7 @@ final class SharedCicc implements FastPath {
   /**
    * Creates the fast path of one arch.
    *
-   * @param own its other fast path, which needs no helper
+   * @param own its other fast path
    * @param forecast the archs that will probably agree with this one, oldest first
    * @param compiles an arch's preprocessor and cicc, whose outputs are the PTX, the stubs and the
    *     device code as C, under names that no job has
@@ -99,6 +99,9 @@ final class SharedCicc implements FastPath {
   @Override
   public Decision next(Iterator<Optional<HelperOutput>> answers) throws IOException {
     Decision decision = own == null ? new Plain() : own.next(answers);
+    if (decision instanceof NeedsHelper) {
+      return decision;
+    }
     Shortened way = decision instanceof Shortened some ? some : Shortened.unchanged(null);
     explanation = "";
     List<GpuArch> alike = forecast.get();

@@ -174,7 +174,9 @@ public abstract class CudaMojo extends CudaParameters {
     if (context().get("session") instanceof SessionState known) {
       return known;
     }
-    JobSlots slots = new ReactorState(session).slots(settings.jobs());
+    JobSlots slots =
+        new ReactorState(session)
+            .slots(settings.jobs(), new RequestReader(this).project().stateDirectory());
     return keep("session", new SessionState(pluginVersion(), slots));
   }
 

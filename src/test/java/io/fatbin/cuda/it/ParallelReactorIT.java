@@ -3,11 +3,15 @@ package io.fatbin.cuda.it;
 import static io.fatbin.cuda.testkit.Checks.assertContains;
 import static io.fatbin.cuda.testkit.Checks.assertLacks;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertTrue;
 
 import io.fatbin.cuda.testkit.Pom;
 import io.fatbin.cuda.testkit.Sandbox;
 import io.fatbin.cuda.testkit.Scenario;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.Test;
 
 /** A reactor that Maven builds on several threads. */
@@ -32,5 +36,19 @@ public class ParallelReactorIT extends Scenario {
     assertLacks(all.build().log(), "[WARNING] Parameter", "validation issues");
     assertEquals("5", app.java("-cp", "target/app-1.jar", "Api"));
     assertEquals(0, all.build().ran());
+  }
+
+  @Test
+  public void jitIsStoppedOnlyWhereNoJavaIsBuilt() throws IOException {
+    String twoCores = "-XX:ActiveProcessorCount=2 -XX:TieredStopAtLevel=1";
+    Path directives = app.directory().resolve("target/cuda/state/jit.json");
+    app.source("k.cu", Sandbox.PROGRAM).variable("MAVEN_OPTS", twoCores).build("cache=false");
+    assertTrue(Files.exists(directives));
+    app.clean()
+        .online()
+        .pom(Pom.jar("app"))
+        .source("k.cu", "__global__ void k() {}")
+        .build("cache=false");
+    assertFalse(Files.exists(directives));
   }
 }

@@ -1,6 +1,7 @@
 package io.fatbin.cuda.model;
 
-import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -34,8 +35,12 @@ public final class Keys {
     // A record's own toString is ambiguous, and takes a tenth of a second to start.
     List<@Nullable Object> fields = new ArrayList<>();
     try {
-      for (RecordComponent field : value.getClass().getRecordComponents()) {
-        fields.add(field.getAccessor().invoke(value));
+      // Each accessor would take a quarter of a millisecond to link.
+      for (Field field : value.getClass().getDeclaredFields()) {
+        if (!Modifier.isStatic(field.getModifiers())) {
+          field.setAccessible(true);
+          fields.add(field.get(value));
+        }
       }
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Settings are public records", e);

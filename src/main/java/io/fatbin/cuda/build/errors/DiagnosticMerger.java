@@ -6,6 +6,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -68,13 +69,18 @@ final class DiagnosticMerger {
             .thenComparingInt(message -> message.label().variant().length())
             .thenComparing(message -> message.label().variant()));
     Map<String, Diagnostic> merged = new LinkedHashMap<>();
+    // The passes of a source mostly print the same.
+    Map<String, List<String>> blocks = new HashMap<>();
     for (RunSummary.Message message : ordered) {
-      for (String block : split(NVCC_PLACE.matcher(message.text()).replaceAll("$1:$2: "))) {
-        boolean located = block.lines().anyMatch(line -> HEAD.matcher(line).matches());
-        boolean warning = block.contains("warning");
-        boolean error = message.failed() && (block.contains("error") || !located || !warning);
+      for (String block : blocks.computeIfAbsent(message.text(), DiagnosticMerger::split)) {
         Diagnostic diagnostic = merged.get(block);
         if (diagnostic == null) {
+          boolean warning = block.contains("warning");
+          boolean error =
+              message.failed()
+                  && (block.contains("error")
+                      || !warning
+                      || block.lines().noneMatch(line -> HEAD.matcher(line).matches()));
           diagnostic =
               new Diagnostic(absolute(block, directory), error, warning, new LinkedHashSet<>());
           merged.put(block, diagnostic);
@@ -92,7 +98,8 @@ final class DiagnosticMerger {
     List<String> blocks = new ArrayList<>();
     StringBuilder block = new StringBuilder();
     StringBuilder stack = new StringBuilder();
-    for (String line : log.lines().toList()) {
+    String placed = log.contains("): ") ? NVCC_PLACE.matcher(log).replaceAll("$1:$2: ") : log;
+    for (String line : placed.lines().toList()) {
       Matcher head = HEAD.matcher(line);
       if (line.startsWith(INCLUDED_FROM)) {
         stack.append(line).append('\n');

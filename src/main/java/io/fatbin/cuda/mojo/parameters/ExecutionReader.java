@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.maven.lifecycle.internal.MojoDescriptorCreator;
@@ -45,9 +46,9 @@ public final class ExecutionReader {
 
   private final CudaParameters mojo;
   private final List<Executions.Entry> entries = new ArrayList<>();
-  private final Map<String, Optional<Request>> requests = new HashMap<>();
+  private final Map<@Nullable Object, Optional<Request>> requests = new HashMap<>();
 
-  private @Nullable String runningConfiguration;
+  private @Nullable PluginExecution runningExecution;
 
   public ExecutionReader(CudaParameters mojo) {
     this.mojo = mojo;
@@ -66,7 +67,7 @@ public final class ExecutionReader {
               && (each.getGoals().isEmpty() || !OTHER_GOALS.containsAll(each.getGoals()));
       boolean running = each.getId().equals(mojo.execution.getExecutionId());
       if (running) {
-        runningConfiguration = String.valueOf(each.getConfiguration());
+        runningExecution = each;
       }
       if (OF_PACKAGING.contains(each.getId())) {
         ofPackaging.addAll(builds ? List.of(each) : List.of());
@@ -100,10 +101,12 @@ public final class ExecutionReader {
     // The packaging's three executions mostly have the same configuration.
     Optional<Request> request =
         requests.computeIfAbsent(
-            String.valueOf(execution.getConfiguration()),
-            key -> {
-              RequestReader reader =
-                  new RequestReader(key.equals(runningConfiguration) ? mojo : configure(execution));
+            execution.getConfiguration(),
+            configuration -> {
+              boolean own =
+                  runningExecution != null
+                      && Objects.equals(configuration, runningExecution.getConfiguration());
+              RequestReader reader = new RequestReader(own ? mojo : configure(execution));
               return reader.skip() ? Optional.empty() : Optional.of(reader.request());
             });
     if (request.isPresent()) {

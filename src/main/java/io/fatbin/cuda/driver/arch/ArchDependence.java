@@ -114,12 +114,14 @@ public final class ArchDependence {
 
   /** Most sources read the same hundreds of headers, so the cache keeps their result. */
   private BitSet ofToolchain(Snapshot files, boolean used) {
-    List<Path> read = files.read().stream().filter(search::inToolchain).toList();
-    String key = "arch tests " + onlyIfUsed + used + files.id();
-    return read.isEmpty()
-        ? new BitSet()
-        : ofToolchain.computeIfAbsent(
-            key, _ -> BitSet.valueOf(context.remember(key, () -> scan(read, used))));
+    return ofToolchain.computeIfAbsent(
+        "arch tests " + onlyIfUsed + used + files.id(),
+        key -> {
+          List<Path> read = files.read().stream().filter(search::inToolchain).toList();
+          return read.isEmpty()
+              ? new BitSet()
+              : BitSet.valueOf(context.remember(key, () -> scan(read, used)));
+        });
   }
 
   private byte[] scan(List<Path> toolchain, boolean used) {

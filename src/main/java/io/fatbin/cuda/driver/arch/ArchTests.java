@@ -57,7 +57,7 @@ public final class ArchTests {
           "_CG_CLUSTER");
 
   private static final Pattern VECTOR_ATOMIC =
-      Pattern.compile("(?<![A-Za-z_])atomicAdd\\w*(6| ?\\( ?)float[24]");
+      Pattern.compile("atomicAdd(?<![A-Za-z_]atomicAdd)\\w*(6| ?\\( ?)float[24]");
 
   /** A launch bound that passes by prelude.h's macro. */
   private static final Pattern OWN_BOUNDS =

@@ -79,7 +79,7 @@ public final class GlobalOrder {
   }
 
   private static boolean isUsedByHost(String line) {
-    return USED_BY_HOST.matcher(line).lookingAt();
+    return line.contains(" externally_initialized ") && USED_BY_HOST.matcher(line).lookingAt();
   }
 
   private static boolean keepsPlace(String line) {

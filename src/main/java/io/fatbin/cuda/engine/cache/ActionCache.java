@@ -21,6 +21,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The action cache: restores a task's outputs from the local cache, and stores new ones. */
 public final class ActionCache {
@@ -30,6 +32,8 @@ public final class ActionCache {
   private final FileHashCache files;
   private final UpToDateChecker checker;
   private final Map<String, Optional<Snapshot>> unshadowed = new HashMap<>();
+
+  private final Set<String> stored = ConcurrentHashMap.newKeySet();
 
   public ActionCache(
       LocalCache cache,
@@ -64,7 +68,9 @@ public final class ActionCache {
       whole = whole && cache.putBlob(directory.resolve(output.path()), output.digest(), false);
     }
     if (whole) {
-      cache.put(action.key(), result, discovered);
+      // Many jobs have the same headers.
+      cache.put(
+          action.key(), result, discovered.stream().filter(each -> stored.add(each.id())).toList());
     }
   }
 

@@ -31,8 +31,8 @@ public final class Bitstream {
   private final ByteBuffer bytes;
   private long position = Integer.SIZE;
 
-  public Bitstream(byte[] bytes) {
-    this.bytes = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
+  public Bitstream(ByteBuffer bytes) {
+    this.bytes = bytes.order(LITTLE_ENDIAN);
   }
 
   /**

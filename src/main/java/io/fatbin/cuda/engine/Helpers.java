@@ -76,15 +76,15 @@ final class Helpers {
       waiters.put(key, new ArrayList<>(List.of(waiter)));
       Label label = request.helper().label();
       round.explain(label, "it speeds up " + job);
-      workers.start(
-          label, cause, () -> run(action, request.base()), _ -> release(key, Optional.empty()));
+      workers.start(label, cause, () -> run(action, request), _ -> release(key, Optional.empty()));
     }
   }
 
   /** Called from the workers. Returns what the scheduler's thread is to do next. */
-  private Runnable run(ActionKey action, @Nullable HelperOutput base) throws IOException {
-    TaskOutcome execution = taskRunner.run(action, base, List.of());
+  private Runnable run(ActionKey action, FastPath.NeedsHelper request) throws IOException {
+    TaskOutcome execution = taskRunner.run(action, request.base(), List.of());
     if (execution.exitCode() == 0) {
+      request.patch().apply(workspace.directory().resolve(request.helper().outputs().getFirst()));
       JobResult result = execution.result(action, workspace.directory(), round.id());
       Optional<HelperOutput> made = cache.storeHelperOutput(action, result, execution.discovered());
       if (made.isPresent()) {

@@ -1,8 +1,13 @@
 package io.fatbin.cuda.driver.pch;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.fatbin.cuda.binary.Bitstream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.util.Set;
 
 /**
@@ -12,6 +17,7 @@ import java.util.Set;
  * ASTBitCodes.h}.
  */
 final class EagerRecords {
+  private static final byte[] MAGIC = {'C', 'P', 'C', 'H'};
   private static final int AST_BLOCK_ID = 8;
 
   /** For warnings about unused functions, which a system header does not get. */
@@ -25,16 +31,16 @@ final class EagerRecords {
 
   private EagerRecords() {}
 
-  /** A precompiled header, with one character for each byte, without the two lists. */
-  static String hiddenIn(String pch) {
-    // With -gmodules, it is wrapped in an object.
-    if (!pch.startsWith("CPCH")) {
-      return pch;
+  /** Hides the two lists in a precompiled header, which may be too large for the heap. */
+  static void hideIn(Path pch) throws IOException {
+    try (FileChannel channel = FileChannel.open(pch, READ, WRITE)) {
+      ByteBuffer bytes = channel.map(FileChannel.MapMode.READ_WRITE, 0, channel.size());
+      // With -gmodules, it is wrapped in an object.
+      if (bytes.mismatch(ByteBuffer.wrap(MAGIC)) == MAGIC.length) {
+        new Bitstream(bytes)
+            .hideRecords(
+                AST_BLOCK_ID, Set.of(UNUSED_FILESCOPED_DECLS, DECLS_TO_CHECK_FOR_DEFERRED_DIAGS));
+      }
     }
-    byte[] bytes = pch.getBytes(ISO_8859_1);
-    new Bitstream(bytes)
-        .hideRecords(
-            AST_BLOCK_ID, Set.of(UNUSED_FILESCOPED_DECLS, DECLS_TO_CHECK_FOR_DEFERRED_DIAGS));
-    return new String(bytes, ISO_8859_1);
   }
 }

@@ -34,10 +34,7 @@ final class PreambleCommands {
     List<String> more =
         Lists.concat(
             emitting(pass, base), pass.toFrontEnd("-fpch-instantiate-templates"), preamble.flags());
-    Command command = helper(pass, "precompile", preamble, more, preamble.text());
-    return pass.isOpenMpDevice()
-        ? command
-        : command.withPostProcessor("without eager records", EagerRecords::hiddenIn);
+    return helper(pass, "precompile", preamble, more, preamble.text());
   }
 
   /**

@@ -148,8 +148,11 @@ public final class PreamblePlanner {
       for (Preamble preamble : pinned.isEmpty() ? tree(pass).chain(source) : pinned) {
         if (!answers.hasNext()) {
           Command helper = commands.precompile(common, preamble, last);
-          return new FastPath.NeedsHelper(
-              helper, last, !pinned.isEmpty() || worthMaking(preamble, pass, source, helper));
+          boolean make = !pinned.isEmpty() || worthMaking(preamble, pass, source, helper);
+          // OpenMP finds the device's functions through one of the lists.
+          return pass.isOpenMpDevice()
+              ? new FastPath.NeedsHelper(helper, last, make)
+              : new FastPath.NeedsHelper(helper, last, make, EagerRecords::hideIn);
         }
         HelperOutput pch = answers.next().orElse(null);
         Set<String> macros = tree(pass).assumed(source, preamble);

@@ -53,9 +53,20 @@ public interface FastPath {
    *
    * @param base the helper output that the helper builds on
    * @param make whether to run the helper if the cache lacks its result
+   * @param patch changes the output before it is cached, alike in every request for this helper
    */
-  record NeedsHelper(Command helper, @Nullable HelperOutput base, boolean make)
-      implements Decision {}
+  record NeedsHelper(Command helper, @Nullable HelperOutput base, boolean make, Patch patch)
+      implements Decision {
+    public NeedsHelper(Command helper, @Nullable HelperOutput base, boolean make) {
+      this(helper, base, make, _ -> {});
+    }
+  }
+
+  /** Changes a file in place. */
+  @FunctionalInterface
+  interface Patch {
+    void apply(Path file) throws IOException;
+  }
 
   /**
    * Runs another form of the command.

@@ -21,8 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** The action cache: restores a task's outputs from the local cache, and stores new ones. */
 public final class ActionCache {
@@ -32,8 +30,6 @@ public final class ActionCache {
   private final FileHashCache files;
   private final UpToDateChecker checker;
   private final Map<String, Optional<Snapshot>> unshadowed = new HashMap<>();
-
-  private final Set<String> stored = ConcurrentHashMap.newKeySet();
 
   public ActionCache(
       LocalCache cache,
@@ -68,9 +64,7 @@ public final class ActionCache {
       whole = whole && cache.putBlob(directory.resolve(output.path()), output.digest(), false);
     }
     if (whole) {
-      // Many jobs have the same headers.
-      cache.put(
-          action.key(), result, discovered.stream().filter(each -> stored.add(each.id())).toList());
+      cache.put(action.key(), result, discovered);
     }
   }
 

@@ -6,11 +6,11 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import javax.management.JMException;
+import javax.management.JMRuntimeException;
 import javax.management.ObjectName;
 
 /** The just-in-time compilers of the JVM that Maven runs in. */
 public final class Jit {
-
   private Jit() {}
 
   /**
@@ -22,15 +22,13 @@ public final class Jit {
   public static void stopOptimizing(Path file) {
     try {
       AtomicFiles.update(file, ClasspathText.text(Jit.class, "jit.json"));
-
       ManagementFactory.getPlatformMBeanServer()
           .invoke(
               new ObjectName("com.sun.management:type=DiagnosticCommand"),
               "compilerDirectivesAdd",
               new Object[] {new String[] {"\"" + file + "\""}},
               new String[] {String[].class.getName()});
-
-    } catch (IOException | JMException _) {
+    } catch (IOException | JMException | JMRuntimeException _) {
       // The build is then a little slower.
     }
   }

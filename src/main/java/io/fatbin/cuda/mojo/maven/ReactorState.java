@@ -55,6 +55,7 @@ public final class ReactorState {
   private boolean isOnlyForCuda() {
     return System.getProperty("sun.java.command", "")
             .startsWith("org.codehaus.plexus.classworlds.launcher.Launcher")
+        && System.getProperty("mvnd.home") == null
         && session.getGoals().stream().noneMatch(goal -> goal.contains(":"))
         && session.getProjects().stream()
             .allMatch(

@@ -10,7 +10,9 @@ import io.fatbin.cuda.fs.FileMemo;
 import io.fatbin.cuda.support.Lists;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ final class ExtendedLambdas {
   private final ProjectHeaders headers;
   private final FileMemo<Boolean> likely;
   private final FileMemo<Boolean> testsMacro;
+  private final Map<Path, Boolean> likelyBySource = new HashMap<>();
 
   ExtendedLambdas(CompilePlan plan) {
     askedFor =
@@ -61,7 +64,7 @@ final class ExtendedLambdas {
       return null;
     }
     return answers -> {
-      if (headers.closure(source).stream().anyMatch(likely::get)) {
+      if (isLikely(source)) {
         if (!answers.hasNext()) {
           Command scan =
               preprocessor
@@ -78,6 +81,12 @@ final class ExtendedLambdas {
       }
       return FastPath.Shortened.by(command -> command.minus(FLAGS), this::ignoreMacro);
     };
+  }
+
+  /** The answers to a fast path depend on this, so an edit during the build must not change it. */
+  private boolean isLikely(Path source) {
+    return likelyBySource.computeIfAbsent(
+        source, _ -> headers.closure(source).stream().anyMatch(likely::get));
   }
 
   private boolean findsNone(HelperOutput scan) {

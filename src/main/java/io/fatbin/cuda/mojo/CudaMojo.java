@@ -142,7 +142,7 @@ public abstract class CudaMojo extends CudaParameters {
           templates.generate(sources.templates());
         }
       }
-      SessionState state = sessionState(settings);
+      SessionState state = sessionState(settings, module);
       run(
           new ModuleBuild(
               module,
@@ -170,13 +170,12 @@ public abstract class CudaMojo extends CudaParameters {
         .prepare(forTests);
   }
 
-  private SessionState sessionState(JobAndCacheSettings settings) throws IOException {
+  private SessionState sessionState(JobAndCacheSettings settings, Project module)
+      throws IOException {
     if (context().get("session") instanceof SessionState known) {
       return known;
     }
-    JobSlots slots =
-        new ReactorState(session)
-            .slots(settings.jobs(), new RequestReader(this).project().stateDirectory());
+    JobSlots slots = new ReactorState(session).slots(settings.jobs(), module.stateDirectory());
     return keep("session", new SessionState(pluginVersion(), slots));
   }
 

@@ -62,6 +62,9 @@ final class SharedCicc implements FastPath {
   private final ArchDependence dependence;
   private String explanation = "";
 
+  /** The answers depend on this, so an edit during the build must not change it. */
+  private @Nullable List<GpuArch> expected;
+
   /**
    * Creates the fast path of one arch.
    *
@@ -104,7 +107,10 @@ final class SharedCicc implements FastPath {
     }
     Shortened way = decision instanceof Shortened some ? some : Shortened.unchanged(null);
     explanation = "";
-    List<GpuArch> alike = forecast.get();
+    if (expected == null) {
+      expected = forecast.get();
+    }
+    List<GpuArch> alike = expected;
     while (alike.size() > 1) {
       GpuArch oldest = alike.getFirst();
       if (!answers.hasNext()) {

@@ -16,6 +16,7 @@ import io.fatbin.cuda.model.Request;
 import io.fatbin.cuda.mojo.maven.ArtifactAttacher;
 import io.fatbin.cuda.mojo.maven.DependencyResolver;
 import io.fatbin.cuda.mojo.maven.ImportResolver;
+import io.fatbin.cuda.mojo.maven.JitPolicy;
 import io.fatbin.cuda.mojo.maven.ReactorState;
 import io.fatbin.cuda.mojo.maven.TemplateVariables;
 import io.fatbin.cuda.mojo.parameters.CudaParameters;
@@ -175,7 +176,8 @@ public abstract class CudaMojo extends CudaParameters {
     if (context().get("session") instanceof SessionState known) {
       return known;
     }
-    JobSlots slots = new ReactorState(session).slots(settings.jobs(), module.stateDirectory());
+    JitPolicy.apply(session, settings.jobs(), module.stateDirectory());
+    JobSlots slots = new ReactorState(session).slots(settings.jobs());
     return keep("session", new SessionState(pluginVersion(), slots));
   }
 

@@ -188,7 +188,7 @@ final class Compilers {
             project.stateDirectory(),
             cache,
             new LocalExecutor(new LocalProcesses()),
-            new JobSlots(new Semaphore(1), new AtomicInteger(), () -> false, () -> {}),
+            new JobSlots(new Semaphore(1), new AtomicInteger(), () -> false),
             "version",
             Optional.empty());
     Backends backends =

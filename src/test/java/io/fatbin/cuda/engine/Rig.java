@@ -45,7 +45,7 @@ final class Rig {
   String round;
 
   private Engine engine;
-  JobSlots slots = new JobSlots(new Semaphore(99), new AtomicInteger(), () -> false, () -> {});
+  JobSlots slots = new JobSlots(new Semaphore(99), new AtomicInteger(), () -> false);
 
   /** Called while a source compiles, after it has been read. */
   Hook during = source -> {};

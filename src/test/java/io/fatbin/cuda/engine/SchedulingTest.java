@@ -67,9 +67,9 @@ public class SchedulingTest {
   public void jobsRunSideBySideWithinTheLimitsOfModuleReactorAndMemory() throws IOException {
     rig.jobs = 3;
     assertEquals(3, mostAtOnce());
-    rig.slots = new JobSlots(new Semaphore(2), new AtomicInteger(), () -> false, () -> {});
+    rig.slots = new JobSlots(new Semaphore(2), new AtomicInteger(), () -> false);
     assertEquals(2, mostAtOnce());
-    rig.slots = new JobSlots(new Semaphore(4), new AtomicInteger(), () -> true, () -> {});
+    rig.slots = new JobSlots(new Semaphore(4), new AtomicInteger(), () -> true);
     assertEquals(1, mostAtOnce());
   }
 

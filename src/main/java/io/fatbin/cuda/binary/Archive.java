@@ -1,6 +1,7 @@
 package io.fatbin.cuda.binary;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +47,20 @@ public final class Archive {
       at += thin && !table ? 0 : size + size % 2;
     }
     return members;
+  }
+
+  /** Whether a text occurs in the archive's first member, which is the index of its symbols. */
+  public static boolean indexHolds(Path file, String text) {
+    try {
+      Bytes archive = Bytes.of(file);
+      long at = MAGIC.length();
+      return archive.size() > at
+          && archive
+              .slice(at + HEADER_SIZE, number(archive, archive.text(at + 48, 10)))
+              .holds(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String line(Bytes names, long start) {

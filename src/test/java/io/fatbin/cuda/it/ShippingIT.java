@@ -78,6 +78,15 @@ public class ShippingIT extends Scenario {
   }
 
   @Test
+  public void archiveIndexesAnObjectThatHasOnlyIntermediateCode() throws IOException {
+    app.pom(Pom.cuda("app", "outputType=static", "compiler=nvcc", "hostArgs=@lto.rsp"))
+        .write("lto.rsp", "-flto")
+        .source("seven.c", "int seven(void) { return 7; }")
+        .build();
+    assertContains(app.tool("nm", "--print-armap", app.output("lib/libapp.a")), "seven in ");
+  }
+
+  @Test
   public void hostLtoInlinesAcrossSourcesAndLeavesKernelsAlone() throws IOException {
     app.pom(Pom.cuda("app", "hostArgs=-flto"))
         .source("k.cu", "__global__ void k() {}\nint six() { return 6; }")

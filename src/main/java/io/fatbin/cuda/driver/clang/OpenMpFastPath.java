@@ -63,11 +63,10 @@ record OpenMpFastPath(Command direct, @Nullable FastPath preambles, Path hostIr)
     return IrText.listsVariablesByInode(host)
         ? new Plain()
         : (decision instanceof Shortened way ? way : Shortened.unchanged(null))
-            .of(
-                direct,
-                ir ->
-                    IrText.kernels(FileText.bytesOf(ir)) == regions
-                        ? ""
-                        : "clang has dropped a target region");
+            .of(direct)
+            .checking(ir ->
+                IrText.kernels(FileText.bytesOf(ir)) == regions
+                    ? ""
+                    : "clang has dropped a target region");
   }
 }

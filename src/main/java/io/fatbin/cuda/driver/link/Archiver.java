@@ -1,9 +1,11 @@
 package io.fatbin.cuda.driver.link;
 
+import io.fatbin.cuda.binary.Archive;
 import io.fatbin.cuda.binary.DeviceNames;
 import io.fatbin.cuda.driver.link.device.DeviceLink;
 import io.fatbin.cuda.driver.link.inputs.LinkPlan;
 import io.fatbin.cuda.engine.graph.Command;
+import io.fatbin.cuda.engine.graph.FastPath;
 import io.fatbin.cuda.engine.graph.Job;
 import io.fatbin.cuda.fs.Digest;
 import io.fatbin.cuda.process.ResponseFiles;
@@ -26,7 +28,19 @@ final class Archiver {
     List<Path> inputs = Lists.concat(objects, checks);
     Tool ar = plan.toolchain().binutil("ar");
     return new Command(plan.label("archive", ""), ar, arguments, inputs, List.of(plan.output()))
-        .withText(list, ResponseFiles.of(objects));
+        .withText(list, ResponseFiles.of(objects))
+        .withFastPath(_ -> withoutPlugins());
+  }
+
+  /**
+   * GNU ar loads every linker plugin on the machine, and with LLVM's that takes longer than its
+   * work. If it has a target, it does so only for a file that it cannot read. It then misses the
+   * symbols of an object that has only GCC's intermediate code.
+   */
+  private static FastPath.Shortened withoutPlugins() {
+    return FastPath.Shortened.by(plain -> plain.plus(List.of("--target=default")), _ -> true)
+        .checking(archive ->
+            Archive.indexHolds(archive, "__gnu_lto_slim") ? "an object needs GCC's plugin" : "");
   }
 
   /**

@@ -102,11 +102,15 @@ public interface FastPath {
       return new Shortened(_ -> shortened, helperOutput, shadowing, acceptsInputs, doubt, plainLog);
     }
 
-    /** This way, applied to another command with the same outputs, and with one more check. */
-    public Shortened of(Command other, Function<Path, String> check) {
-      UnaryOperator<Command> instead = plain -> shorten.apply(other);
+    /** This way, applied to another command with the same outputs. */
+    public Shortened of(Command other) {
+      return to(shorten.apply(other));
+    }
+
+    /** This way, with one more check of the output. */
+    public Shortened checking(Function<Path, String> check) {
       Function<Path, String> both = output -> doubt.apply(output) + check.apply(output);
-      return new Shortened(instead, helperOutput, shadowing, acceptsInputs, both, plainLog);
+      return new Shortened(shorten, helperOutput, shadowing, acceptsInputs, both, plainLog);
     }
   }
 

@@ -151,11 +151,11 @@ public final class DirectiveLexer {
   }
 
   private int endOfWord() {
-    int length = 0;
-    while (isWordPart(peek(length))) {
-      length++;
+    int end = at;
+    while (end < text.length() && isWordPart(text.charAt(end))) {
+      end++;
     }
-    return at + length;
+    return end;
   }
 
   /** An apostrophe in a number separates digits. */

@@ -82,7 +82,7 @@ public final class HeaderDependencies implements DependencyParser {
     Group shared =
         new Group(
             new TreeSet<>(toolchain),
-            () -> toolchainPlaces.computeIfAbsent(toolchain, key -> places(key, Set.of())));
+            () -> toolchainPlaces.computeIfAbsent(toolchain, this::placesOfToolchain));
     Optional<Set<Path>> asked = placesAskedFor(project, allFlags);
     Group own = new Group(new TreeSet<>(project), () -> places(project, asked.orElse(Set.of())));
     return new Dependencies(
@@ -140,8 +140,15 @@ public final class HeaderDependencies implements DependencyParser {
     return !readsUntracked && (clockFixed || !readsClock);
   }
 
+  /** The first passes end together, and would wait for each other at each of these many files. */
+  private Collection<Path> placesOfToolchain(List<Path> files) {
+    files.parallelStream().forEach(texts::of);
+    return places(files, Set.of());
+  }
+
   /** The negative dependencies of these files, with those that are already known. */
   private Collection<Path> places(Collection<Path> files, Set<Path> known) {
+
     Set<Path> places = new HashSet<>(known);
     for (Path file : files) {
       places.addAll(search.placesBefore(file));

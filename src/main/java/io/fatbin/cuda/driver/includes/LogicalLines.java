@@ -19,6 +19,13 @@ record LogicalLines(String text, BitSet splices, BitSet doubts) {
     int length = 0;
     boolean marked = at(bytes, 0) == 0xef && at(bytes, 1) == 0xbb && at(bytes, 2) == 0xbf;
     for (int i = marked ? 3 : 0; i < bytes.length; i++) {
+      int plain = endOfPlainText(bytes, i);
+      System.arraycopy(bytes, i, text, length, plain - i);
+      length += plain - i;
+      i = plain;
+      if (i == bytes.length) {
+        break;
+      }
       int c = bytes[i] & 0xff;
       int end = c == '\\' ? afterBlanks(bytes, i + 1) : i;
       if (at(bytes, end) == '\n' || at(bytes, end) == '\r') {
@@ -39,6 +46,17 @@ record LogicalLines(String text, BitSet splices, BitSet doubts) {
       }
     }
     return new LogicalLines(new String(text, 0, length, ISO_8859_1), splices, doubts);
+  }
+
+  /** Where the next byte is that these phases may change or doubt. */
+  private static int endOfPlainText(byte[] bytes, int start) {
+    for (int i = start; i < bytes.length; i++) {
+      int c = bytes[i] & 0xff;
+      if (c < ' ' ? c != '\n' : c == '\\' || c == '?') {
+        return i;
+      }
+    }
+    return bytes.length;
   }
 
   /** Only these can change what is a directive, a literal or a comment. */

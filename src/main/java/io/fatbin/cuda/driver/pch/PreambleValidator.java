@@ -16,11 +16,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /** Decides whether a precompiled header (preamble) is safe for a source. Caches what it reads. */
@@ -29,7 +29,7 @@ final class PreambleValidator {
   private final CompileContext context;
   private final Map<HelperOutput, Optional<Path>> projectFiles = new HashMap<>();
   private final Map<HelperOutput, PreambleDefinitions> definitions = new HashMap<>();
-  private final Map<Path, Set<String>> words = new HashMap<>();
+  private final Map<Path, int[]> words = new ConcurrentHashMap<>();
   private final Map<String, int[]> vocabularies = new HashMap<>();
 
   PreambleValidator(CompileContext context) {
@@ -110,7 +110,10 @@ final class PreambleValidator {
     }
   }
 
-  /** The words' sorted hash codes. They are cached, as nearly every include prefix has a guard. */
+  /**
+   * The words' sorted hash codes, some of them repeated. They are cached, as nearly every include
+   * prefix has a guard.
+   */
   private int[] vocabulary(Snapshot files) {
     byte[] bytes = context.remember("words " + files.id(), () -> readVocabulary(files));
     IntBuffer stored = ByteBuffer.wrap(bytes).asIntBuffer();
@@ -120,10 +123,18 @@ final class PreambleValidator {
   }
 
   private byte[] readVocabulary(Snapshot files) {
-    Set<String> all = new HashSet<>();
-    files.read().forEach(file -> all.addAll(words.computeIfAbsent(file, texts::words)));
-    ByteBuffer codes = ByteBuffer.allocate(all.size() * Integer.BYTES);
-    all.stream().mapToInt(String::hashCode).sorted().forEach(codes::putInt);
+    // Every job waits for this, so the other cores are idle.
+    int[] all =
+        files.read().parallelStream()
+            .flatMapToInt(file -> Arrays.stream(words.computeIfAbsent(file, this::wordCodes)))
+            .toArray();
+    Arrays.sort(all);
+    ByteBuffer codes = ByteBuffer.allocate(all.length * Integer.BYTES);
+    codes.asIntBuffer().put(all);
     return codes.array();
+  }
+
+  private int[] wordCodes(Path file) {
+    return texts.words(file).stream().mapToInt(String::hashCode).toArray();
   }
 }

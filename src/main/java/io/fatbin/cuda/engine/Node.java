@@ -30,12 +30,17 @@ final class Node {
   /** The expected time from this job's start to the end of the last job that waits for it. */
   long longestPath() {
     if (path < 0) {
-      long rest = 0;
-      for (Node consumer : consumers) {
-        rest = Math.max(rest, consumer.longestPath());
-      }
-      path = millis + rest;
+      path = millis + pathAfter();
     }
     return path;
+  }
+
+  /** The same from this job's end. */
+  long pathAfter() {
+    long rest = 0;
+    for (Node consumer : consumers) {
+      rest = Math.max(rest, consumer.longestPath());
+    }
+    return rest;
   }
 }

@@ -65,6 +65,11 @@ final class Scheduler {
     }
   }
 
+  private static final int SOURCE_BYTES_PER_MILLI = 50;
+
+  /** For a file that a job has made, which brings no headers with it. */
+  private static final int MADE_BYTES_PER_MILLI = 300;
+
   private final Graph graph;
   private final Workspace workspace;
   private final Round round;
@@ -168,15 +173,18 @@ final class Scheduler {
     return repeatable;
   }
 
-  /** A job that has never run is taken to cost a millisecond per 50 bytes of its first input. */
+  /**
+   * The time of a job that has never run is guessed from its first input, as far as that exists.
+   */
   private long expectedMillis(Job job) {
     JobResult last = state.result(job);
-    if (last != null) {
-      return last.millis();
+    if (last != null || job.inputs().isEmpty()) {
+      return last == null ? 1 : last.millis();
     }
-    return job.inputs().isEmpty()
-        ? 1
-        : 1 + workspace.directory().resolve(job.inputs().getFirst()).toFile().length() / 50;
+    Path input = job.inputs().getFirst();
+    long size = workspace.directory().resolve(input).toFile().length();
+    return 1
+        + size / (graph.producer(input) == null ? SOURCE_BYTES_PER_MILLI : MADE_BYTES_PER_MILLI);
   }
 
   /** Checks the ready jobs. Those that miss here are sought in the remote cache together. */
@@ -243,14 +251,16 @@ final class Scheduler {
       finish(node, restored.get());
       return;
     }
+    // Its inputs are there now, and tell more than when the jobs before it were ordered.
+    long priority = expectedMillis(node.job) + node.pathAfter();
     if (node.job instanceof Command command && command.fastPath() != null) {
       boolean again = last != null && last.commandDigest().equals(action.commandDigest());
       command
           .fastPath()
           .announce(again ? workspace.directory().resolve(command.outputs().getFirst()) : null);
-      anticipate(node, node.longestPath() - 1);
+      anticipate(node, priority - 1);
     }
-    runnable.add(new Pending(node, action, node.longestPath(), List.of(), workers.lastEnded()));
+    runnable.add(new Pending(node, action, priority, List.of(), workers.lastEnded()));
   }
 
   /** The consumers of a job that runs will probably run too, so their helpers start early. */

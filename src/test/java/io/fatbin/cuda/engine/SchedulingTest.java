@@ -26,6 +26,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
@@ -95,6 +96,24 @@ public class SchedulingTest {
     rig.flags = "-O2";
     rig.build();
     assertEquals(List.of("src/c", "src/b"), rig.ran.subList(0, 2));
+  }
+
+  @Test
+  public void largestOfTheFilesThatJobsHaveMadeGoesFirst() throws IOException {
+    rig.jobs = 1;
+    rig.write("src/a", "small").write("a/large", "x".repeat(90_000));
+    rig.write("src/c", "small\n#" + "x".repeat(1000))
+        .write("src/b", "include large\n#" + "x".repeat(500));
+    rig.run(
+        "",
+        graph ->
+            Stream.of("a", "b", "c")
+                .map(name -> {
+                  Path made = graph.output(rig.compile(Path.of("src", name), Path.of("out", name)));
+                  return graph.output(rig.compile(made, Path.of("out", name + ".o")));
+                })
+                .toList());
+    assertEquals(List.of("src/c", "src/b", "out/b", "src/a"), rig.ran.subList(0, 4));
   }
 
   @Test

@@ -18,7 +18,8 @@ import java.util.function.Predicate;
 
 /**
  * Collects the commands that one run of a program can do together. They wait until their batch is
- * full, or a worker has nothing else to do. If a batch fails, each of its commands runs alone.
+ * full, or no job that could join it is left to start. If a batch fails, each of its commands runs
+ * alone.
  */
 final class Batches {
   private static final int FULL = 16;
@@ -60,10 +61,10 @@ final class Batches {
     waiting.values().removeIf(List::isEmpty);
   }
 
-  /** Starts a batch, and leaves the other workers their share. */
-  void startNext() {
+  /** Starts a batch with no more than its share, if so many workers have nothing else to do. */
+  void startNext(int sharing) {
     int count = waiting.values().stream().mapToInt(List::size).sum();
-    start(waiting.keySet().iterator().next(), Math.ceilDiv(count, workers.capacity()));
+    start(waiting.keySet().iterator().next(), Math.ceilDiv(count, sharing));
   }
 
   private void start(Batcher batcher, int most) {

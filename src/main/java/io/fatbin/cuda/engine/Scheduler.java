@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.fatbin.cuda.engine.cache.ActionCache;
 import io.fatbin.cuda.engine.exec.TaskOutcome;
 import io.fatbin.cuda.engine.exec.TaskRunner;
-import io.fatbin.cuda.engine.exec.Trace;
 import io.fatbin.cuda.engine.exec.Workers;
 import io.fatbin.cuda.engine.graph.Batcher;
 import io.fatbin.cuda.engine.graph.Command;
 import io.fatbin.cuda.engine.graph.DynamicJob;
 import io.fatbin.cuda.engine.graph.FastPath;
 import io.fatbin.cuda.engine.graph.Graph;
-import io.fatbin.cuda.engine.graph.HelperOutput;
 import io.fatbin.cuda.engine.graph.Job;
 import io.fatbin.cuda.engine.graph.Label;
 import io.fatbin.cuda.engine.graph.RunSummary;
@@ -26,18 +24,14 @@ import io.fatbin.cuda.fs.FileHashCache;
 import io.fatbin.cuda.fs.Snapshot;
 import io.fatbin.cuda.process.OrphanProcesses;
 import io.fatbin.cuda.support.BuildException;
-import io.fatbin.cuda.support.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -47,23 +41,6 @@ import org.jspecify.annotations.Nullable;
  * ready, and gives those that have to run to the workers, longest path first.
  */
 final class Scheduler {
-  /**
-   * A job that waits for a worker or for a helper.
-   *
-   * @param action null if the job is not ready, and only its helpers are being made
-   * @param answers what its fast path has been told
-   * @param cause the work for which it has waited last
-   */
-  private record Pending(
-      Node node,
-      @Nullable ActionKey action,
-      long priority,
-      List<Optional<HelperOutput>> answers,
-      Trace.@Nullable Span cause) {
-    Pending answered(Optional<HelperOutput> output, Trace.@Nullable Span after) {
-      return new Pending(node, action, priority, Lists.concat(answers, List.of(output)), after);
-    }
-  }
 
   private static final int SOURCE_BYTES_PER_MILLI = 50;
 
@@ -85,11 +62,7 @@ final class Scheduler {
   private final Map<Node, ActionKey> toLookUp = new LinkedHashMap<>();
   private final ReadyQueue queue;
   private final Progress progress;
-  private final Queue<Pending> runnable =
-      new PriorityQueue<>(
-          Comparator.comparingLong((Pending pending) -> -pending.priority())
-              .thenComparingInt(pending -> pending.node().order));
-
+  private final RunQueue runnable = new RunQueue();
   private Set<Job> upToDate = Set.of();
   private boolean repeatable = true;
 
@@ -131,13 +104,7 @@ final class Scheduler {
     queue.want(wanted, null);
     while (true) {
       checkReady();
-      while (workers.hasRoom() && !runnable.isEmpty()) {
-        dispatch(runnable.remove());
-      }
-      batches.retain(progress::mayStart);
-      while (workers.hasRoom() && !batches.isEmpty()) {
-        batches.startNext();
-      }
+      startWork();
       if (workers.busy().isEmpty()) {
         break;
       }
@@ -153,6 +120,20 @@ final class Scheduler {
               + " execution.");
     }
     return progress.summary();
+  }
+
+  /** Much work follows from a batch, so it goes first, once the jobs that may join it have. */
+  private void startWork() throws IOException {
+    batches.retain(progress::mayStart);
+    while (workers.hasRoom() && !(runnable.isEmpty() && batches.isEmpty())) {
+      if (batches.isEmpty()) {
+        dispatch(runnable.remove());
+      } else if (runnable.hasFastPath()) {
+        dispatch(runnable.removeWithFastPath());
+      } else {
+        batches.startNext(runnable.isEmpty() ? workers.capacity() : 1);
+      }
+    }
   }
 
   /** What has ended by then is kept, so the next round need not repeat it. */
@@ -281,7 +262,7 @@ final class Scheduler {
     if (!progress.mayStart(pending.node().job.label())) {
       return;
     }
-    FastPath fastPath = pending.node().job instanceof Command command ? command.fastPath() : null;
+    FastPath fastPath = pending.fastPath();
     FastPath.Decision decision =
         fastPath == null ? new FastPath.Plain() : fastPath.next(pending.answers().iterator());
     if (decision instanceof FastPath.NeedsHelper request) {

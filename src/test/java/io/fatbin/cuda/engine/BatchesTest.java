@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
@@ -76,6 +77,32 @@ public class BatchesTest {
     assertEquals(List.of("batch", "batch"), rig.ran);
     assertEquals("15read batch\n", rig.read("out/15"));
     assertEquals("2read batch\n", rig.read("out/18"));
+  }
+
+  @Test
+  public void batchGoesBeforeJobsThatCannotJoinIt() throws Exception {
+    Batcher batcher = new Fake(0);
+    rig.write("batch", "fine")
+        .write("large", "x".repeat(9000))
+        .write("middle", "x".repeat(900))
+        .write("small", "x");
+    rig.settle()
+        .run(
+            "",
+            graph ->
+                Stream.of("large", "middle", "small")
+                    .map(name -> {
+                      Command job = rig.compile(Path.of(name), Path.of("out", name));
+                      return graph.output(
+                          name.equals("middle")
+                              ? job
+                              : job.withFastPath(_ ->
+                                  new FastPath.Batchable(
+                                      FastPath.Shortened.unchanged(null), batcher)));
+                    })
+                    .toList());
+
+    assertEquals(List.of("batch", "middle"), rig.ran);
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -36,11 +37,8 @@ public final class GlobalOrder {
   private static final Pattern STRING_NAME =
       Pattern.compile("\"[^\"\\n]*\"|@\\.str[\\d.]*(?![\\w$])");
   private static final Pattern NAME = Pattern.compile("\"[^\"\\n]*\"|@[\\w$.]+|@\"[^\"\\n]*\"");
-  private static final Pattern FUNCTION =
-      Pattern.compile("(?m)^(?:declare [^@\\n]*(@.*)\\n|define [^@\\n]*(@.*)\\n(?s:.*?)^}\\n)");
-
   private static final Pattern USED =
-      Pattern.compile("(?m)(^@llvm\\.compiler\\.used = [^]]*] \\[)(.*)]");
+      Pattern.compile("(@llvm\\.compiler\\.used = [^]]*] \\[)(.*)]");
   private static final Pattern DEBUG_LIST =
       Pattern.compile("!DICompileUnit\\(.*, globals: (!\\d+)");
 
@@ -57,7 +55,10 @@ public final class GlobalOrder {
     boolean shuffled =
         clang < 23 && variables.stream().filter(GlobalOrder::isUsedByHost).count() > 1;
     if (shuffled) {
-      text = withSortedFunctions(withStringsNamedByRank(withSortedUsed(text)));
+      text =
+          withSortedFunctions(
+              withStringsNamedByRank(
+                  withLinesChanged(text, "@llvm.compiler.used = ", GlobalOrder::sortedUsed)));
       variables = variables(text);
     }
     List<String> ordered = new ArrayList<>(variables);
@@ -86,16 +87,32 @@ public final class GlobalOrder {
     return IN_SOURCE_ORDER.matcher(line).lookingAt() && !isUsedByHost(line);
   }
 
+  /** Changes the lines that hold a text. A pattern over all of the IR would take far longer. */
+  private static String withLinesChanged(String ir, String mark, UnaryOperator<String> change) {
+    StringBuilder result = new StringBuilder(ir.length());
+    int done = 0;
+    for (int at = ir.indexOf(mark); at >= 0; at = ir.indexOf(mark, done)) {
+      int start = ir.lastIndexOf('\n', at) + 1;
+      result.append(ir.substring(done, start));
+      done = after("\n", ir, at);
+      result.append(change.apply(ir.substring(start, done)));
+    }
+    return result.append(ir.substring(done)).toString();
+  }
+
+  private static int after(String end, String ir, int from) {
+    int at = ir.indexOf(end, from);
+    return at < 0 ? ir.length() : at + end.length();
+  }
+
   /** The list of globals that the optimizer must keep. */
-  private static String withSortedUsed(String ir) {
-    return USED.matcher(ir)
-        .replaceFirst(list ->
-            Matcher.quoteReplacement(
-                list.group(1)
-                    + Arrays.stream(list.group(2).split(", "))
-                        .sorted()
-                        .collect(Collectors.joining(", "))
-                    + "]"));
+  private static String sortedUsed(String line) {
+    Matcher list = USED.matcher(line);
+    return !list.lookingAt()
+        ? line
+        : list.group(1)
+            + Arrays.stream(list.group(2).split(", ")).sorted().collect(Collectors.joining(", "))
+            + line.substring(list.end(2));
   }
 
   /** Clang numbers the strings as it meets them. */
@@ -106,22 +123,38 @@ public final class GlobalOrder {
         .map(line -> line.split(" ", 2))
         .sorted(Comparator.comparing(parts -> parts[1]))
         .forEachOrdered(parts -> names.put(parts[0], "@.str." + names.size()));
-    return STRING_NAME
-        .matcher(ir)
-        .replaceAll(
-            name -> Matcher.quoteReplacement(names.getOrDefault(name.group(), name.group())));
+    return withLinesChanged(
+        ir,
+        "@.str",
+        line ->
+            STRING_NAME
+                .matcher(line)
+                .replaceAll(name ->
+                    Matcher.quoteReplacement(names.getOrDefault(name.group(), name.group()))));
   }
 
+  /** Each function takes the place of another, and what lies between them stays. */
   private static String withSortedFunctions(String ir) {
-    List<String> functions =
-        FUNCTION
-            .matcher(ir)
-            .results()
-            .sorted(Comparator.comparing(found -> found.group(found.group(1) != null ? 1 : 2)))
-            .map(found -> Matcher.quoteReplacement(found.group()))
-            .toList();
-    Iterator<String> next = functions.iterator();
-    return FUNCTION.matcher(ir).replaceAll(_ -> next.next());
+    List<String> functions = new ArrayList<>();
+    List<String> between = new ArrayList<>();
+    int done = 0;
+    for (int at = 0; at < ir.length(); at = Math.max(done, after("\n", ir, at))) {
+      boolean defines = ir.startsWith("define ", at);
+      if (defines || ir.startsWith("declare ", at)) {
+        between.add(ir.substring(done, at));
+        done = after(defines ? "\n}\n" : "\n", ir, at);
+        functions.add(ir.substring(at, done));
+      }
+    }
+    Iterator<String> sorted =
+        functions.stream()
+            .map(text -> Map.entry(text.substring(text.indexOf('@'), text.indexOf('\n')), text))
+            .sorted(Map.Entry.comparingByKey())
+            .map(Map.Entry::getValue)
+            .iterator();
+    StringBuilder result = new StringBuilder(ir.length());
+    between.forEach(text -> result.append(text).append(sorted.next()));
+    return result.append(ir.substring(done)).toString();
   }
 
   /** Debug information has its own list of the variables. */

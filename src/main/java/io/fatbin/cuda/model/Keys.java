@@ -43,7 +43,7 @@ public final class Keys {
         }
       }
     } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("Settings are public records", e);
+      throw new IllegalStateException("The fields of the plugin's own records can be read", e);
     }
     return of(fields.toArray());
   }

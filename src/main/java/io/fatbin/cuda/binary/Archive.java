@@ -30,7 +30,7 @@ public final class Archive {
     long at = MAGIC.length();
     while (at < archive.size()) {
       String name = archive.text(at, 16).stripTrailing();
-      long size = number(archive, archive.text(at + 48, 10));
+      long size = memberSize(archive, at);
       at += HEADER_SIZE;
       boolean table = name.equals("/") || name.equals("//") || name.equals("/SYM64/");
       if (name.equals("//")) {
@@ -55,12 +55,14 @@ public final class Archive {
       Bytes archive = Bytes.of(file);
       long at = MAGIC.length();
       return archive.size() > at
-          && archive
-              .slice(at + HEADER_SIZE, number(archive, archive.text(at + 48, 10)))
-              .holds(text);
+          && archive.slice(at + HEADER_SIZE, memberSize(archive, at)).holds(text);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static long memberSize(Bytes archive, long header) {
+    return number(archive, archive.text(header + 48, 10));
   }
 
   private static String line(Bytes names, long start) {

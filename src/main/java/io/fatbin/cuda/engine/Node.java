@@ -28,7 +28,7 @@ final class Node {
   }
 
   /** The expected time from this job's start to the end of the last job that waits for it. */
-  long longestPath() {
+  private long longestPath() {
     if (path < 0) {
       path = millis + pathAfter();
     }

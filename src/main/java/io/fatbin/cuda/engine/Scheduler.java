@@ -41,7 +41,6 @@ import org.jspecify.annotations.Nullable;
  * ready, and gives those that have to run to the workers, longest path first.
  */
 final class Scheduler {
-
   private static final int SOURCE_BYTES_PER_MILLI = 50;
 
   /** For a file that a job has made, which brings no headers with it. */
@@ -159,8 +158,11 @@ final class Scheduler {
    */
   private long expectedMillis(Job job) {
     JobResult last = state.result(job);
-    if (last != null || job.inputs().isEmpty()) {
-      return last == null ? 1 : last.millis();
+    if (last != null) {
+      return last.millis();
+    }
+    if (job.inputs().isEmpty()) {
+      return 1;
     }
     Path input = job.inputs().getFirst();
     long size = workspace.directory().resolve(input).toFile().length();

@@ -148,7 +148,6 @@ public final class HeaderDependencies implements DependencyParser {
 
   /** The negative dependencies of these files, with those that are already known. */
   private Collection<Path> places(Collection<Path> files, Set<Path> known) {
-
     Set<Path> places = new HashSet<>(known);
     for (Path file : files) {
       places.addAll(search.placesBefore(file));

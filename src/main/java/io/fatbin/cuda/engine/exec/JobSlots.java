@@ -20,7 +20,6 @@ public record JobSlots(Semaphore permits, AtomicInteger running, BooleanSupplier
   /** Waits for a slot and for memory. One job may always run, or the build would never end. */
   public void acquire() throws InterruptedException {
     permits.acquire();
-
     try {
       while (!running.compareAndSet(0, 1)) {
         if (!memoryShort.getAsBoolean()) {

@@ -14,11 +14,9 @@ import org.eclipse.aether.SessionData;
  * lives in the session, as types of the JDK.
  */
 public final class ReactorState {
-
   private final SessionData data;
 
   public ReactorState(MavenSession session) {
-
     data = session.getRepositorySession().getData();
   }
 
